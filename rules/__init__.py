@@ -1,0 +1,1 @@
+"""The rules of play. Pure: no files, clock, global random or terminal."""

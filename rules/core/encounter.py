@@ -1,0 +1,152 @@
+"""The state of an encounter. A system composes in its own `Sheet` for each combatant, and a scene."""
+
+from collections.abc import Mapping
+from typing import Any, Generic, Literal, TypeVar
+
+from attrs import field, frozen
+
+from rules.core.copying import changed
+
+PARTY = "party"
+FOES = "foes"
+OBJECT = "object"
+
+# A combatant's serial number. Unlike a tag or a name, it never changes and is never reused in a save.
+Id = int
+Edge = Literal["start", "end"]
+
+
+@frozen(slots=False, kw_only=True)
+class Sheet:
+    """What a system knows about one combatant."""
+
+    status: str = "up"
+
+    @property
+    def finished(self) -> bool:
+        """Out of the fight for good: the turn skips it, and `end` retires it if it is a foe."""
+        return self.status == "dead"
+
+
+S = TypeVar("S", bound=Sheet)
+C = TypeVar("C")
+
+
+@frozen(slots=False)
+class Expiry:
+    """An edge of the anchor's turn in a round. With no anchor, or if that turn never comes, the round's end."""
+
+    round: int
+    anchor: Id | None = None
+    edge: Edge = "end"
+    # Lasts "until a turn" and not for a length of time, so it does not outlive the fight.
+    brief: bool = False
+
+
+@frozen(slots=False)
+class Effect:
+    """A condition, or a system's note of something that will wear off. The core reads only the first four fields."""
+
+    name: str
+    expiry: Expiry | None = None
+    # Whoever caused or sustains it. A second effect with the same name and source replaces the first.
+    source: Id | None = None
+    # Unlisted effects are bookkeeping, and are not shown as conditions.
+    listed: bool = True
+    # What it hangs on, such as the source's concentration.
+    tie: str = ""
+    # The ability and difficulty of a roll that shakes it off.
+    save: tuple[str, int] | None = None
+    amount: int = 0
+
+
+@frozen(slots=False, kw_only=True)
+class Combatant(Generic[S]):
+    id: Id
+    tag: str
+    name: str
+    # The name without its number, and the number: like monsters share a `kind`.
+    kind: str
+    number: int = 1
+    side: str
+    sheet: S
+    hero: bool = False
+    initiative: int | None = None
+    effects: tuple[Effect, ...] = ()
+    hidden: bool = False
+    # The group that it waits with, until `enter`.
+    waiting: str = ""
+
+    def has(self, name: str) -> bool:
+        return bool(self.effects) and any(effect.name == name for effect in self.effects)
+
+    @property
+    def conditions(self) -> list[str]:
+        return list(dict.fromkeys(effect.name for effect in self.effects if effect.listed))
+
+    @property
+    def seen(self) -> bool:
+        """Whether the players may know of it."""
+        return not self.hidden and not self.waiting
+
+
+@frozen(slots=False)
+class Creature:
+    """An entry in a bestiary or library."""
+
+    name: str
+    sheet: Sheet
+    hero: bool = False
+
+
+@frozen(slots=False, kw_only=True)
+class Encounter(Generic[S, C]):
+    scene: C
+    # In the order added. Reducers copy these mappings, and never change one in place.
+    combatants: Mapping[Id, Combatant[S]] = field(factory=dict)
+    # Those who were removed, so that whatever still refers to them can name them.
+    departed: Mapping[Id, Combatant[S]] = field(factory=dict)
+    # The departed whose tags and numbers stay taken until the fight ends.
+    reserved: tuple[Id, ...] = ()
+    # The fight's turn order. The departed keep their places, because effects end where their turns would come.
+    order: tuple[Id, ...] = ()
+    fight: int = 0
+    round: int = 0
+    active: Id | None = None
+    # Those whose turn has begun, or been passed over, this round.
+    acted: frozenset[Id] = frozenset()
+    options: Mapping[str, str] = field(factory=dict)
+
+    def __getitem__(self, who: Id) -> Combatant[S]:
+        return self.combatants.get(who) or self.departed[who]
+
+    def present(self) -> list[Combatant[S]]:
+        """Everyone who is not waiting to enter, in tag order."""
+        here = (combatant for combatant in self.combatants.values() if not combatant.waiting)
+        return sorted(here, key=lambda combatant: (len(combatant.tag), combatant.tag))
+
+    def lineup(self) -> list[Combatant[S]]:
+        """The turn order in a fight, and otherwise the order added."""
+        if self.round:
+            return [self.combatants[who] for who in self.order if who in self.combatants]
+        return [combatant for combatant in self.combatants.values() if not combatant.waiting]
+
+    def opponents(self, of: Combatant[S]) -> list[Combatant[S]]:
+        """Those on other sides who are still in the fight."""
+        return [
+            other
+            for other in self.combatants.values()
+            if other.side != of.side and other.side != OBJECT and not other.waiting and not other.sheet.finished
+        ]
+
+    def with_combatant(self, combatant: Combatant[S]) -> "Encounter[S, C]":
+        if combatant.id in self.departed:
+            return changed(self, departed={**self.departed, combatant.id: combatant})
+        return changed(self, combatants={**self.combatants, combatant.id: combatant})
+
+    def with_sheet(self, who: Id, sheet: S) -> "Encounter[S, C]":
+        return self.with_combatant(changed(self[who], sheet=sheet))
+
+
+AnyCombatant = Combatant[Any]
+AnyEncounter = Encounter[Any, Any]

@@ -1,0 +1,171 @@
+"""A command being decided: the working state, the dice, and the events so far."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Generic
+
+from rules.core.dice import MOST_DICE, Bonus, Dice, Roll
+from rules.core.encounter import C, Combatant, Encounter, Id, S
+from rules.core.errors import AgainstRules, NotUnderstood, Question
+from rules.core.events import Event, Overruled
+from rules.core.kinds import read_whole
+from rules.core.options import PLAYERS_ROLL
+from rules.core.shelf import Shelf
+from rules.core.sources import SeededDice, check_face
+from rules.core.text import listed, plural
+from rules.core.verbs import Command
+
+if TYPE_CHECKING:
+    from rules.core.system import System
+
+
+class Answers:
+    """What the table has said so far. With `can_ask`, a missing answer raises a `Question`."""
+
+    def __init__(self, given: Mapping[str, str] | None = None, *, can_ask: bool = False) -> None:
+        self.given = given or {}
+        self.can_ask = can_ask
+        self.used: dict[str, str] = {}
+        self._times_asked: Counter[str] = Counter()
+
+    def to(self, topic: str, prompt: str, hint: str) -> str | None:
+        # Filed by topic and not by position, so that answers still fit when a command is amended.
+        self._times_asked[topic] += 1
+        key = f"{topic} #{self._times_asked[topic]}"
+        if key in self.given:
+            self.used[key] = self.given[key]
+            return self.given[key].strip()
+        if self.can_ask:
+            raise Question(key, prompt, hint)
+        return None
+
+
+class Play(Generic[S, C]):
+    """Handlers read `state`, `roll` dice, and `emit` events. Each event is folded into `state` at once."""
+
+    command: Command
+
+    def __init__(
+        self,
+        system: "System[S, C]",
+        state: Encounter[S, C],
+        dice: SeededDice,
+        shelf: Shelf | None = None,
+        answers: Answers | None = None,
+    ) -> None:
+        self.system = system
+        self.state = state
+        self.dice = dice
+        self.shelf = shelf or Shelf()
+        self.answers = answers
+        self.events: list[Event] = []
+        # The reply's `result`, if it is not simply the actor's last roll against a number.
+        self.result: dict[str, Any] | None = None
+        # Whoever was named before the colon and is acting now.
+        self.named: Id | None = None
+
+    def do(self, command: Command) -> None:
+        """Decide a command, once for each of its actors. A handler may call this to run others in its own step."""
+        outer = getattr(self, "command", command), self.named
+        self.command = command
+        for self.named in command.actors or (None,):
+            self.system.permit(self)
+            command.verb.handler(self, **command.arguments)
+            self.system.settle(self)
+        self.command, self.named = outer
+
+    def emit(self, event: Event) -> None:
+        self.state = event.apply(self.state)
+        self.events.append(event)
+
+    def __getitem__(self, who: Id) -> Combatant[S]:
+        """A combatant as it stands now. Fetch it again after an `emit`."""
+        return self.state[who]
+
+    @property
+    def actor(self) -> Combatant[S]:
+        who = self.state.active if self.named is None else self.named
+        if who is None:
+            raise NotUnderstood(f"Nobody is up, so say who does it, as in A: {self.command.verb.name}")
+        return self.state[who]
+
+    def forbid(self, rule: str) -> None:
+        """Refuse by a rule of the game. Under `force` this logs the ruling and returns, so carry on after it."""
+        if not self.command.force:
+            raise AgainstRules(rule)
+        if Overruled(rule) not in self.events:
+            self.emit(Overruled(rule))
+
+    def ask(self, topic: str, prompt: str, hint: str, *, otherwise: str) -> str:
+        """Get a fact that only the table knows. Where nobody can be asked, refuse with `otherwise`."""
+        answer = self.answers.to(topic, prompt, hint) if self.answers else None
+        if answer is None:
+            raise NotUnderstood(otherwise)
+        return answer
+
+    def roll(
+        self,
+        dice: Dice,
+        by: Id | None = None,
+        purpose: str = "",
+        bonuses: tuple[Bonus, ...] = (),
+        *,
+        called: int | None = None,
+        against: int | None = None,
+    ) -> Roll:
+        """Throw dice, or take the total that was `called`. A hero named in `by` may be asked to roll for real.
+
+        `against` is the least total that succeeds, if that is known. It is only for previews.
+        """
+        if called is not None:
+            return Roll(called)
+        if self.answers and dice.pools and by is not None and self._rolls_for_real(by):
+            name, notation = self.state[by].name, dice.plus(sum(amount for _, amount in bonuses))
+            hint = "the total, @ and the face, or Enter to roll it"
+            if answer := self.answers.to(f"{name}: {purpose}", f"{name}, {purpose} ({notation})?", hint):
+                return self._answered(answer, dice, bonuses)
+        return self._throw(dice, bonuses)
+
+    def roll_each(self, dice: Dice, purpose: str, rollers: Mapping[Id, tuple[Bonus, ...]]) -> dict[Id, Roll]:
+        """One roll for each roller, in the order given, with a single question for all the heroes."""
+        said: dict[Id, str] = {}
+        asked = [who for who in rollers if self._rolls_for_real(who)] if self.answers else []
+        if self.answers and asked:
+            everyone = ", ".join(self.state[who].name for who in asked)
+            hint = "a total or @face for each, - to roll one, or Enter to roll all"
+            answer = self.answers.to(f"{everyone}: {purpose}", f"{purpose.capitalize()} ({dice}): {everyone}?", hint)
+            if words := (answer or "").replace(",", " ").replace("@ ", "@").split():
+                if len(words) != len(asked):
+                    names = listed(self.state[who].name for who in asked)
+                    raise NotUnderstood(f"That is {plural(len(words), 'number')} for {len(asked)}: {names}")
+                said = {who: word for who, word in zip(asked, words, strict=True) if word != "-"}
+        return {
+            who: self._answered(said[who], dice, bonuses) if who in said else self.roll(dice, None, purpose, bonuses)
+            for who, bonuses in rollers.items()
+        }
+
+    def _rolls_for_real(self, who: Id) -> bool:
+        return PLAYERS_ROLL.is_on(self.state) and self.state[who].hero and not self.dice.has_typed()
+
+    def _answered(self, answer: str, dice: Dice, bonuses: tuple[Bonus, ...]) -> Roll:
+        if not answer.startswith("@"):
+            return Roll(read_whole(answer))
+        typed = [read_whole(word) for word in answer[1:].replace(",", " ").split()]
+        given = [check_face(sides, face) for sides, face in zip(dice.sides(), typed, strict=False)]
+        return rolled(dice, (*given, *map(self.dice.face, dice.sides()[len(given) :])), bonuses)
+
+    def _throw(self, dice: Dice, bonuses: tuple[Bonus, ...]) -> Roll:
+        sides = dice.sides()
+        if len(sides) > MOST_DICE:
+            raise NotUnderstood(f"The limit is {MOST_DICE:,} dice in a roll")
+        return rolled(dice, tuple(map(self.dice.face, sides)), bonuses)
+
+
+def rolled(dice: Dice, faces: Sequence[int], bonuses: tuple[Bonus, ...] = ()) -> Roll:
+    total = dice.value(faces) + dice.flat
+    for _, amount in bonuses:
+        total += amount
+    return Roll(total, dice, tuple(faces), bonuses)
+
+
+AnyPlay = Play[Any, Any]

@@ -1,0 +1,192 @@
+"""Fights, rounds and turns. The system decides the order, and is called at each edge."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from rules.core import effects
+from rules.core.copying import changed
+from rules.core.encounter import FOES, OBJECT, AnyEncounter, Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import Event, PublicEvent, Voice
+from rules.core.play import AnyPlay
+from rules.core.text import plural
+from rules.core.verbs import verb
+from rules.core.views import Tone
+
+
+@frozen
+class FightStarted(PublicEvent):
+    tag = "fight-started"
+    heading = True
+    order: tuple[Id, ...]
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        return changed(state, fight=state.fight + 1, order=self.order)
+
+    def tell(self, voice: Voice) -> str:
+        return "The fight begins" if voice.after.fight == 1 else f"Fight {voice.after.fight} begins"
+
+
+@frozen
+class RoundBegan(PublicEvent):
+    tag = "round-began"
+    heading = True
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        return changed(state, round=state.round + 1, active=None, acted=frozenset())
+
+    def tell(self, voice: Voice) -> str:
+        return f"Round {voice.after.round}"
+
+
+@frozen
+class TurnBegan(PublicEvent):
+    """`who` is None when nobody is left to take a turn."""
+
+    tag = "turn-began"
+    who: Id | None
+    skipped: tuple[Id, ...] = ()
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        begun = self.skipped if self.who is None else (self.who, *self.skipped)
+        return changed(state, active=self.who, acted=state.acted.union(begun))
+
+    def tell(self, voice: Voice) -> str:
+        return "Nobody is left to take a turn" if self.who is None else f"{voice.name(self.who)}'s turn"
+
+    def tone(self) -> Tone:
+        return "accent"
+
+
+@frozen
+class Ordered(Event):
+    """A new turn order. Those in `passed` joined it too late for this round."""
+
+    tag = "ordered"
+    order: tuple[Id, ...]
+    passed: tuple[Id, ...] = ()
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        return changed(state, order=self.order, acted=state.acted.union(self.passed))
+
+
+@frozen
+class FightEnded(PublicEvent):
+    tag = "fight-ended"
+    heading = True
+    retired: tuple[Id, ...] = ()
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        retired = {who: state[who] for who in self.retired}
+        staying = {
+            who: one if one.waiting else changed(one, initiative=None)
+            for who, one in state.combatants.items()
+            if who not in retired
+        }
+        state = changed(state, combatants=staying, departed={**state.departed, **retired}, reserved=())
+        return changed(state, order=(), round=0, active=None, acted=frozenset())
+
+    def tell(self, voice: Voice) -> str:
+        rounds = voice.before.round
+        return f"The fight ends after {plural(rounds, 'round')}" if rounds else "The scene ends"
+
+
+def can_take_turn(play: AnyPlay, who: Id) -> bool:
+    combatant = play.state.combatants.get(who)
+    return combatant is not None and play.system.takes_turn(combatant)
+
+
+def start_fight(play: AnyPlay, first: Id | None = None) -> None:
+    if play.state.round:
+        raise NotUnderstood("The fight has already started: next passes the turn, and end finishes it")
+    order = tuple(one.id for one in play.state.present() if one.side != OBJECT)
+    if not any(can_take_turn(play, who) for who in order):
+        raise NotUnderstood("Nobody is here to fight: pc adds a hero, and add adds foes")
+    play.emit(FightStarted(order))
+    _open_round(play)
+    hand_on(play, first)
+
+
+def pass_turn(play: AnyPlay, to: Id | None = None) -> None:
+    """End the turn in progress and begin the next, which is `to`'s if the system lets someone be picked."""
+    if not play.state.round:
+        raise NotUnderstood("No fight is under way: start begins one")
+    if not any(can_take_turn(play, who) for who in play.state.order):
+        raise NotUnderstood("Nobody is left to take a turn: end finishes the fight")
+    finish_turn(play)
+    hand_on(play, to)
+
+
+def finish_turn(play: AnyPlay) -> None:
+    if (who := play.state.active) is not None:
+        if who in play.state.combatants:
+            play.system.end_turn(play, who)
+        effects.expire_at_turn(play, (who,), "end")
+
+
+def hand_on(play: AnyPlay, to: Id | None = None) -> None:
+    """Begin the next turn, and the next round first if this one has no turns left."""
+    following, skipped = _next_up(play)
+    while following is None:
+        if not any(can_take_turn(play, who) for who in play.state.order):
+            play.emit(TurnBegan(None))
+            return
+        _close_round(play)
+        _open_round(play)
+        following, skipped = _next_up(play)
+    if to is None:
+        begin_turn(play, following, skipped)
+    else:
+        begin_turn(play, to)
+
+
+def begin_turn(play: AnyPlay, who: Id, skipped: Sequence[Id] = ()) -> None:
+    if skipped:
+        effects.expire_at_turn(play, skipped, None)
+    play.emit(TurnBegan(who, tuple(skipped)))
+    effects.expire_at_turn(play, (who,), "start")
+    play.system.begin_turn(play, who)
+
+
+def _next_up(play: AnyPlay) -> tuple[Id | None, list[Id]]:
+    skipped: list[Id] = []
+    for who in play.system.queue(play.state):
+        if can_take_turn(play, who):
+            return who, skipped
+        skipped.append(who)
+    return None, skipped
+
+
+def _open_round(play: AnyPlay) -> None:
+    play.emit(RoundBegan())
+    play.system.open_round(play)
+
+
+def _close_round(play: AnyPlay) -> None:
+    play.system.close_round(play)
+    effects.expire_through(play, play.state.round)
+
+
+def end_fight(play: AnyPlay) -> None:
+    play.system.end_fight(play)
+    effects.carry_past_fight(play)
+    fallen = [one for one in play.state.combatants.values() if one.sheet.finished and not one.hero]
+    play.emit(FightEnded(tuple(one.id for one in fallen if one.side in (FOES, OBJECT))))
+
+
+@verb("start", "Begin the fight.")
+def start(play: AnyPlay) -> None:
+    start_fight(play)
+
+
+@verb("next", "End this turn and begin the next.", key="n")
+def next_(play: AnyPlay) -> None:
+    pass_turn(play)
+
+
+@verb("end", "Finish the fight and retire the dead foes. The save goes on to the next one.")
+def end(play: AnyPlay) -> None:
+    if not play.state.round:
+        raise NotUnderstood("No fight is under way")
+    end_fight(play)
