@@ -1,0 +1,1 @@
+"""Everything that touches files: saves, the library, importers and reports."""

@@ -1,0 +1,93 @@
+"""Records to plain data and back, through cattrs. Events are written under their tags, never class paths."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from cattrs import Converter
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
+
+from rules.core.dice import Dice, parse_dice
+from rules.core.encounter import Sheet
+from rules.core.events import Event
+from rules.core.system import AnySystem
+from rules.core.timeline import Record, Redo, Step, Undo
+
+TAG = "is"
+_UNDO = {"undo": True}
+_REDO = {"redo": True}
+
+
+def _exactly(value: Any, wanted: type) -> Any:
+    # Left alone, cattrs would read "false" as true and 2.5 as 2.
+    if type(value) is not wanted:
+        raise TypeError(f"{value!r} is not {wanted.__name__}")
+    return value
+
+
+class Codec:
+    """Fields at their defaults are left out, so a default is part of the format."""
+
+    def __init__(self, system: AnySystem) -> None:
+        self._events = system.events
+        self._readers: dict[str, Callable[[Any, Any], Event]] = {}
+        self._writers: dict[type[Event], Callable[[Any], dict[str, Any]]] = {}
+        self._converter = converter = Converter(
+            omit_if_default=True,
+            forbid_extra_keys=True,
+            detailed_validation=False,
+            unstruct_collection_overrides={frozenset: sorted},
+        )
+        for primitive in (int, str, bool):
+            converter.register_structure_hook(primitive, _exactly)
+        converter.register_structure_hook(Dice, lambda text, _: parse_dice(text))
+        converter.register_unstructure_hook(Dice, str)
+        sheet_type = system.sheet_type
+        converter.register_structure_hook_func(lambda t: t is Sheet, lambda data, _: self.read(data, sheet_type))
+        converter.register_unstructure_hook_func(
+            lambda t: t is Sheet, lambda sheet: converter.unstructure(sheet, sheet_type)
+        )
+        converter.register_structure_hook_func(lambda t: t is Event, self._read_event)
+        converter.register_unstructure_hook_func(lambda t: t is Event, self._write_event)
+
+    def read(self, data: Any, kind: Any) -> Any:
+        """Plain data as any of the system's classes."""
+        return self._converter.structure(data, kind)
+
+    def write(self, value: Any) -> Any:
+        return self._converter.unstructure(value)
+
+    def read_record(self, data: Any) -> Record:
+        if "command" in data:
+            return self._converter.structure(data, Step)
+        if data not in (_UNDO, _REDO):
+            raise ValueError("it is not a step, an undo or a redo")
+        return Undo() if data == _UNDO else Redo()
+
+    def write_record(self, record: Record) -> Any:
+        if isinstance(record, Step):
+            return self.write(record)
+        return _UNDO if isinstance(record, Undo) else _REDO
+
+    def _read_event(self, data: dict[str, Any], _: Any) -> Event:
+        fields = {**data}
+        tag = fields.pop(TAG)
+        if tag not in self._readers:
+            if tag not in self._events:
+                raise ValueError(f'there is no event "{tag}"')
+            self._readers[tag] = make_dict_structure_fn(self._events[tag], self._converter)
+        return self._readers[tag](fields, None)
+
+    def _write_event(self, event: Event) -> dict[str, Any]:
+        kind = type(event)
+        if kind not in self._writers:
+            # Saving an event that cannot be read back would lose the fight.
+            if self._events.get(kind.tag) is not kind:
+                raise TypeError(f"{kind.__name__} is in none of the system's modules")
+            self._writers[kind] = make_dict_unstructure_fn(kind, self._converter, _cattrs_omit_if_default=True)
+        return {TAG: kind.tag, **self._writers[kind](event)}
+
+
+@cache
+def codec_for(system: AnySystem) -> Codec:
+    return Codec(system)

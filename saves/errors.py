@@ -1,0 +1,20 @@
+"""What can go wrong with a file. Each message is one line that names the file and the cause."""
+
+from pathlib import Path
+
+
+class SaveError(Exception):
+    pass
+
+
+class DamagedSave(SaveError):
+    """A line in the middle cannot be read. `sound` is a whole save of everything before it."""
+
+    def __init__(self, path: Path, line: int, why: str, sound: bytes | None) -> None:
+        super().__init__(f"{path} is damaged at line {line}: {why}")
+        self.path = path
+        self.sound = sound
+
+
+def explain(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()

@@ -1,0 +1,44 @@
+"""Turning a save into a `Game`. This only reads, so it works while the save is open elsewhere."""
+
+from pathlib import Path
+
+from cattrs.errors import ForbiddenExtraKeysError
+
+from rules.core.errors import Refusal
+from rules.core.game import Game
+from rules.core.text import clean, shorten
+from rules.registry import load_system
+from saves.codec import codec_for
+from saves.errors import SaveError
+from saves.files import read_bytes
+from saves.layout import Document, read_document
+from saves.migrations import migrate
+
+
+def load_game(path: Path) -> Game:
+    return replay(read_document(path, read_bytes(path)))
+
+
+def replay(document: Document) -> Game:
+    try:
+        game = Game(load_system(document.system), document.seed)
+    except Refusal as refusal:
+        raise SaveError(f"Cannot open {document.path}: {clean(str(refusal))}") from None
+    codec = codec_for(game.system)
+    for index, data in enumerate(document.records()):
+        try:
+            game.timeline.add(codec.read_record(migrate(document.system, data, document.version)))
+        # A record that was edited by hand can fail in any way, in cattrs or in a reducer.
+        except Exception as error:
+            raise document.damage(index, _why(error)) from None
+    return game
+
+
+def _why(error: Exception) -> str:
+    if isinstance(error, KeyError):
+        return shorten(clean(f"{error} is missing"), 80)
+    if isinstance(error, ForbiddenExtraKeysError):
+        return shorten(clean(f"it has an unknown field, {min(error.extra_fields)}"), 80)
+    if isinstance(error, IndexError):
+        return "it does not follow from the steps before it"
+    return shorten(clean(str(error)), 80)

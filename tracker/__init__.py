@@ -1,0 +1,1 @@
+"""The terminal: the command-line program and the full-screen app."""

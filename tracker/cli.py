@@ -1,0 +1,60 @@
+"""The `affray` command. Each subcommand is a module in `tracker.commands`, imported only when it is used."""
+
+import os
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from rules.core.errors import Refusal
+from rules.core.text import clean
+from saves.errors import SaveError, explain
+
+# Each module has `configure(parser)` and `main(arguments) -> int`.
+COMMANDS = {
+    "demo": ("demo", "play a copy of a bundled fight"),
+    "run": ("run", "apply commands from a file or standard input, with no screen"),
+}
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {clean(message)}. Try {self.prog} --help\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words and words[0] in COMMANDS:
+        name = words.pop(0)
+        module, summary = COMMANDS[name]
+        parser = Parser(prog=f"affray {name}", description=summary)
+    else:
+        module = "play"
+        others = "\n".join(f"  affray {name:10}{summary}" for name, (_, summary) in COMMANDS.items())
+        parser = Parser(
+            prog="affray",
+            description="A combat tracker for tabletop role-playing games.",
+            epilog=f"other commands:\n{others}",
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+    command = import_module(f"tracker.commands.{module}")
+    command.configure(parser)
+    try:
+        status: int = command.main(parser.parse_args(words))
+    except (Refusal, SaveError) as error:
+        return fail(str(error))
+    except BrokenPipeError:
+        # Python flushes standard output as it exits, which would raise this again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        return fail(f"{error.filename or 'Cannot go on'}: {explain(error)}")
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def fail(message: str) -> int:
+    print(f"affray: {clean(message)}", file=sys.stderr)
+    return 1
