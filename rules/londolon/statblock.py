@@ -1,0 +1,180 @@
+"""A stat block as data: what the reader makes of prose, and what the rules run."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from attrs import field, frozen
+
+from rules.core.dice import Dice
+
+DAMAGE_TYPES = (
+    *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic"),
+    *("piercing", "poison", "psychic", "radiant", "slashing", "thunder"),
+)
+CONDITIONS = (
+    *("blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated", "invisible"),
+    *("paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned", "unconscious"),
+)
+
+Section = Literal["trait", "action", "bonus", "reaction", "legendary", "lair"]
+
+
+@frozen(slots=False)
+class Damage:
+    dice: Dice
+    # One of DAMAGE_TYPES, or empty if the text gives none.
+    type: str = ""
+    # The printed average.
+    average: int | None = None
+
+
+@frozen(slots=False)
+class Alternative:
+    """Damage that replaces an attack's first damage, and is never added to it."""
+
+    when: Literal["two-handed", "ranged", "bloodied", "other"]
+    damage: Damage
+
+
+@frozen(slots=False)
+class Inflicted:
+    """A condition that an ability causes. With neither `rounds` nor `until`, it lasts until cleared."""
+
+    condition: str
+    rounds: int | None = None
+    # An edge of the next turn of the target, or of the ability's user.
+    until: Literal["target-start", "target-end", "user-start", "user-end"] | None = None
+    # The target repeats the save at the end of each of its turns.
+    repeat_save: bool = False
+    escape_dc: int | None = None
+
+
+@frozen(slots=False)
+class Save:
+    """A saving throw, and what failing it brings."""
+
+    ability: str
+    dc: int
+    damage: tuple[Damage, ...] = ()
+    half: bool = False
+    inflicts: tuple[Inflicted, ...] = ()
+
+
+@frozen(slots=False, kw_only=True)
+class Attack:
+    bonus: int
+    melee: bool = True
+    ranged: bool = False
+    spell: bool = False
+    reach: int | None = None
+    # Normal and long range, in feet.
+    range: tuple[int, ...] = ()
+    # "One creature", which cannot be an object, as against "one target".
+    creature_only: bool = False
+    # Added together on a hit.
+    damage: tuple[Damage, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
+    # On a hit, with no save.
+    inflicts: tuple[Inflicted, ...] = ()
+    miss: tuple[Damage, ...] = ()
+    ammunition: Literal["thrown", "projectile"] | None = None
+
+
+@frozen(slots=False)
+class Strikes:
+    """Part of a Multiattack: `count` uses, each of any one of the named abilities."""
+
+    names: tuple[str, ...]
+    count: int = 1
+    # "Can use its Frightful Presence": allowed within the action, but not one of its attacks.
+    optional: bool = False
+
+
+@frozen(slots=False)
+class Routine:
+    """One way to take a Multiattack, in the order written."""
+
+    parts: tuple[Strikes, ...]
+
+
+@frozen(slots=False)
+class Limit:
+    """How often an ability can be used. A "roll" limit returns on a d6 of `recharge` or more."""
+
+    per: Literal["day", "rest", "roll", "turn"]
+    uses: int = 1
+    recharge: int | None = None
+
+
+@frozen(slots=False, kw_only=True)
+class Ability:
+    """Anything on a stat block with a name. What could not be automated has only its `text`."""
+
+    name: str
+    text: str = ""
+    section: Section = "action"
+    # In legendary actions.
+    cost: int = 1
+    limit: Limit | None = None
+    attack: Attack | None = None
+    # With an attack, the save that a hit calls for.
+    save: Save | None = None
+    # Multiattack's alternatives. The first is the default.
+    routines: tuple[Routine, ...] = ()
+    # The ability that this one uses, as in "makes a tail attack".
+    uses: str = ""
+    # The ability whose limit this one draws on, as with each of a metallic dragon's Breath Weapons.
+    shares: str = ""
+    # Standard actions, by verb name, that this lets the creature take as a bonus action.
+    bonus_actions: tuple[str, ...] = ()
+    healing: Dice | None = None
+
+
+@frozen(slots=False)
+class Defence:
+    """A resistance, immunity or vulnerability. With no `types`, it is only text."""
+
+    text: str
+    types: tuple[str, ...] = ()
+    # Any of "magical", "silvered" and "adamantine" that gets past it.
+    unless: tuple[str, ...] = ()
+
+
+@frozen(slots=False, kw_only=True)
+class Spellcasting:
+    ability: str = ""
+    dc: int | None = None
+    attack_bonus: int | None = None
+    level: int | None = None
+    # From first level up.
+    slots: tuple[int, ...] = ()
+    # Lower-case names: those cast with slots, cantrips included, then the innate ones.
+    prepared: tuple[str, ...] = ()
+    at_will: tuple[str, ...] = ()
+    per_day: Mapping[str, int] = field(factory=dict)
+
+
+@frozen(slots=False, kw_only=True)
+class StatBlock:
+    """The part of a creature that play does not change. Hit points, AC, speed, size and scores are on its sheet."""
+
+    type: str = ""
+    challenge: str = ""
+    xp: int | None = None
+    hit_dice: Dice | None = None
+    proficiency: int = 2
+    # Printed totals, by three-letter ability and by lower-case skill.
+    saves: Mapping[str, int] = field(factory=dict)
+    skills: Mapping[str, int] = field(factory=dict)
+    # The printed initiative bonus, if it is not simply Dex.
+    initiative: int | None = None
+    resistances: tuple[Defence, ...] = ()
+    immunities: tuple[Defence, ...] = ()
+    vulnerabilities: tuple[Defence, ...] = ()
+    condition_immunities: tuple[str, ...] = ()
+    speeds: str = ""
+    senses: str = ""
+    languages: str = ""
+    abilities: tuple[Ability, ...] = ()
+    legendary_actions: int = 0
+    spellcasting: Spellcasting | None = None
