@@ -119,6 +119,8 @@ class Ability:
     attack: Attack | None = None
     # With an attack, the save that a hit calls for.
     save: Save | None = None
+    # A save that the text calls for on a later turn, or from the user itself. Using the ability does not roll it.
+    deferred_save: Save | None = None
     # Multiattack's alternatives. The first is the default.
     routines: tuple[Routine, ...] = ()
     # The ability that this one uses, as in "makes a tail attack".

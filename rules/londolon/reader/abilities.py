@@ -1,0 +1,135 @@
+"""Named abilities: each entry of a stat block, read into what the rules can run."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from attrs import evolve, frozen
+
+from rules.core.errors import NotUnderstood
+from rules.londolon.reader.attacks import read_attack
+from rules.londolon.reader.damage import DICE, read_dice
+from rules.londolon.reader.headings import Heading, read_heading
+from rules.londolon.reader.multiattack import read_routines, read_use
+from rules.londolon.reader.prose import one_line, regular, sentences
+from rules.londolon.reader.references import Repertoire
+from rules.londolon.reader.saving import read_save
+from rules.londolon.statblock import Ability, Section
+
+# No book comes near these. They keep the work on one creature bounded.
+MOST_ENTRIES = 200
+_MOST_READ = 5000
+
+_NAMED = re.compile(r"(?P<name>(?:[^.:()]|\([^()]{0,200}\)){1,100})(?:[.:](?: |$|(?=[A-Z]))|$)")
+_ATTACK_LABEL = re.compile(r"(?:(?:melee|ranged|or|weapon|spell) ){1,4}attack(?: roll)?:", re.I)
+_OPTION = re.compile(r"(?<=[.:] )(?:\d[.)] )?([A-Z][\w'’-]{1,20}(?: (?:of|the|[A-Z][\w'’-]{1,20})){0,3})[.:] (?=[A-Z])")
+_NOT_OPTIONS = re.compile(r"Hit|Miss|Failure|Success|Trigger|Response|Attack(?: Roll)?$|Saving Throw")
+_MULTIATTACK = re.compile(r"multi[ -]?attack", re.I)
+_STANDARD_ACTIONS = {
+    **{action: action for action in ("dash", "disengage", "dodge", "help", "hide", "search")},
+    **{"use an object": "use-object", "utilize": "use-object"},
+}
+_TAKES_ACTION = re.compile(r"\b(?:takes?|uses?) (?:the|a) ([a-z, ]{4,80}?) actions?\b|bonus action to ([a-z, ]{4,60})")
+_AS_BONUS = re.compile(r"^as a bonus action|^[^,]{0,40} (?:can )?(?:uses?|takes?) a bonus action to")
+_HEALS = re.compile(
+    rf"\bregains (?:\d{{1,4}} ?\(({DICE})\)|({DICE})|(\d{{1,4}})) (?:hit points|hp)\b(?! equal| for| per)"
+)
+
+
+@frozen
+class Entry:
+    """An ability as printed: its heading with any usage suffix, and its text."""
+
+    heading: str
+    text: str
+    section: Section = "action"
+
+
+def read_abilities(text: str, known: Sequence[Ability] = ()) -> tuple[Ability, ...]:
+    """Read "NAME. TEXT". A Multiattack or "makes a tail attack" may refer to the `known` abilities."""
+    line = one_line(text)
+    named = _NAMED.match(line)
+    if named is None or _ATTACK_LABEL.match(line) or not read_heading(named["name"]).name:
+        raise NotUnderstood('An ability starts with its name and a full stop, as in "Bite. Melee Weapon Attack: ..."')
+    return read_entries([Entry(named["name"], line[named.end() :])], known)
+
+
+def read_entries(entries: Iterable[Entry], known: Sequence[Ability] = ()) -> tuple[Ability, ...]:
+    abilities = [ability for entry in entries for ability in _read_entry(entry)]
+    if len(abilities) > MOST_ENTRIES:
+        raise NotUnderstood(f"The limit is {MOST_ENTRIES} abilities on a creature")
+    return linked(abilities, known)
+
+
+def linked(abilities: Sequence[Ability], known: Sequence[Ability] = ()) -> tuple[Ability, ...]:
+    """Work out afresh how abilities call on each other, as is needed when a Multiattack came before its attacks."""
+    repertoire = Repertoire([ability for ability in (*known, *abilities) if not _MULTIATTACK.match(ability.name)])
+    return tuple(_link(ability, repertoire) for ability in abilities)
+
+
+def _link(ability: Ability, repertoire: Repertoire) -> Ability:
+    if ability.attack or ability.section in ("trait", "lair"):
+        return ability
+    words = regular(ability.text[:_MOST_READ])
+    if _MULTIATTACK.match(ability.name):
+        return evolve(ability, routines=read_routines(words, repertoire), save=None, healing=None)
+    used = "" if ability.save else read_use(words, repertoire)
+    return evolve(ability, uses=used) if used and (used != ability.name or ability.section == "legendary") else ability
+
+
+def _read_entry(entry: Entry) -> Iterator[Ability]:
+    heading, text = read_heading(entry.heading), one_line(entry.text)
+    if not heading.name:
+        return
+    ability = _read_ability(heading, text, entry.section)
+    yield ability
+    if ability.section != "trait" and "one of the following" in text[:300] and not ability.attack:
+        yield from _options(ability)
+
+
+def _options(parent: Ability) -> Iterator[Ability]:
+    """Each of a dragon's Breath Weapons, as an ability that draws on their common limit."""
+    starts = [found for found in _OPTION.finditer(parent.text[:_MOST_READ]) if not _NOT_OPTIONS.search(found[1])]
+    ends = [*(found.start() for found in starts[1:]), len(parent.text)]
+    if len(starts) > 1:
+        for found, end in zip(starts, ends, strict=True):
+            option = _read_ability(Heading(found[1]), parent.text[found.end() : end].strip(), parent.section)
+            yield evolve(option, cost=parent.cost, shares=parent.name)
+
+
+def _read_ability(heading: Heading, text: str, section: Section) -> Ability:
+    words = regular(text[:_MOST_READ])
+    section = _section(heading, words, section)
+    called = read_save(words, after_hit=bool(re.search(r"to hit|attack roll:", words[:200])))
+    save = called.save if called and not called.deferred else None
+    attack = read_attack(heading.name, words, called.start if called else None)
+    if attack and heading.limit:
+        attack = evolve(attack, ammunition=None)
+    heals = None if attack or save else _HEALS.search(" ".join(sentences(words)[:2]))
+    return Ability(
+        name=heading.name,
+        text=f"{text} ({heading.remark})" if heading.remark else text,
+        section=section,
+        cost=heading.cost or 1,
+        limit=heading.limit,
+        attack=attack,
+        save=save,
+        deferred_save=called.save if called and called.deferred else None,
+        bonus_actions=_bonus_actions(words, section),
+        healing=read_dice(heals[1] or heals[2] or heals[3]) if heals else None,
+    )
+
+
+def _section(heading: Heading, words: str, printed: Section) -> Section:
+    if printed not in ("trait", "action"):
+        return printed
+    if heading.section or heading.cost:
+        return heading.section or "legendary"
+    if _AS_BONUS.match(words):
+        return "bonus"
+    return "reaction" if words.startswith("as a reaction") else printed
+
+
+def _bonus_actions(words: str, section: Section) -> tuple[str, ...]:
+    granting = [sentence for sentence in sentences(words) if section == "bonus" or "bonus action" in sentence]
+    offered = " ".join(found[1] or found[2] for sentence in granting for found in _TAKES_ACTION.finditer(sentence))
+    return tuple(verb for action, verb in _STANDARD_ACTIONS.items() if re.search(rf"\b{action}\b", offered))

@@ -1,0 +1,90 @@
+"""An attack line, from "Melee Weapon Attack" to the end of its Hit and Miss text."""
+
+import re
+from typing import Literal
+
+from rules.londolon.reader.conditions import read_inflicted
+from rules.londolon.reader.damage import Blow, mentions, read_blow
+from rules.londolon.reader.prose import sentences
+from rules.londolon.statblock import Attack
+
+_BONUS = r"(?P<sign>[+-]?) ?(?P<bonus>\d{1,2})(?![\d/]|d\d| \d| ?[+-] ?[a-z])"
+_KIND = r"(?:melee|ranged?|weapon|spell|magic(?:al)?)"
+_OPENINGS = tuple(
+    re.compile(opening)
+    for opening in (
+        rf"\b{_KIND}(?:(?: or |/|, | and | ){_KIND}){{0,4}}(?: ?attacks?(?: roll)? ?[:.,;]?|:) ?(?=[+-]|\d\d? to hit){_BONUS}",
+        rf"^[^.]{{0,60}}?(?<![\w+-])(?=[+-]){_BONUS} ?to hit(?! with spell)",
+        rf"(?<![\w+-])(?=[+-]){_BONUS} ?to hit(?=,? (?:reach|range))",
+        rf"^(?:attack(?: roll)?|to hit):? ?(?=[+-]){_BONUS}",
+    )
+)
+_HIT = re.compile(r"(?<!to )\bhit ?[:.;]|(?<!to )\bhit,? (?=\d)|\bon a hit[,:]|(?<=to hit): (?=\d)")
+_MISS = re.compile(r"(?P<either>\bhit or )?\bmiss ?:|\bon a miss[,:]")
+_REACH = re.compile(r"\breach:? ?(\d{1,3})")
+_RANGE = re.compile(r"\branged?:? ?\(?(\d{1,4})(?: ?(?:ft|feet|'))?\.?(?: ?/ ?(\d{1,4}))?")
+_CREATURE = re.compile(r"\b(?:creatures?|humanoids?)\b")
+_ANYTHING = re.compile(r"\b(?:targets?|objects?)\b")
+_NOT_THE_BLOW = re.compile(r"\b(?:if|when|until|while|at the (?:start|end|beginning)|ac \d|each)\b")
+_PROJECTILE = re.compile(r"bow\b|\b(?:sling|blowgun|pistol|musket|rifle|revolver|blunderbuss|arrows?)\b")
+_THROWN = re.compile(
+    r"(?:javelin|spear|dagger|knife|knives|axe|hatchet|hammer|trident|harpoon|\bdart|\bnet|\brock|\bboulder|\bbola"
+    r"|shuriken|chakram)s?\b"
+)
+
+
+def read_attack(name: str, text: str, save_at: int | None) -> Attack | None:
+    """Read regular prose. What follows `save_at` hangs on a saving throw, and is not part of the hit."""
+    opening = next(filter(None, (pattern.search(text) for pattern in _OPENINGS)), None)
+    if opening is None:
+        return None
+    aim, hit, miss = _clauses(text[:save_at] if save_at and save_at > opening.end() else text, opening.end())
+    if not miss and (missed := _MISS.search(text)) and not missed["either"]:
+        miss = text[missed.end() :]
+    kind = opening[0]
+    reach, distances = _REACH.search(aim), _RANGE.search(aim)
+    ranged = "range" in kind or (distances is not None and ("melee" not in kind or reach is not None))
+    melee = "melee" in kind or not ranged or (reach is not None and distances is not None)
+    blow, spell = _blow(hit), "spell" in kind
+    return Attack(
+        bonus=int(opening["sign"] + opening["bonus"]),
+        melee=melee,
+        ranged=ranged,
+        spell=spell,
+        reach=int(reach[1]) if reach and melee else None,
+        range=tuple(int(feet) for feet in distances.groups() if feet) if distances and ranged else (),
+        creature_only=bool(_CREATURE.search(aim)) and not _ANYTHING.search(aim),
+        damage=blow.damage,
+        alternatives=blow.alternatives,
+        inflicts=read_inflicted(sentences(hit), ()),
+        miss=_blow(miss.strip()).damage,
+        ammunition=_ammunition(name.lower(), text) if ranged and not spell else None,
+    )
+
+
+def _clauses(text: str, start: int) -> tuple[str, str, str]:
+    """Whom the attack can reach, what a hit does, and what a miss does."""
+    missed = _MISS.search(text, start)
+    end = missed.start() if missed else len(text)
+    miss = text[missed.end() :] if missed and not missed["either"] else ""
+    first = next(mentions(text[start:end]), None)
+    label = _HIT.search(text, start, start + first.start + 1 if first else end)
+    if label:
+        return text[start : label.start()], text[label.end() : end].strip(), miss
+    aim = sentences(text[start : start + first.start if first else end])[0]
+    return aim, text[start + len(aim) : end].strip(), miss
+
+
+def _blow(clause: str) -> Blow:
+    sentence, *following = sentences(clause)
+    # A stray full stop, as in "piercing damage. plus 3 (1d6) fire damage".
+    if following and following[0].startswith(("plus ", "or ")):
+        sentence = f"{sentence.rstrip('.')} {following[0]}"
+    first = next(mentions(sentence), None)
+    return read_blow(sentence) if first and not _NOT_THE_BLOW.search(sentence[: first.start]) else Blow()
+
+
+def _ammunition(name: str, text: str) -> Literal["thrown", "projectile"] | None:
+    if _PROJECTILE.search(name):
+        return "projectile"
+    return "thrown" if _THROWN.search(name) and "returns" not in text else None

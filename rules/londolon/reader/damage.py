@@ -1,0 +1,110 @@
+"""Damage in prose: which amounts are added, which are alternatives, and which do not belong to the blow."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from attrs import frozen
+
+from rules.core.dice import Dice, parse_dice
+from rules.core.errors import NotUnderstood
+from rules.londolon.statblock import DAMAGE_TYPES, Alternative, Damage
+
+DICE = r"\d{0,4} ?d ?\d{1,4}(?: ?[+-]{1,2} ?\d{1,4}(?:d\d{1,4})?(?![\dd]| ?\(\d)){0,4}"
+_MISSPELT = {"lighting": "lightning", "bludgeon": "bludgeoning", "pierce": "piercing", "slash": "slashing"}
+_TYPE = "|".join((*DAMAGE_TYPES, *_MISSPELT))
+_AMOUNT = re.compile(
+    r"(?<![\w/+])(?:"
+    rf"(?P<average>\d{{1,4}})(?: ?[(\[] ?| )(?P<dice>(?=\d|d){DICE}) ?[)\]]{{0,2}}"
+    rf"|\(?(?P<bare>(?=\d|d){DICE})\)?(?: ?\((?P<after>\d{{1,4}})\))?"
+    r"|(?P<flat>\d{1,4})(?: ?\(\d{1,4}(?: ?[+-] ?\d{1,3})?\))?"
+    r")(?!\d) ?(?P<qualifiers>(?:(?:points? of|of|extra|additional|(?:non-?)?magic(?:al)?|ongoing) ){0,3})"
+    rf"(?:(?P<type>{_TYPE})\b(?:(?:,|,? or|,? and|/) ?(?:{_TYPE})\b){{0,8}})?"
+    r"(?P<noun> ?(?:[a-z]{3,14} )??(?:damage|dmg))?"
+)
+_OTHER_UNIT = re.compile(r" ?(?:[+x×]|- ?[a-z\d]|(?:temporary )?hit points|hp|rounds?|minutes?|hours?|days?|feet|ft)")
+_ADDS = re.compile(
+    r"(?:\bplus|\band|\+|&|^,|^|\bas well as|\balong with)"
+    r"(?: (?:the target|the creature|it))?(?: also)?(?: (?:takes?|taking|deals?))?"
+    r"(?: (?:an )?(?:extra|additional)| another)? ?$"
+)
+_REPLACES = re.compile(r"\bor(?: takes?)? ?$")
+_CONDITIONAL = re.compile(
+    r",? ?\(?(?:if|when|while|against|unless|to (?!the target|it\b)|for (?:each|every)|per|each|every"
+    r"|at the (?:start|end|beginning)|on a critical|vs)\b"
+)
+# "If the target is a creature, it must..." run on after a comma opens a new clause.
+_NEW_CLAUSE = re.compile(r", if [^,.]{1,120}, (?:it|the)\b")
+_DIGRESSION = re.compile(r"\b(?:if|when|while|must|until|within|each|another creature)\b")
+_SITUATIONS: dict[Literal["two-handed", "ranged", "bloodied"], re.Pattern[str]] = {
+    "two-handed": re.compile(r"(?:two|both|2)[ -]hand|versatile"),
+    "bloodied": re.compile(r"\bhalf\b|bloodied"),
+    "ranged": re.compile(r"\branged?\b|thrown"),
+}
+
+
+@frozen
+class Mention:
+    damage: Damage
+    start: int
+    end: int
+    ongoing: bool
+
+
+@frozen
+class Blow:
+    damage: tuple[Damage, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
+
+
+def read_dice(notation: str) -> Dice | None:
+    try:
+        return parse_dice(notation.replace(" ", "").replace("--", "-"))
+    except NotUnderstood:
+        return None
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    """Each amount of damage in regular prose. An amount that is only partly a number is not one."""
+    for found in _AMOUNT.finditer(text):
+        named = found["type"] or found["noun"]
+        if not named and (not found["dice"] or _OTHER_UNIT.match(text, found.end())):
+            continue
+        if found["flat"] and re.search(r"d\d{1,4} ?[+-] ?$", text[max(0, found.start() - 9) : found.start()]):
+            continue
+        dice = read_dice(found["dice"] or found["bare"] or found["flat"])
+        if dice is not None:
+            average = found["average"] or found["after"]
+            kind = _MISSPELT.get(found["type"], found["type"] or "")
+            damage = Damage(dice, kind, int(average) if average else None)
+            yield Mention(damage, found.start(), found.end(), "ongoing" in found["qualifiers"])
+
+
+def read_blow(sentence: str) -> Blow:
+    """The damage that a sentence deals at once, from its first amount on."""
+    found = list(mentions(sentence))
+    if not found or found[0].ongoing:
+        return Blow()
+    tails = [sentence[this.end : after.start] for this, after in zip(found, found[1:], strict=False)]
+    tails.append(sentence[found[-1].end :])
+    added, alternatives = [found[0].damage], list[Alternative]()
+    in_alternative = False
+    for index, mention in enumerate(found[1:], 1):
+        gap, tail = tails[index - 1].strip(), tails[index]
+        if _REPLACES.search(gap):
+            if len(added) == 1 or mention.damage.type in ("", added[0].type):
+                alternatives.append(_alternative(mention.damage, added[0], sentence[mention.end :]))
+            in_alternative = True
+        elif not _ADDS.search(gap) or (_DIGRESSION.search(gap) and not in_alternative and "plus" not in gap):
+            break
+        elif in_alternative and any(damage.type == mention.damage.type for damage in added[1:]):
+            continue
+        elif not mention.ongoing and (not _CONDITIONAL.match(tail) or _NEW_CLAUSE.match(tail)):
+            added.append(mention.damage)
+    return Blow(tuple(added), tuple(alternatives))
+
+
+def _alternative(damage: Damage, usual: Damage, rest: str) -> Alternative:
+    reason = rest.partition(", or ")[0]
+    damage = Damage(damage.dice, damage.type or usual.type, damage.average)
+    return Alternative(next((when for when, words in _SITUATIONS.items() if words.search(reason)), "other"), damage)

@@ -1,0 +1,149 @@
+"""A whole stat block. Every format is turned into a `Draft` of printed text, and that is read here."""
+
+import re
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from rules.core.body import ABILITIES, SIZES
+from rules.core.dice import Dice
+from rules.core.encounter import Creature
+from rules.core.errors import NotUnderstood
+from rules.core.text import shorten
+from rules.londolon.reader.abilities import Entry, read_entries
+from rules.londolon.reader.challenge import proficiency_for, read_challenge
+from rules.londolon.reader.damage import DICE, read_dice
+from rules.londolon.reader.defences import read_condition_immunities, read_defences
+from rules.londolon.reader.prose import ABILITY, NUMBER, number, one_line, regular
+from rules.londolon.reader.spellcasting import read_spellcasting
+from rules.londolon.sheet import LondolonSheet
+from rules.londolon.statblock import StatBlock
+
+_LONGEST_NAME = 120
+_USUAL_LEGENDARY_ACTIONS = 3
+_LEADING = re.compile(r"(\d{1,3}(?:,\d{3})+|\d{1,6})(?:\.0)?(?![\dd]|[.,]\d)")
+_HIT_DICE = re.compile(rf"(?<!\w)(?=\d){DICE}")
+_WALK = re.compile(r"(?:^|\bwalk(?:ing)?:? )(\d{1,4})")
+_SIGNED = r" ?:? ?([+-]? ?\d{1,2})(?![\dd])"
+_SAVE = re.compile(rf"\b({ABILITY})\.?{_SIGNED}")
+_SKILL = re.compile(rf"\b([a-z][a-z ]{{2,20}}?){_SIGNED}")
+_LEGENDARY_COUNT = re.compile(rf"\b({NUMBER}) legendary actions|legendary action uses: (\d{{1,2}})")
+_SIZE_WORDS = re.compile(rf"^(?:(?:{'|'.join(SIZES)}|or) ){{1,3}}")
+
+
+@frozen(kw_only=True)
+class Draft:
+    """A stat block's lines as they would be printed, such as `hp="7 (2d6)"`. Only the name is required."""
+
+    name: str
+    # The size, then the type: "Small humanoid (goblinoid), neutral evil".
+    kind: str = ""
+    ac: str = ""
+    hp: str = ""
+    speed: str = ""
+    # In the order of ABILITIES, or none.
+    scores: Sequence[str] = ()
+    # The whole bonus, Dex included.
+    initiative: str = ""
+    saves: str = ""
+    skills: str = ""
+    vulnerabilities: str = ""
+    resistances: str = ""
+    # Conditions may be among them, as the 2024 rules print it.
+    immunities: str = ""
+    condition_immunities: str = ""
+    senses: str = ""
+    languages: str = ""
+    challenge: str = ""
+    proficiency: str = ""
+    entries: Sequence[Entry] = ()
+    # The text that introduces the legendary actions.
+    legendary: str = ""
+    hero: bool = False
+    current_hp: str = ""
+
+
+def read_creature(draft: Draft) -> Creature:
+    """Raises NotUnderstood if there is no name, or a number that is given cannot be read."""
+    name = one_line(draft.name)
+    if not name or len(name) > _LONGEST_NAME:
+        raise NotUnderstood(f"its name is over {_LONGEST_NAME} characters" if name else "it has no name")
+    hit_dice = _hit_dice(draft.hp)
+    only_dice = hit_dice is not None and _HIT_DICE.match(_words(draft.hp).lstrip("("))
+    max_hp = max(1, int(hit_dice.mean)) if hit_dice and only_dice else _leading(draft.hp, "hit points") or None
+    current = _leading(draft.current_hp, "current hit points")
+    scores = _scores(draft.scores)
+    walk = _WALK.search(_words(draft.speed))
+    sheet = LondolonSheet(
+        hp=max_hp if current is None or max_hp is None else min(current, max_hp),
+        max_hp=max_hp,
+        ac=_leading(draft.ac, "armour class"),
+        speed=int(walk[1]) if walk else 0 if re.search(r"\d", draft.speed) else 30,
+        size=next((word for word in _words(draft.kind).split() if word in SIZES), "medium"),
+        scores=scores,
+        block=_block(draft, hit_dice, (scores[ABILITIES.index("dex")] - 10) // 2),
+    )
+    return Creature(name, sheet, draft.hero)
+
+
+def _block(draft: Draft, hit_dice: Dice | None, dex: int) -> StatBlock:
+    abilities = read_entries(draft.entries)
+    challenge, xp = read_challenge(_words(draft.challenge))
+    initiative = _signed(draft.initiative)
+    stated = _LEGENDARY_COUNT.search(_words(draft.legendary))
+    legendary_actions = number(stated[1] or stated[2]) if stated else _USUAL_LEGENDARY_ACTIONS
+    return StatBlock(
+        type=re.split(r" ?[,(]", _SIZE_WORDS.sub("", _words(draft.kind) + " "))[0].strip(),
+        challenge=challenge,
+        xp=xp,
+        hit_dice=hit_dice,
+        proficiency=_signed(draft.proficiency) or proficiency_for(challenge),
+        saves={ability[:3]: _whole(bonus) for ability, bonus in _SAVE.findall(_words(draft.saves))},
+        skills={skill: _whole(bonus) for skill, bonus in _SKILL.findall(_words(draft.skills))},
+        initiative=None if initiative == dex else initiative,
+        resistances=read_defences(draft.resistances),
+        immunities=read_defences(draft.immunities),
+        vulnerabilities=read_defences(draft.vulnerabilities),
+        condition_immunities=read_condition_immunities(f"{draft.condition_immunities}, {draft.immunities}"),
+        speeds=one_line(draft.speed),
+        senses=one_line(draft.senses),
+        languages=one_line(draft.languages),
+        abilities=abilities,
+        legendary_actions=legendary_actions if any(ability.section == "legendary" for ability in abilities) else 0,
+        spellcasting=read_spellcasting(abilities),
+    )
+
+
+def _words(printed: str) -> str:
+    return regular(one_line(printed))
+
+
+def _whole(signed: str) -> int:
+    return int(signed.replace(" ", ""))
+
+
+def _signed(printed: str) -> int | None:
+    found = re.match(_SIGNED, _words(printed))
+    return _whole(found[1]) if found else None
+
+
+def _leading(printed: str, what: str) -> int | None:
+    words = _words(printed)
+    if not words.strip("- "):
+        return None
+    found = _LEADING.match(words)
+    if found is None:
+        raise NotUnderstood(f'"{shorten(one_line(printed))}" is not a number for its {what}')
+    return int(found[1].replace(",", ""))
+
+
+def _hit_dice(printed: str) -> Dice | None:
+    found = _HIT_DICE.search(_words(printed))
+    return read_dice(found[0]) if found else None
+
+
+def _scores(printed: Sequence[str]) -> tuple[int, ...]:
+    if printed and len(printed) != len(ABILITIES):
+        raise NotUnderstood(f"it has {len(printed)} ability scores, not {len(ABILITIES)}")
+    scores = [_leading(score, ability.capitalize()) for score, ability in zip(printed, ABILITIES, strict=False)]
+    return tuple(10 if score is None else score for score in scores) or (10,) * len(ABILITIES)

@@ -1,0 +1,75 @@
+"""A monster as the 5e-bits database lays it out. The bestiary package and the importer both hold these."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rules.londolon.reader.abilities import Entry
+from rules.londolon.reader.draft import Draft
+from rules.londolon.statblock import Section
+
+Record = Mapping[str, Any]
+
+SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+SECTIONS: dict[str, Section] = {
+    "special_abilities": "trait",
+    "actions": "action",
+    "bonus_actions": "bonus",
+    "reactions": "reaction",
+    "legendary_actions": "legendary",
+}
+
+
+def draft_from_5e_bits(record: Record) -> Draft:
+    proficiencies = [(item["proficiency"]["name"], item["value"]) for item in record.get("proficiencies") or ()]
+    return Draft(
+        name=record["name"],
+        kind=f"{record.get('size', '')} {record.get('type', '')}",
+        ac=_armour_class(record["armor_class"]),
+        hp=f"{record['hit_points']} ({record.get('hit_points_roll', '')})",
+        speed=_phrases(record.get("speed") or {}).removeprefix("walk "),
+        scores=[str(record[score]) for score in SCORES],
+        saves=_bonuses(proficiencies, "Saving Throw: "),
+        skills=_bonuses(proficiencies, "Skill: "),
+        vulnerabilities=_names(record.get("damage_vulnerabilities")),
+        resistances=_names(record.get("damage_resistances")),
+        immunities=_names(record.get("damage_immunities")),
+        condition_immunities=_names(record.get("condition_immunities")),
+        senses=_phrases(record.get("senses") or {}),
+        languages=record.get("languages") or "",
+        challenge=f"{record.get('challenge_rating', '')}" + (f" ({record['xp']} XP)" if "xp" in record else ""),
+        entries=[
+            Entry(item["name"] + _usage(item.get("usage") or {}), item.get("desc") or "", section)
+            for key, section in SECTIONS.items()
+            for item in record.get(key) or ()
+        ],
+    )
+
+
+def _armour_class(listed: Any) -> str:
+    """Worn armour counts wherever it is listed. A spell or a condition does not."""
+    if not isinstance(listed, list):
+        return str(listed)
+    return str(next((item for item in listed if item.get("type") == "armor"), listed[0])["value"])
+
+
+def _phrases(values: Record) -> str:
+    return ", ".join(f"{key.replace('_', ' ')} {value}".removesuffix(" True") for key, value in values.items())
+
+
+def _bonuses(proficiencies: list[tuple[str, int]], prefix: str) -> str:
+    return ", ".join(f"{name.removeprefix(prefix)} {bonus}" for name, bonus in proficiencies if name.startswith(prefix))
+
+
+def _names(items: Any) -> str:
+    return "; ".join(item if isinstance(item, str) else item["name"] for item in items or ())
+
+
+def _usage(usage: Record) -> str:
+    match usage.get("type"):
+        case "per day":
+            return f" ({usage['times']}/Day)"
+        case "recharge on roll":
+            return f" (Recharge {usage['min_value']})"
+        case "recharge after rest":
+            return f" (Recharges after a {' or '.join(usage.get('rest_types') or ['short'])} rest)"
+    return ""

@@ -1,0 +1,126 @@
+"""Multiattack: its sentences put together into routines."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, islice
+
+from attrs import evolve
+
+from rules.londolon.reader.prose import sentences
+from rules.londolon.reader.references import Repertoire
+from rules.londolon.reader.routines import Parts, read_alternatives, read_count
+from rules.londolon.statblock import Routine, Strikes
+
+_MOST_ROUTINES = 16
+_PREDICATE = re.compile(r"\b(?:can|may|makes?|uses|attacks|replaces?)\b")
+_PREMISE = re.compile(r"^(?:if|when|while|in|as long as)\b[^,]{0,200},")
+_UNCOUNTED = re.compile(r"\bas many\b|\d ?d\d|\bnumber of\b|\bfor each\b|\bequal to\b|\bper \w")
+_OTHERWISE = re.compile(r"^(?:or|alternat\w{1,6}|otherwise|in [^,]{0,60} form)\b|\binstead\b|\balternatively\b")
+_RIDER = re.compile(r",? (?:but )?(?=only one\b|no more than one\b|(?:each|one|any|either) of which\b|replacing\b)")
+_SWAPS = tuple(
+    re.compile(wording)
+    for wording in (
+        r"^(?:in place|instead) of (?P<old>[^,]{1,200}),(?P<new>.*)",
+        r"^(?P<old>\w{1,6}) of which (?:\w{1,20} ){0,3}(?:replaced? with|be)(?P<new>.*)",
+        r"\b(?:replac(?:es?|ing)|forgo)(?P<old>.{1,200}) (?:with|to)(?! its §\d+ with)(?P<new>.*)",
+        r"\bsubstitute(?P<new>.{1,200}) for (?P<old>.*)",
+        r"^(?P<new>.{1,300}) in(?: place|stead| lieu) of (?P<old>.*)",
+        r"^(?P<old>.{1,200}) be replaced (?:with|by)(?P<new>.*)",
+    )
+)
+
+
+def read_routines(text: str, repertoire: Repertoire) -> tuple[Routine, ...]:
+    """Read regular prose. It gives nothing if the number of attacks is not fixed, or an attack is unknown."""
+    ways: list[Parts] = []
+    for clause in (clause for sentence in sentences(text) for clause in _RIDER.split(sentence)):
+        if _UNCOUNTED.search(clause):
+            if not _attacking(ways):
+                return ()
+        else:
+            ways = _with_clause(ways, clause, repertoire)[:_MOST_ROUTINES]
+    if "different weapon" in text:
+        ways = [distinct for way in ways for distinct in _distinct(way)]
+    return tuple(map(Routine, dict.fromkeys(ways))) if _attacking(ways) else ()
+
+
+def read_use(text: str, repertoire: Repertoire) -> str:
+    """The ability that "makes a tail attack" or "moves, and uses its Fire Breath" calls on."""
+    for sentence in sentences(text)[:2]:
+        sentence = _PREMISE.sub("", sentence)
+        if verb := re.search(r"\b(?:makes?|uses?|attacks (?:once )?with)\b", sentence):
+            ways = read_alternatives(repertoire.mark(sentence[verb.start() :]), repertoire)
+            if ways and len(ways[0]) == 1 and ways[0][0].count == 1:
+                return ways[0][0].names[0]
+    return ""
+
+
+def _attacking(ways: list[Parts]) -> bool:
+    return any(not part.optional for way in ways for part in way)
+
+
+def _with_clause(ways: list[Parts], clause: str, repertoire: Repertoire) -> list[Parts]:
+    if clause.startswith(("only one", "no more than one")):
+        return [_only_one(way, repertoire.named(repertoire.mark(clause))) for way in ways]
+    premise = _PREMISE.match(clause) if "place of" not in clause[:12] else None
+    body = clause[premise.end() :] if premise else clause
+    marked = repertoire.mark(body)
+    if swap := next(filter(None, (wording.search(marked) for wording in _SWAPS)), None):
+        return _swapped(ways, swap["old"], swap["new"], repertoire)
+    predicate = _PREDICATE.search(body)
+    if predicate is None or re.search(r"can't|cannot", body):
+        return ways
+    found = read_alternatives(repertoire.mark(body[predicate.start() :]), repertoire)
+    if not _attacking(ways):
+        return [way + more for way in ways or [()] for more in found] or ways
+    adds = re.search(r"\b(?:also|then|additional|extra)\b", body) or "hit" in clause
+    if _OTHERWISE.search(clause) or (_attacking(found) and not adds):
+        return ways + found
+    if premise and "drawn" not in premise[0]:
+        found = [tuple(evolve(part, optional=True) for part in more) for more in found]
+    return [way + more for way in ways for more in found] or ways
+
+
+def _only_one(way: Parts, limited: tuple[str, ...]) -> Parts:
+    *before, last = way
+    others = tuple(name for name in last.names if name not in limited)
+    if not limited or not others or last.count < 2:
+        return way
+    return (*before, Strikes(others, last.count - 1), Strikes(others + limited))
+
+
+def _distinct(way: Parts) -> Iterator[Parts]:
+    *before, last = way
+    for names in islice(combinations(last.names, last.count), _MOST_ROUTINES):
+        yield (*before, *(Strikes((name,)) for name in names))
+
+
+def _swapped(ways: list[Parts], old: str, new: str, repertoire: Repertoire) -> list[Parts]:
+    """Add the routines in which `new` takes the place of `old`."""
+    names = repertoire.named(new)
+    if not names:
+        return ways
+    replaceable = repertoire.named(old)
+    if re.search(r"\b(?:any|each)\b(?! one)", old):
+        return [tuple(_widened(part, names, replaceable) for part in way) for way in ways]
+    substitute = Strikes(names, read_count(new) or 1, optional=not any(map(repertoire.is_attack, names)))
+    count = read_count(old)
+    whole = count is None and bool(replaceable)
+    return ways + [swap for way in ways for swap in _swaps(way, replaceable, None if whole else count or 1, substitute)]
+
+
+def _fits(part: Strikes, replaceable: tuple[str, ...]) -> bool:
+    return any(name in replaceable for name in part.names) if replaceable else not part.optional
+
+
+def _widened(part: Strikes, names: tuple[str, ...], replaceable: tuple[str, ...]) -> Strikes:
+    return evolve(part, names=tuple(dict.fromkeys(part.names + names))) if _fits(part, replaceable) else part
+
+
+def _swaps(way: Parts, replaceable: tuple[str, ...], count: int | None, substitute: Strikes) -> Iterator[Parts]:
+    """With no `count`, the whole of a part is replaced."""
+    for index, part in enumerate(way):
+        left = part.count - (count or part.count)
+        if _fits(part, replaceable) and left >= 0:
+            kept = (evolve(part, count=left),) if left else ()
+            yield (*way[:index], *kept, substitute, *way[index + 1 :])

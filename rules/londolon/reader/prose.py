@@ -1,0 +1,57 @@
+"""Stat-block prose, made regular enough to read."""
+
+import re
+from html import unescape
+
+from rules.core.text import MINUS_SIGNS, clean
+
+ABILITY = r"(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)\b"
+NUMBER_WORDS = {
+    word: number
+    for number, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 1)
+}
+NUMBER = rf"(?:\d{{1,3}}|{'|'.join(NUMBER_WORDS)})"
+
+_LINE_BREAK = re.compile(r"\r\n?|\\n|<(?:br|/?p|/?li) ?/?>", re.I)
+_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|div|a|ul|ol|hr|sup|small)\b[^<>]{0,200}>", re.I)
+_LINK = re.compile(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]|\[([^\[\]]{1,200})\]\([^()]{0,400}\)")
+_EMPHASIS = re.compile(r"[*`\xad]|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])")
+_BULLET = re.compile(r"^[-+•·] |^•")
+_PLAIN = {**MINUS_SIGNS, **str.maketrans({"’": "'", "‘": "'", "—": " -- ", "ﬁ": "fi", "ﬂ": "fl", "＋": "+"})}
+# Scanners take the digit 1 for the letter l, as in "ld6", "2dl0" and "DC l3".
+_SCANNED_ONE = re.compile(r"(?<![a-zA-Z])l(?=\d?d[\dl])|(?<=[\dl]d)l(?=\d)|(?<=DC )l(?=\d)")
+_ABBREVIATION = re.compile(r"\b(ft|lbs?|vs)\.(?! (?-i:[A-Z]))", re.I)
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+
+
+def paragraphs(text: str) -> list[str]:
+    """The lines of a text that hold anything, without Markdown or HTML."""
+    text = _LINK.sub(lambda link: link[1] or link[2], _TAG.sub("", _LINE_BREAK.sub("\n", text)))
+    lines = (" ".join(clean(line).split()) for line in _EMPHASIS.sub("", unescape(text)).split("\n"))
+    return [_BULLET.sub("", line) for line in lines if line]
+
+
+def one_line(text: str) -> str:
+    """Text as it is shown. The items of a list are parted by semicolons."""
+    lines = paragraphs(text)
+    ends = ["; " if line[-1:].isalnum() and ":" in line and ":" in after else " " for line, after in _pairs(lines)]
+    return "".join(line + end for line, end in zip(lines, ends, strict=True)).strip()
+
+
+def _pairs(lines: list[str]) -> list[tuple[str, str]]:
+    return list(zip(lines, [*lines[1:], ""], strict=False))
+
+
+def regular(line: str) -> str:
+    """Shown text as the patterns expect it: lower case, plain punctuation, and full stops only to end sentences."""
+    line = _ABBREVIATION.sub(r"\1", _SCANNED_ONE.sub("1", line.translate(_PLAIN)))
+    return " ".join(line.lower().split())
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
+
+
+def number(word: str) -> int:
+    """The value of something that matched NUMBER."""
+    return NUMBER_WORDS.get(word) or int(word)

@@ -1,0 +1,70 @@
+"""Spellcasting traits: the numbers, the slots and the lists of spells."""
+
+import re
+from collections.abc import Sequence
+
+from rules.londolon.reader.prose import ABILITY, regular
+from rules.londolon.statblock import Ability, Spellcasting
+
+_LIST = re.compile(
+    r"(?:(?P<cantrips>cantrips?)(?: ?\([^()]{0,30}\))?"
+    r"|(?P<level>[1-9])(?:st|nd|rd|th)[ -](?:level|circle) ?\((?:(?P<slots>\d{1,2}) ?(?:\w{3}-level )?slots?|[^()]{0,30})\)"
+    r"|(?P<will>at[ -]will)|(?P<daily>\d{1,2}) ?/ ?day(?: each)?) ?:"
+)
+_ASIDE = re.compile(r"\([^()]{0,200}\)")
+_SPELL = re.compile(r"[a-z][a-z'/ -]{1,40}")
+_ABILITY = re.compile(rf"ability(?: score)? is ({ABILITY})|\b(?:using|uses) ({ABILITY})")
+_DC = re.compile(r"save dc:? ?(\d{1,2})\b")
+_BONUS = re.compile(r"([+-] ?\d{1,2}) (?:to hit )?with spell")
+_LEVEL = re.compile(r"(\d{1,2})(?:st|nd|rd|th)[ -]level spell ?caster")
+_SINGLE = re.compile(r"can innately cast ([a-z' ]{3,40}?)(?: \(|,|\.| at will)")
+
+
+def read_spellcasting(abilities: Sequence[Ability]) -> Spellcasting | None:
+    """All of a creature's spellcasting together. Where two traits give a number, the one with slots wins."""
+    casting = [ability for ability in abilities if re.search("spellcasting|pact magic", ability.name, re.I)]
+    if not casting:
+        return None
+    texts = [regular(ability.text) for ability in casting]
+    slots: dict[int, int] = {}
+    prepared: list[str] = []
+    at_will: list[str] = []
+    per_day: dict[str, int] = {}
+    for ability, text in zip(casting, texts, strict=True):
+        lists = list(_LIST.finditer(text))
+        for found, end in zip(lists, [*(later.start() for later in lists[1:]), len(text)], strict=False):
+            spells = _spells(text[found.end() : end])
+            if found["daily"]:
+                per_day |= dict.fromkeys(spells, int(found["daily"]))
+            else:
+                (at_will if found["will"] else prepared).extend(spells)
+            if found["slots"]:
+                slots[int(found["level"])] = int(found["slots"])
+        if not lists and (single := _SINGLE.search(text)):
+            if ability.limit:
+                per_day[single[1]] = ability.limit.uses
+            else:
+                at_will.append(single[1])
+    whole = " ".join(sorted(texts, key=lambda text: "slot" not in text))
+    named = _ABILITY.search(whole)
+    return Spellcasting(
+        ability=(named[1] or named[2])[:3] if named else "",
+        dc=_figure(_DC, whole),
+        attack_bonus=_figure(_BONUS, whole),
+        level=_figure(_LEVEL, whole),
+        slots=tuple(slots.get(level, 0) for level in range(1, max(slots, default=0) + 1)),
+        prepared=tuple(prepared),
+        at_will=tuple(at_will),
+        per_day=per_day,
+    )
+
+
+def _spells(listed: str) -> list[str]:
+    # A footnote or a further sentence may follow the last list.
+    names = re.split(r"[.;]| (?:the \w{1,20}|it) (?:casts|can)\b", _ASIDE.sub("", listed))[0].split(",")
+    return [name for name in (name.strip(" -").removeprefix("and ") for name in names) if _SPELL.fullmatch(name)]
+
+
+def _figure(pattern: re.Pattern[str], text: str) -> int | None:
+    found = pattern.search(text)
+    return int(found[1].replace(" ", "")) if found else None
