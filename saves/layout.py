@@ -7,6 +7,7 @@
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,12 @@ def lay_out(system: str, seed: int, records: Iterable[Any], version: int | None 
     opening = _encode({"format": FORMAT, "version": version or migrations.VERSION, "system": system, "steps": []})
     head = f"{opening.removesuffix(']}')}\n{_encode({'seed': seed})}\n".encode()
     return b"".join((head, *map(record_line, records), CLOSING))
+
+
+def system_of(opening: bytes) -> str:
+    """The system that a save's first bytes name, or nothing."""
+    named = re.search(rb'"system":\s*"(\w+)"', opening)
+    return named[1].decode() if named else ""
 
 
 @define

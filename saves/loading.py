@@ -9,8 +9,8 @@ from rules.core.game import Game
 from rules.core.text import clean, shorten
 from rules.registry import load_system
 from saves.codec import codec_for
-from saves.errors import SaveError
-from saves.files import read_bytes
+from saves.errors import DamagedSave, SaveError
+from saves.files import read_bytes, unused_path, write_whole
 from saves.layout import Document, read_document
 from saves.migrations import migrate
 
@@ -32,6 +32,15 @@ def replay(document: Document) -> Game:
         except Exception as error:
             raise document.damage(index, _why(error)) from None
     return game
+
+
+def recover(damage: DamagedSave) -> Path:
+    """Copy the steps before the damage into a new save beside the old one, which is left alone."""
+    if damage.sound is None:
+        raise SaveError(f"{damage}. No steps can be copied until that line is mended in an editor")
+    copy = unused_path(damage.path.parent, f"{damage.path.stem} recovered")
+    write_whole(copy, damage.sound)
+    return copy
 
 
 def _why(error: Exception) -> str:

@@ -20,7 +20,9 @@ from saves.savefile import SaveFile
 class OpenSave:
     """Opens the save at `path`, or creates it with `system` and `seed`."""
 
-    def __init__(self, path: Path, system: str | None = None, seed: int | None = None) -> None:
+    def __init__(self, path: Path, system: str | None = None, seed: int | None = None, *, create: bool = True) -> None:
+        if not create and not path.exists():
+            raise SaveError(f"Cannot open {path}: no such file")
         self._file = SaveFile(path)
         # Something that the user should be told about the opening.
         self.notice = ""

@@ -9,12 +9,13 @@ from typing import NoReturn
 
 from rules.core.errors import Refusal
 from rules.core.text import clean
-from saves.errors import SaveError, explain
+from saves.errors import DamagedSave, SaveError, explain
 
 # Each module has `configure(parser)` and `main(arguments) -> int`.
 COMMANDS = {
     "demo": ("demo", "play a copy of a bundled fight"),
     "run": ("run", "apply commands from a file or standard input, with no screen"),
+    "recover": ("recover", "copy the sound steps of a damaged save into a new one"),
 }
 
 
@@ -42,6 +43,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     command.configure(parser)
     try:
         status: int = command.main(parser.parse_args(words))
+    except DamagedSave as damage:
+        return fail(
+            f"{damage}. affray recover copies the steps before it into a new save" if damage.sound else str(damage)
+        )
     except (Refusal, SaveError) as error:
         return fail(str(error))
     except BrokenPipeError:

@@ -63,6 +63,20 @@ def with_force(text: str) -> str:
     return f"{FORCE} {text}"
 
 
+def without_faces(text: str, scope: Scope) -> str:
+    """The same command with its dice left to be rolled again."""
+    if not parse(text, scope).faces:
+        return text
+    words = split_words(text)
+    kept = _split_faces(words)[0]
+    at = next(word for word in words if word not in kept)
+    return " ".join([text[: at.start].rstrip(), *(_as_typed(text, word) for word in kept if word.start > at.start)])
+
+
+def _as_typed(line: str, word: Word) -> str:
+    return line[word.start - (len(word.key) + 1 if word.key else 0) : word.end]
+
+
 def read_opening(line: str, scope: Scope) -> Opening:
     """Read who acts, and note the actor in `scope`."""
     words = split_words(line)
@@ -167,6 +181,6 @@ def _read_verbatim(verb: Verb, line: str, words: list[Word], scope: Scope) -> di
     if len(words) < len(verb.parameters):
         raise NotUnderstood(f"{verb.parameters[len(words)].usage()} is missing: {verb.usage()}")
     first = words[len(verb.parameters) - 1]
-    rest = line[first.start - (len(first.key) + 1 if first.key else 0) :].strip()
+    rest = (_as_typed(line, first) + line[first.end :]).strip()
     texts = [*(word.text for word in words[: len(verb.parameters) - 1]), unquote(rest)]
     return {p.python_name: p.kind.read(text, scope) for p, text in zip(verb.parameters, texts, strict=True) if p.kind}

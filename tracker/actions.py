@@ -1,0 +1,46 @@
+"""The fight screen's own actions, in the order that help lists them."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from saves import recent
+from saves.folders import saves_folder
+from tracker.keymap import Action
+from tracker.screens.help import HelpScreen
+from tracker.screens.pickers import ActionMenu, CombatantFinder
+from tracker.screens.prompt import Prompt
+
+if TYPE_CHECKING:
+    from tracker.screens.fight import FightScreen
+
+
+def _save_as(fight: "FightScreen", name: str) -> None:
+    if not name:
+        fight.desk.open(Prompt(fight.desk, "Save as:", partial(_save_as, fight), "a name or a path"))
+        return
+    path = Path(name).expanduser()
+    if path.name == name:
+        path = saves_folder() / (name if path.suffix == ".json" else f"{name}.json")
+    fight.save.save_as(path)
+    recent.remember(path)
+    fight.trouble = False
+    fight.desk.say(f"Now saving to {path}", "good")
+
+
+ACTIONS = (
+    Action("command", (":",), "Type any command.", lambda fight, _: fight.open_line("")),
+    Action("menu", ("m", " "), "Find and take any action.", lambda fight, _: fight.desk.open(ActionMenu(fight))),
+    Action("override", ("!",), "Do what was just refused, as the GM's ruling.", lambda fight, _: fight.override()),
+    Action("repeat", (".",), "Repeat the last command.", lambda fight, _: fight.repeat()),
+    Action("edit", ("backspace",), "Reopen the last line that you typed.", lambda fight, _: fight.reopen_line()),
+    Action("down", ("j", "down"), "Select the next combatant.", lambda fight, _: fight.selection.move(1)),
+    Action("up", ("k", "up"), "Select the previous combatant.", lambda fight, _: fight.selection.move(-1)),
+    Action("find", ("/",), "Select by name or tag.", lambda fight, _: fight.desk.open(CombatantFinder(fight))),
+    Action("reselect", ("escape",), "Select whoever is up.", lambda fight, _: fight.selection.reset()),
+    Action("page-down", ("right", "pagedown"), "Read on in the Combatant pane.", lambda fight, _: fight.turn_page(1)),
+    Action("page-up", ("left", "pageup"), "Read back in the Combatant pane.", lambda fight, _: fight.turn_page(-1)),
+    Action("save-as", ("ctrl+s",), "Carry on in another file.", _save_as, typed=True),
+    Action("help", ("?",), "Show keys and commands.", lambda fight, _: fight.desk.open(HelpScreen(fight)), typed=True),
+    Action("quit", ("q", "ctrl+c"), "Leave. Every step is saved already.", lambda f, _: f.desk.quit(), typed=True),
+)

@@ -1,0 +1,16 @@
+"""`affray demo`."""
+
+from argparse import ArgumentParser, Namespace
+
+from rules.registry import DEFAULT_SYSTEM, SYSTEMS
+from saves.examples import open_demo
+from tracker.launch import launch
+from tracker.screens.fight import FightScreen
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("system", nargs="?", type=str.lower, choices=SYSTEMS, default=DEFAULT_SYSTEM)
+
+
+def main(arguments: Namespace) -> int:
+    return launch(lambda desk: FightScreen(desk, open_demo(arguments.system)))

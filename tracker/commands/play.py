@@ -1,0 +1,34 @@
+"""`affray` and `affray SAVE`."""
+
+from argparse import Action, ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from rules.registry import SYSTEMS
+from saves.opensave import OpenSave
+from tracker.launch import launch
+from tracker.screens.fight import FightScreen
+from tracker.screens.start import StartScreen
+
+
+class _Version(Action):
+    """Looks the version up only when asked, because that takes longer than opening a save."""
+
+    def __call__(self, parser: ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"affray {version('affray')}")
+        parser.exit()
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("save", nargs="?", type=Path, metavar="SAVE", help="a save to open, or create")
+    parser.add_argument("--system", type=str.lower, choices=SYSTEMS, help="the rules for a new save")
+    parser.add_argument("--seed", type=int, metavar="N", help="the dice for a new save")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+
+
+def main(arguments: Namespace) -> int:
+    if arguments.save is None:
+        return launch(StartScreen)
+    return launch(lambda desk: FightScreen(desk, OpenSave(arguments.save, arguments.system, arguments.seed)))

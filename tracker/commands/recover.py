@@ -1,0 +1,21 @@
+"""`affray recover`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from saves.errors import DamagedSave
+from saves.loading import load_game, recover
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("save", type=Path, metavar="SAVE", help="the damaged save, which is left as it is")
+
+
+def main(arguments: Namespace) -> int:
+    try:
+        load_game(arguments.save)
+    except DamagedSave as damage:
+        print(f"The steps before the damage are in {recover(damage)}")
+    else:
+        print(f"{arguments.save} is not damaged")
+    return 0

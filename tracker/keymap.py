@@ -1,0 +1,56 @@
+"""Which key does what on the fight screen: the system's verbs, the screen's actions, and the user's own choices."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from attrs import frozen
+
+from rules.core.system import AnySystem
+from rules.core.verbs import Verb
+
+if TYPE_CHECKING:
+    from tracker.screens.fight import FightScreen
+
+_KEY_NAMES = {
+    "enter": "⏎",
+    "escape": "esc",
+    "backspace": "⌫",
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+    " ": "space",
+}
+
+
+@frozen
+class Action:
+    """Something that the screen does, as against a verb, which the rules do."""
+
+    name: str
+    keys: tuple[str, ...]
+    help: str
+    # Also given whatever follows the name, when the action is typed on the command line.
+    run: Callable[["FightScreen", str], None]
+    typed: bool = False
+
+
+def key_name(key: str) -> str:
+    return _KEY_NAMES.get(key, key)
+
+
+class Keymap:
+    def __init__(self, system: AnySystem, actions: Iterable[Action], chosen: Mapping[str, Sequence[str]]) -> None:
+        self.actions = {action.name: action for action in actions}
+        self.bound: dict[str, Verb | Action] = {verb.key: verb for verb in system.verbs.values() if verb.key}
+        self.bound |= {key: action for action in self.actions.values() for key in action.keys}
+        self.bound = {key: target for key, target in self.bound.items() if target.name not in chosen}
+        for name, keys in chosen.items():
+            if target := self.actions.get(name) or system.verbs.get(name):
+                self.bound |= dict.fromkeys(keys, target)
+
+    def keys_for(self, name: str) -> list[str]:
+        return [key_name(key) for key, target in self.bound.items() if target.name == name]
+
+    def key_for(self, name: str) -> str:
+        return next(iter(self.keys_for(name)), "")

@@ -1,0 +1,106 @@
+"""Arranging the panes: two columns over the log, or three columns when there is room."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from rules.core.encounter import AnyEncounter, Id
+from rules.core.system import AnySystem
+from rules.core.views import Offer
+from tracker.chronicle import Chronicle
+from tracker.drawing import Row, beside, box, inside, wrap_all
+from tracker.keymap import key_name
+from tracker.panes import combatant, initiative, log
+from tracker.panes.budget import BudgetPane
+
+THREE_COLUMNS_FROM = 140
+_LEAST_BOX = 3
+
+
+@frozen
+class Block:
+    """A titled box beside the main panes."""
+
+    title: str
+    lines: Sequence[Row]
+    urgent: bool = False
+
+
+@frozen(kw_only=True)
+class Board:
+    """One moment of a fight, ready to draw. The fight screen and replay both show this."""
+
+    system: AnySystem
+    state: AnyEncounter
+    chronicle: Chronicle
+    step: int
+    selected: Sequence[Id] = ()
+    page: int = 0
+    offers: Sequence[Offer] = ()
+    extras: Sequence[Block] = ()
+    budget_foot: str = ""
+    log_foot: str = ""
+
+    def draw(self, width: int, height: int) -> list[Row]:
+        if width >= THREE_COLUMNS_FROM:
+            left, middle = min(64, width * 32 // 100), min(80, width * 33 // 100)
+            right = width - left - middle
+            blocks = self._blocks(right, height * 2 // 3)
+            return beside(
+                self._order_and_budget(left, height),
+                self._sheet(middle, height),
+                [*blocks, *self._log(right, height - len(blocks))],
+            )
+        left = width // 2 if width < 100 else width * 46 // 100
+        log_height = max(_LEAST_BOX, height * 3 // 10)
+        upper = height - log_height
+        blocks = self._blocks(width - left, upper)
+        # Too few rows for a sheet are better spent on nothing.
+        sheet_height = upper - len(blocks)
+        if sheet_height < _LEAST_BOX:
+            blocks, sheet_height = self._blocks(width - left, upper, fill=True), 0
+        right_column = [*self._sheet(width - left, sheet_height), *blocks]
+        return [*beside(self._order_and_budget(left, upper), right_column), *self._log(width, log_height)]
+
+    def _order_and_budget(self, width: int, height: int) -> list[Row]:
+        budget = BudgetPane(self.system, self.state, width)
+        spare = height - initiative.wanted_height(self.state)
+        budget_height = max(min(budget.least_height, height // 2), min(spare, max(budget.wanted_height, height // 3)))
+        return [
+            *initiative.draw(self.system, self.state, self.selected, width, height - budget_height),
+            *budget.draw(budget_height, self.budget_foot),
+        ]
+
+    def _sheet(self, width: int, height: int) -> list[Row]:
+        shown = self.state[self.selected[-1]] if self.selected else None
+        return combatant.draw(
+            shown, combatant.sheet_rows(self.system, self.state, shown, width), self.page, width, height
+        )
+
+    def _log(self, width: int, height: int) -> list[Row]:
+        return log.draw(self.chronicle, self.step, width, height, self.log_foot)
+
+    def _blocks(self, width: int, most: int, *, fill: bool = False) -> list[Row]:
+        """Urgent blocks take what they need first, but every block keeps at least one row."""
+        blocks = sorted(self._with_offers(), key=lambda block: not block.urgent)[: most // _LEAST_BOX]
+        rows: list[Row] = []
+        for index, block in enumerate(blocks, 1):
+            lines = wrap_all(block.lines, inside(width))
+            room = most - len(rows) - _LEAST_BOX * (len(blocks) - index)
+            height = room if fill and index == len(blocks) else min(room, len(lines) + 2)
+            foot = f"{len(lines) + 2 - height} more" if len(lines) + 2 > height else ""
+            rows += box(block.title, lines, width, height, foot=foot, lit=block.urgent)
+        return rows
+
+    def _with_offers(self) -> list[Block]:
+        """The offers go under the urgent panel that they answer, or else in a box of their own."""
+        blocks = [
+            *(Block(each.title, each.lines, each.urgent) for each in self.system.panels(self.state)),
+            *self.extras,
+        ]
+        keys: list[Row] = [[(f"{key_name(offer.key)} ", "accent"), (offer.label, "plain")] for offer in self.offers]
+        for index, block in enumerate(blocks):
+            if block.urgent:
+                blocks[index] = Block(block.title, [*block.lines, *keys], urgent=True)
+                return blocks
+        return [Block("Now", keys, urgent=True), *blocks] if keys else blocks

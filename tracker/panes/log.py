@@ -1,0 +1,29 @@
+"""The Log pane: the latest lines, newest at the bottom, each step under its number."""
+
+from collections.abc import Sequence
+
+from rules.core.log import LogLine
+from tracker.chronicle import Chronicle
+from tracker.drawing import Row, box, inside, wrap
+
+
+def step_rows(number: int, lines: Sequence[LogLine], width: int, gutter: int, *, latest: bool = False) -> list[Row]:
+    rows: list[Row] = []
+    for line in lines:
+        if line.heading:
+            rule = "─" * max(0, width - gutter - len(line.text) - 2)
+            rows.append([(line.text, "strong"), (f" {rule}", "border")])
+        else:
+            rows += wrap([(line.text, line.tone)], width - gutter - 1)
+    labels = [f"{number:>{gutter}} ", *[" " * (gutter + 1)] * len(rows)]
+    return [[(label, "accent" if latest else "border"), *row] for label, row in zip(labels, rows, strict=False)]
+
+
+def draw(chronicle: Chronicle, last: int, width: int, height: int, foot: str = "") -> list[Row]:
+    room = max(1, height - 2)
+    rows: list[Row] = []
+    for number, lines in chronicle.backwards(last):
+        rows[:0] = step_rows(number, lines[-room - 1 :], inside(width), len(str(last)), latest=number == last)
+        if len(rows) >= room:
+            break
+    return box("Log", rows[-room:], width, height, foot=foot)

@@ -1,0 +1,1 @@
+"""The modes of the keyboard state machine. None of them imports Textual."""

@@ -1,0 +1,195 @@
+"""The fight screen: keys become commands, and commands go to the open save."""
+
+from collections.abc import Mapping, Sequence
+from string import ascii_uppercase
+
+from rules.core.errors import AgainstRules, NotUnderstood, Question, Refusal
+from rules.core.grammar import with_force, without_faces
+from rules.core.names import reference
+from rules.core.options import PLAYERS_ROLL
+from rules.core.play import Answers
+from rules.core.timeline import Step
+from rules.core.verbs import Verb
+from rules.core.views import Offer
+from rules.core.words import unquote
+from saves import recent
+from saves.errors import SaveError
+from saves.opensave import OpenSave
+from tracker.actions import ACTIONS
+from tracker.chronicle import Chronicle
+from tracker.desk import Desk, Screen
+from tracker.drawing import Row
+from tracker.keymap import Action, Keymap
+from tracker.panes import bars
+from tracker.panes.board import Board
+from tracker.screens.command_line import CommandLine
+from tracker.screens.prompt import Prompt
+from tracker.selection import Selection
+
+_HINTED = ("next", "attack", "damage", "heal", "condition", "add", "undo", "menu", "command", "redo", "find", "quit")
+_PLAYERS_ROLL = Offer("p", "Players roll their own dice, and are asked for each", f"option {PLAYERS_ROLL.name}=on")
+_MOST_RECALLED = 500
+
+
+class FightScreen(Screen):
+    def __init__(self, desk: Desk, save: OpenSave) -> None:
+        super().__init__(desk)
+        self.save = save
+        self.game = save.game
+        self.keymap = Keymap(self.game.system, ACTIONS, desk.keys)
+        self.selection: Selection = Selection(self.game)
+        self.chronicle = Chronicle(self.game.timeline)
+        # Whether the last attempt to save failed.
+        self.trouble = False
+        self._typed: list[str] = []
+        self._last_command = ""
+        self._refused: tuple[str, Mapping[str, str]] | None = None
+        self._in_capitals = False
+        self._page = 0
+        recent.remember(save.path)
+        if save.notice:
+            desk.say(save.notice, "warn")
+
+    def closed(self) -> None:
+        self.save.close()
+        self.desk.farewell = f"The fight is saved in {self.save.path}"
+
+    # Keys.
+
+    def press(self, key: str) -> None:
+        adding, self._in_capitals = self._in_capitals, False
+        focus = self.selection.focus
+        shortcuts = self.game.system.shortcuts(self.game.state, focus) if focus and key.isdigit() else ()
+        if offer := next((each for each in (*self._offers(), *shortcuts) if each.key == key), None):
+            (self.run if offer.ready else self.open_line)(offer.command)
+        elif isinstance(bound := self.keymap.bound.get(key), Action):
+            bound.run(self, "")
+        elif bound:
+            self.take(bound)
+        elif len(key) == 1 and key in ascii_uppercase:
+            self._in_capitals = adding
+            self.selection.pick_tag(key, adding=adding)
+            self._in_capitals = True
+        elif len(key) == 1:
+            self.desk.say(f"{key} does nothing here.", "dim", (self.keymap.key_for("help"), "lists the keys"))
+        if (now := self.selection.focus) and focus and now.id != focus.id:
+            self._page = 0
+
+    def paste(self, text: str) -> None:
+        self.open_line("")
+        self.desk.paste(text)
+
+    def _offers(self) -> list[Offer]:
+        state = self.game.state
+        is_new = not state.fight and PLAYERS_ROLL.name not in state.options
+        return [*self.game.system.offers(state), *[_PLAYERS_ROLL] * is_new]
+
+    def take(self, verb: Verb) -> None:
+        """Give a verb at once if it needs nothing more, and otherwise start typing it."""
+        state, focus = self.game.state, self.selection.focus
+        if verb.name == "next" and not state.round:
+            self.run("start")
+            return
+        actor = f"{reference(state, focus)}: " if verb.cost and focus and state.active is None else ""
+        targets = f" {self.selection.as_typed()}" if verb.on_selection and focus else ""
+        text = f"{actor}{verb.name}{targets}"
+        if verb.key_table or any(each.required for each in verb.parameters):
+            self.open_line(f"{text} ")
+        else:
+            self.run(text)
+
+    def turn_page(self, by: int) -> None:
+        self._page += by
+
+    # The command line.
+
+    def open_line(self, text: str) -> None:
+        self.desk.open(CommandLine(self, text))
+
+    def reopen_line(self) -> None:
+        self.open_line(self._typed[-1] if self._typed else "")
+
+    def history(self) -> list[str]:
+        """Newest first: what was typed since opening, then the save's own commands."""
+        saved = (step.command for step in reversed(self.game.timeline.steps[-_MOST_RECALLED:]))
+        return list(dict.fromkeys((*reversed(self._typed), *saved)))
+
+    def typed_action(self, text: str) -> tuple[Action, str] | None:
+        name, _, rest = text.partition(" ")
+        action = self.keymap.actions.get("quit" if text == "q" else name.lower())
+        if action and action.typed and not (rest and action.name in self.game.system.verbs):
+            return action, unquote(rest.strip())
+        return None
+
+    def submit(self, text: str) -> None:
+        if text:
+            self._typed.append(text)
+            if typed := self.typed_action(text):
+                typed[0].run(self, typed[1])
+            else:
+                self.run(text)
+
+    # Commands.
+
+    def run(self, text: str, answers: Mapping[str, str] | None = None, asked: Question | None = None) -> None:
+        """Give a command. `asked` is the question whose answer was added last."""
+        answers, self._refused = answers or {}, None
+        try:
+            decision = self.save.run(text, Answers(answers, can_ask=True))
+        except Question as question:
+            self._ask(text, answers, question)
+        except AgainstRules as refusal:
+            self._refused = text, answers
+            self.desk.say(str(refusal), "bad", (self.keymap.key_for("override"), "does it anyway"))
+        except Refusal as refusal:
+            editable = asked is None and self._typed[-1:] == [text]
+            self.desk.say(str(refusal), "bad", (self.keymap.key_for("edit"), "edits it") if editable else None)
+            if asked:
+                self._ask(text, answers, asked)
+        except SaveError as error:
+            self.trouble = True
+            self.desk.say(f"Not done. {error}", "bad", (self.keymap.key_for("save-as"), "saves elsewhere"))
+        else:
+            self.selection.follow_turn()
+            self.trouble &= decision.record is None
+            if isinstance(decision.record, Step):
+                self._last_command = text
+            else:
+                self.desk.say(" · ".join(line.text for line in decision.log) or "Nothing to show")
+
+    def _ask(self, text: str, answers: Mapping[str, str], question: Question) -> None:
+        def accept(answer: str) -> None:
+            self.run(text, {**answers, question.key: answer}, question)
+
+        self.desk.open(Prompt(self.desk, question.prompt, accept, question.hint))
+
+    def override(self) -> None:
+        if self._refused is None:
+            raise NotUnderstood("No rule has refused anything, so there is nothing to overrule")
+        text, answers = self._refused
+        self.run(with_force(text), answers)
+
+    def repeat(self) -> None:
+        if not self._last_command:
+            raise NotUnderstood("There is no command to repeat yet")
+        self.run(without_faces(self._last_command, self.game.scope()))
+
+    # Drawing.
+
+    def draw(self, width: int, height: int) -> Sequence[Row]:
+        system, state, key_for = self.game.system, self.game.state, self.keymap.key_for
+        board = Board(
+            system=system,
+            state=state,
+            chronicle=self.chronicle,
+            step=len(self.game.timeline),
+            selected=[one.id for one in self.selection.members],
+            page=self._page,
+            offers=self._offers(),
+            budget_foot=f"{key_for('menu')} all actions",
+        )
+        status = [("NOT SAVING", "bad")] if self.trouble else [("saved", "dim")]
+        rows = [bars.header(self.save.path.stem, system, state, status, width), *board.draw(width, height - 3)]
+        notice = bars.notice_rows(self.desk.notice if self.desk.screens[-1] is self else None, width)
+        hinted = [(key_for(name), "start" if name == "next" and not state.round else name) for name in _HINTED]
+        return [*rows[: height - 1 - len(notice)], *notice, bars.hints(hinted, width, (key_for("help"), "help"))]

@@ -1,0 +1,134 @@
+"""The start screen: resume a fight, begin one, or try a demo."""
+
+from collections.abc import Callable, Sequence
+from datetime import date, datetime
+from functools import partial
+from pathlib import Path
+
+from attrs import frozen
+
+from rules.registry import SYSTEMS
+from saves import examples, recent
+from saves.errors import DamagedSave
+from saves.folders import new_save_path
+from saves.loading import recover
+from saves.opensave import OpenSave
+from tracker.desk import Desk, Screen
+from tracker.drawing import Row, beside, blank, box, fit, inside, restyle, spread, window
+from tracker.panes import bars
+from tracker.screens.fight import FightScreen
+from tracker.screens.menu import Item, Menu
+from tracker.screens.prompt import Prompt
+
+_BANNER = (
+    "▄▀▀▀▄ █▀▀▀ █▀▀▀ █▀▀▀▄ ▄▀▀▀▄ █   █",
+    "█▄▄▄█ █▄▄  █▄▄  █▄▄▄▀ █▄▄▄█ ▀▄ ▄▀",
+    "█   █ █    █    █  ▀▄ █   █   █  ",
+)
+_WIDEST = 72
+_MOVES = {"down": 1, "j": 1, "tab": 1, "up": -1, "k": -1}
+
+
+@frozen
+class _Entry:
+    key: str
+    label: str
+    detail: str
+    choose: Callable[[], object]
+
+
+class StartScreen(Screen):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._recent = [
+            _Entry(str(number), save.path.stem, _describe(save), partial(self._resume, save.path))
+            for number, save in enumerate(recent.recent_saves()[:9], 1)
+        ]
+        self._others = [
+            _Entry("n", "New fight", "", partial(self.choose_system, "New fight", self._name_fight)),
+            _Entry("d", "Demo", "a fight that is ready to play", partial(self.choose_system, "Demo", self._demo)),
+            _Entry("o", "Open", "a save from anywhere", self._ask_path),
+            _Entry("q", "Quit", "", desk.quit),
+        ]
+        self._entries = [*self._recent, *self._others]
+        self._index = 0 if self._recent else 1
+        self._damaged: DamagedSave | None = None
+
+    def press(self, key: str) -> None:
+        damaged, self._damaged = self._damaged, None
+        if damaged and key == "c":
+            self._resume(recover(damaged))
+        elif key in _MOVES:
+            self._index = (self._index + _MOVES[key]) % len(self._entries)
+        elif key == "enter":
+            self._entries[self._index].choose()
+        elif key == "ctrl+c":
+            self.desk.quit()
+        elif entry := next((each for each in self._entries if each.key == key), None):
+            entry.choose()
+
+    def choose_system(self, title: str, then: Callable[[str], object]) -> None:
+        items = [
+            Item(name, [(f"{name.capitalize():12}", "strong"), (about, "dim")], partial(then, name))
+            for name, about in SYSTEMS.items()
+        ]
+        self.desk.open(Menu(self.desk, title, items))
+
+    def _name_fight(self, system: str) -> None:
+        unnamed = f"Fight {date.today()}"
+
+        def create(name: str) -> None:
+            self.play(OpenSave(new_save_path(name or unnamed), system))
+
+        self.desk.open(Prompt(self.desk, "Name the fight:", create, f'Enter alone calls it "{unnamed}"'))
+
+    def _demo(self, system: str) -> None:
+        self.play(examples.open_demo(system))
+
+    def _ask_path(self) -> None:
+        def resume(typed: str) -> None:
+            if typed:
+                self._resume(Path(typed.strip("\"'")).expanduser())
+
+        self.desk.open(Prompt(self.desk, "Open:", resume, "the path of a save"))
+
+    def _resume(self, path: Path) -> None:
+        try:
+            self.play(OpenSave(path, create=False))
+        except DamagedSave as damage:
+            self._damaged = damage if damage.sound else None
+            remedy = ("c", "copies the steps before it into a new save") if damage.sound else None
+            self.desk.say(str(damage), "bad", remedy)
+
+    def play(self, save: OpenSave) -> None:
+        self.desk.open(FightScreen(self.desk, save))
+
+    def draw(self, width: int, height: int) -> Sequence[Row]:
+        column = min(width, _WIDEST)
+        notice = bars.notice_rows(self.desk.notice, width)
+        room = height - len(notice) - 1
+        rows: list[Row] = []
+        if room >= 20:
+            rows += [[(line.center(column), "warn")] for line in _BANNER]
+            rows += [[], [("A combat tracker for the table".center(column), "dim")], []]
+        begin = self._box("Begin" if rows else "Affray", self._others, column, len(self._others))
+        if self._recent:
+            rows += self._box("Resume", self._recent, column, room - len(rows) - len(begin) - 2)
+        rows += begin
+        rows = beside(blank((width - column) // 2, len(rows)), rows)
+        rows = [*blank(width, (room - len(rows)) // 3), *rows, *blank(width, room)][:room]
+        return [*rows, *notice, bars.hints([("↑↓", "move"), ("enter", "choose")], width, ("q", "quit"))]
+
+    def _box(self, title: str, entries: list[_Entry], width: int, most: int) -> list[Row]:
+        chosen = self._entries[self._index]
+        rows: list[Row] = []
+        for index in window(len(entries), entries.index(chosen) if chosen in entries else 0, most):
+            entry = entries[index]
+            label = [(f"{'▶' if entry is chosen else ' '} {entry.key} ", "accent"), (entry.label, "plain")]
+            row = fit(spread(label, [(f" {entry.detail}", "dim")] if width > 50 else [], inside(width)), inside(width))
+            rows.append(restyle(row, "selected") if entry is chosen else row)
+        return box(title, rows, width, len(rows) + 2)
+
+
+def _describe(save: recent.RecentSave) -> str:
+    return f"{save.system.capitalize()} · {datetime.fromtimestamp(save.modified):%d %b %H:%M}"
