@@ -91,9 +91,13 @@ class Tested(Event):
     target: Id | None = None
     attack: bool = False
     secret: bool = False
+    # The target's own roll, if that is where `against` came from.
+    opposing: Roll | None = None
+    # The last test again, as it stands after a change. A tally counts one test, with the latest outcome.
+    restated: bool = False
 
     def tell(self, voice: Voice) -> str:
-        number = "" if self.against is None else f" vs {self.label} {self.against}".replace("  ", " ")
+        number = "" if self.against is None else f" vs {self.label} {self.opposing or self.against}".replace("  ", " ")
         return f"{self._subject(voice)}: {self.roll}{number}, {self.outcome}"
 
     def announce(self, voice: Voice) -> str:
