@@ -1,0 +1,1 @@
+"""Hippogryph: a d20 story game of four actions, four outcomes, elements and stress."""

@@ -1,0 +1,168 @@
+"""Elements: where they are kept, how they are found by name, and stating or dropping one."""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any
+
+from attrs import frozen
+
+from rules.core.copying import changed
+from rules.core.encounter import Id
+from rules.core.errors import Ambiguous, NotUnderstood
+from rules.core.events import PublicEvent, Voice
+from rules.core.kinds import Count, Kind, Scope, Who, always, read_name
+from rules.core.names import starts_a_word
+from rules.core.text import did_you_mean, either, fold, listed, plural, shorten
+from rules.core.verbs import verb
+from rules.core.views import Tone
+from rules.hippogryph.scene import Place, State, Table
+from rules.hippogryph.sheet import Element
+
+Placed = tuple[Place, Element]
+
+
+def held(state: State, on: Id | None) -> tuple[Element, ...]:
+    elements: tuple[Element, ...] = state.scene.elements if on is None else state[on].sheet.elements
+    return elements
+
+
+def _holding(state: State, on: Id | None, elements: tuple[Element, ...]) -> State:
+    if on is None:
+        return changed(state, scene=changed(state.scene, elements=elements))
+    return state.with_sheet(on, changed(state[on].sheet, elements=elements))
+
+
+def namesake(elements: tuple[Element, ...], name: str) -> Element | None:
+    wanted = fold(name)
+    return next((element for element in elements if fold(element.name) == wanted), None)
+
+
+def element_at(state: State, place: Place) -> Element | None:
+    return namesake(held(state, place.on), place.name)
+
+
+def replacing(elements: tuple[Element, ...], element: Element) -> tuple[Element, ...]:
+    """The elements with this one in place of its namesake, or else at the end."""
+    old = namesake(elements, element.name)
+    return tuple(element if each is old else each for each in elements) if old else (*elements, element)
+
+
+def with_element(state: State, on: Id | None, element: Element) -> State:
+    return _holding(state, on, replacing(held(state, on), element))
+
+
+def in_play(state: State) -> Iterator[Placed]:
+    """The scene's elements, then those on each character who is here."""
+    for element in state.scene.elements:
+        yield Place(element.name), element
+    for one in state.combatants.values():
+        if not one.waiting:
+            for element in one.sheet.elements:
+                yield Place(element.name, one.id), element
+
+
+def find_element(state: State, name: str, on: Id | None, preference: Callable[[Place, Element], Any]) -> Placed:
+    """The element with this name, or with a word that starts so. Among namesakes, the lowest `preference` wins."""
+    known = list(in_play(state)) if on is None else [(Place(each.name, on), each) for each in held(state, on)]
+    wanted = fold(name)
+    found = [each for each in known if fold(each[0].name) == wanted]
+    found = found or [each for each in known if starts_a_word(each[0].name, wanted)]
+    if not found:
+        where = "" if on is None else f" on {state[on].name}"
+        advice = did_you_mean(name, (place.name for place, _ in known)) or ": element states a new one"
+        raise NotUnderstood(f'There is no element "{shorten(name)}"{where}{advice}')
+    if len(names := {fold(place.name): place.name for place, _ in found}) > 1:
+        raise Ambiguous(f'"{shorten(name)}" could be {either(names.values())}')
+    best = min(preference(*each) for each in found)
+    found = [each for each in found if preference(*each) == best]
+    if len(found) > 1:
+        bearers = listed("the scene" if place.on is None else state[place.on].name for place, _ in found)
+        raise Ambiguous(f'"{found[0][0].name}" is on {bearers}: say which with on=')
+    return found[0]
+
+
+def scene_first(place: Place, element: Element) -> bool:
+    return place.on is not None
+
+
+def where(voice: Voice, place: Place) -> str:
+    return f'"{place.name}"' if place.on is None else f'"{place.name}" on {voice.name(place.on)}'
+
+
+def free_invokes(element: Element) -> str:
+    counts = ((element.party, "party"), (element.foes, "foes"))
+    return listed(f"{plural(count, 'free invoke')} for the {side}" for count, side in counts if count)
+
+
+@frozen
+class ElementSet(PublicEvent):
+    """An element is created, or its free invokes change."""
+
+    tag = "element-set"
+    element: Element
+    on: Id | None = None
+
+    def apply(self, state: State) -> State:
+        return with_element(state, self.on, self.element)
+
+    def tell(self, voice: Voice) -> str:
+        place, free = Place(self.element.name, self.on), free_invokes(self.element)
+        if element_at(voice.before, place):
+            return f"{where(voice, place)} now has {free or 'no free invokes'}"
+        return f"New element {where(voice, place)}" + (f", with {free}" if free else "")
+
+    def tone(self) -> Tone:
+        return "good"
+
+
+@frozen
+class ElementDropped(PublicEvent):
+    tag = "element-dropped"
+    place: Place
+
+    def apply(self, state: State) -> State:
+        kept = tuple(each for each in held(state, self.place.on) if each.name != self.place.name)
+        return _holding(state, self.place.on, kept)
+
+    def tell(self, voice: Voice) -> str:
+        return f"{where(voice, self.place)} is no longer true"
+
+
+def grant(play: Table, place: Place, camp: str, invokes: int) -> None:
+    """Give a side free invokes on an element, creating it if need be."""
+    element = element_at(play.state, place) or Element(place.name)
+    play.emit(ElementSet(element.granting(camp, invokes), place.on))
+
+
+def _names(scope: Scope) -> list[str]:
+    """Those with free invokes first, since they are the likeliest to be wanted."""
+    elements = sorted((each for _, each in in_play(scope.state)), key=lambda each: not (each.party or each.foes))
+    return list(dict.fromkeys(each.name for each in elements))
+
+
+ElementName = Annotated[str, Kind('"NAME"', read_name, _names, joins=always)]
+
+
+@verb("element", "State something true of the scene or a character, with no roll.", key="e")
+def element_(
+    play: Table,
+    name: ElementName,
+    *,
+    on: Who | None = None,
+    brief: bool = False,
+    party: Count | None = None,
+    foes: Count | None = None,
+) -> None:
+    by_hand = party is not None or foes is not None
+    if on is None and by_hand and any(fold(place.name) == fold(name) for place, _ in in_play(play.state)):
+        on = find_element(play.state, name, None, scene_first)[0].on
+    old = element_at(play.state, Place(name, on))
+    if old and not by_hand:
+        raise NotUnderstood(f'"{old.name}" is true already: party= and foes= set its free invokes')
+    stated = old or Element(name, lasting=on is not None and not brief)
+    stated = changed(stated, party=stated.party if party is None else party, foes=stated.foes if foes is None else foes)
+    play.emit(ElementSet(stated, on))
+
+
+@verb("drop", "Remove an element that is no longer true.")
+def drop(play: Table, name: ElementName, *, on: Who | None = None) -> None:
+    play.emit(ElementDropped(find_element(play.state, name, on, scene_first)[0]))

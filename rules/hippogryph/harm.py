@@ -1,0 +1,279 @@
+"""Hits, and absorbing them with stress and complications."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations, count
+
+from attrs import field, frozen
+
+from rules.core.copying import changed
+from rules.core.encounter import Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import Event, Harm, PublicEvent, Voice
+from rules.core.kinds import Count, Name, Several, whole
+from rules.core.options import Option
+from rules.core.verbs import verb
+from rules.core.views import Tone
+from rules.hippogryph import elements, rolls
+from rules.hippogryph.scene import Contest, Hit, State, Table, camp, other_camp
+from rules.hippogryph.sheet import OUT, SEVERITIES, Boxes, Character, Element
+
+MARGIN_PER_STRESS = Option(
+    "margin-per-stress", "3", whole(1, 100), "A hit does 1 stress for each this much margin, rounded up.", house=True
+)
+LEAST_STRESS = Option("least-stress", "1", whole(0, 100), "The least stress that a hit does.", house=True)
+
+# Stand-ins, until the table finds better words.
+_PLAIN_WORDS = {
+    "physical": {"mild": "Bruised", "moderate": "Wounded", "severe": "Maimed"},
+    "mental": {"mild": "Rattled", "moderate": "Shaken", "severe": "Broken"},
+}
+
+
+@frozen
+class Absorption:
+    """A way to take a hit: the boxes to mark, and each complication's words by its severity."""
+
+    boxes: int
+    complications: Mapping[str, str] = field(factory=dict)
+
+
+def _without_hit(state: State, hit: Hit) -> State:
+    if hit not in state.scene.hits:
+        return state
+    hits = list(state.scene.hits)
+    hits.remove(hit)
+    return changed(state, scene=changed(state.scene, hits=tuple(hits)))
+
+
+@frozen
+class HitLanded(Event):
+    """A hit that waits for its target to choose how to absorb it."""
+
+    tag = "hit-landed"
+    hit: Hit
+
+    def apply(self, state: State) -> State:
+        return changed(state, scene=changed(state.scene, hits=(*state.scene.hits, self.hit)))
+
+    def tell(self, voice: Voice) -> str:
+        return f"{voice.name(self.hit.target)} must absorb {self.hit.amount} {self.hit.track} stress"
+
+    def announce(self, voice: Voice) -> str:
+        return self.tell(voice) if voice.is_open(self.hit.target) else ""
+
+    def tone(self) -> Tone:
+        return "warn"
+
+
+@frozen
+class Absorbed(Event):
+    """`marked` is how many of the track's boxes are marked afterwards."""
+
+    tag = "absorbed"
+    hit: Hit
+    marked: int
+
+    def apply(self, state: State) -> State:
+        who, track = self.hit.target, self.hit.track
+        sheet = state[who].sheet
+        return _without_hit(state, self.hit).with_sheet(
+            who, sheet.with_boxes(track, Boxes(sheet.boxes(track).size, self.marked))
+        )
+
+    def tell(self, voice: Voice) -> str:
+        hit = self.hit
+        size = voice.after[hit.target].sheet.boxes(hit.track).size
+        return f"{voice.name(hit.target)} absorbs {hit.amount} {hit.track} stress: {self.marked} of {size} boxes marked"
+
+    def announce(self, voice: Voice) -> str:
+        who = self.hit.target
+        return self.tell(voice) if voice.is_open(who) else f"{voice.name(who)} takes {self.hit.track} stress"
+
+    def tone(self) -> Tone:
+        return "bad"
+
+    def harm(self) -> Harm:
+        return Harm(self.hit.target, self.hit.amount, self.hit.source)
+
+
+@frozen
+class Complicated(PublicEvent):
+    tag = "complicated"
+    who: Id
+    element: Element
+
+    def apply(self, state: State) -> State:
+        state = elements.with_element(state, self.who, self.element)
+        sheet = state[self.who].sheet
+        return state.with_sheet(self.who, changed(sheet, suffered=sheet.suffered + 1))
+
+    def tell(self, voice: Voice) -> str:
+        taken = f'a {self.element.severity} complication, "{self.element.name}"'
+        return f"{voice.name(self.who)} takes {taken}, with {elements.free_invokes(self.element)}"
+
+    def tone(self) -> Tone:
+        return "bad"
+
+
+@frozen
+class TakenOut(Event):
+    tag = "taken-out"
+    hit: Hit
+
+    def apply(self, state: State) -> State:
+        who = self.hit.target
+        return _without_hit(state, self.hit).with_sheet(who, changed(state[who].sheet, status=OUT))
+
+    def tell(self, voice: Voice) -> str:
+        return f"{self.announce(voice)} by {self.hit.amount} {self.hit.track} stress"
+
+    def announce(self, voice: Voice) -> str:
+        return f"{voice.name(self.hit.target)} is taken out"
+
+    def tone(self) -> Tone:
+        return "bad"
+
+    def harm(self) -> Harm:
+        return Harm(self.hit.target, self.hit.amount, self.hit.source)
+
+
+def stress_from(state: State, contest: Contest) -> int:
+    if contest.aim.stress is not None:
+        return contest.aim.stress
+    return max(LEAST_STRESS.number(state), -(-contest.margin // MARGIN_PER_STRESS.number(state)))
+
+
+def _worth(severities: Sequence[str] | Mapping[str, str]) -> int:
+    return sum(SEVERITIES[severity] for severity in severities)
+
+
+def cheapest(sheet: Character, hit: Hit) -> Absorption | None:
+    """The lightest complications that will do, with boxes for the rest. None if the hit is too much."""
+    beyond_boxes = hit.amount - sheet.boxes(hit.track).free
+    if beyond_boxes <= 0:
+        return Absorption(hit.amount)
+    slots = sheet.free_slots()
+    # Larger sets come first so that, at equal worth, mild and moderate are taken before severe.
+    ways = [way for size in range(len(slots), 0, -1) for way in combinations(slots, size)]
+    way = min((way for way in ways if _worth(way) >= beyond_boxes), key=_worth, default=None)
+    if way is None:
+        return None
+    words = {severity: _unused(sheet, _PLAIN_WORDS[hit.track][severity]) for severity in way}
+    return Absorption(max(0, hit.amount - _worth(way)), words)
+
+
+def _unused(sheet: Character, word: str) -> str:
+    names = (word if number == 1 else f"{word} {number}" for number in count(1))
+    return next(name for name in names if not elements.namesake(sheet.elements, name))
+
+
+def land(play: Table, hit: Hit, *, boxes_first: bool = False) -> None:
+    """Deal a hit, and wait only if its target has a choice. With `boxes_first`, one that fits the boxes is none."""
+    sheet = play[hit.target].sheet
+    if not hit.amount or sheet.finished:
+        return
+    way = cheapest(sheet, hit)
+    if way and sheet.free_slots() and (way.complications or not boxes_first):
+        play.emit(HitLanded(hit))
+    else:
+        _take(play, hit, way)
+
+
+def _take(play: Table, hit: Hit, way: Absorption | None) -> None:
+    if way is None:
+        play.emit(TakenOut(hit))
+        if play.state.scene.hits:
+            rolls.withdraw(play, hit.target)
+        return
+    target = play[hit.target]
+    boxes = target.sheet.boxes(hit.track)
+    play.emit(Absorbed(hit, min(boxes.size, boxes.marked + way.boxes)))
+    attackers = other_camp(target) if hit.source is None else camp(play[hit.source])
+    for severity, name in way.complications.items():
+        known = elements.namesake(play[hit.target].sheet.elements, name)
+        if known and known.lasting:
+            raise NotUnderstood(f'{target.name} has "{known.name}" already: word the complication another way')
+        complication = changed(known or Element(name), lasting=True, severity=severity)
+        play.emit(Complicated(hit.target, complication.granting(attackers, 1)))
+
+
+def _resolve(play: Table, hit: Hit, way: Absorption | None) -> None:
+    if contest := play.state.scene.contest:
+        rolls.reply_with(play, contest)
+    _take(play, hit, way)
+    close_if_done(play)
+
+
+def close_if_done(play: Table) -> None:
+    if play.state.scene.contest and not play.state.scene.hits:
+        play.emit(rolls.RollClosed())
+
+
+def absorb_cheaply(play: Table, hit: Hit) -> None:
+    _resolve(play, hit, cheapest(play[hit.target].sheet, hit))
+
+
+def _waiting_hit(play: Table) -> Hit:
+    hits = play.state.scene.hits
+    if not hits:
+        raise NotUnderstood(f"There is no hit to absorb. {rolls.awaited(play.state)}".removesuffix(". "))
+    hit = next((hit for hit in hits if play.named in (None, hit.target)), None)
+    if hit is None:
+        raise NotUnderstood(f"{play.actor.name} was not hit. {rolls.awaited(play.state)}")
+    return hit
+
+
+def _chosen(play: Table, hit: Hit, boxes: int | None, words: Mapping[str, str]) -> Absorption:
+    """The way that the table asked for, checked. Boxes make up the rest unless they were given."""
+    target = play[hit.target]
+    free = target.sheet.boxes(hit.track).free
+    for severity in words:
+        if taken := target.sheet.complication(severity):
+            raise NotUnderstood(f'{target.name} has a {severity} complication already: "{taken.name}"')
+    if words and not target.sheet.takes_complications:
+        play.forbid(f"{target.name} takes no complications")
+    if boxes is None:
+        boxes = min(free, max(0, hit.amount - _worth(words)))
+    if boxes > free:
+        play.forbid(f"{target.name} has only {free} of {target.sheet.boxes(hit.track).size} {hit.track} boxes free")
+    if (absorbed := boxes + _worth(words)) < hit.amount:
+        play.forbid(f"That absorbs {absorbed} of {hit.amount}: a box takes 1, and complications take 2, 4 and 6")
+    return Absorption(boxes, words)
+
+
+@verb("absorb", "Take a hit: boxes absorb 1 each, complications 2, 4 and 6. Bare is cheapest.")
+def absorb(
+    play: Table,
+    stress: Count | None = None,
+    *,
+    mild: Name = "",
+    moderate: Name = "",
+    severe: Name = "",
+    taken_out: bool = False,
+) -> None:
+    hit = _waiting_hit(play)
+    words = {severity: name for severity, name in zip(SEVERITIES, (mild, moderate, severe), strict=True) if name}
+    if stress is not None or words:
+        if taken_out:
+            raise NotUnderstood("Absorb the hit or be taken out, not both")
+        _resolve(play, hit, _chosen(play, hit, stress, words))
+    elif taken_out:
+        _resolve(play, hit, None)
+    else:
+        absorb_cheaply(play, hit)
+
+
+@verb("taken-out", "Give in to a hit, in place of absorbing it.")
+def give_in(play: Table) -> None:
+    _resolve(play, _waiting_hit(play), None)
+
+
+@verb("stress", "Deal stress with no roll, as from a fall or a fright.", key="d", on_selection=True)
+def deal_stress(play: Table, targets: Several, amount: Count, *, mental: bool = False) -> None:
+    if not amount:
+        raise NotUnderstood("A hit does at least 1 stress")
+    standing = [who for who in targets if not play[who].sheet.finished]
+    if not standing:
+        raise NotUnderstood(f"{play[targets[0]].name} is out of the scene already")
+    for who in standing:
+        land(play, Hit(who, amount, "mental" if mental else "physical", play.named))

@@ -1,0 +1,89 @@
+"""Invoking an element on the open roll, for +2 or a new die."""
+
+from attrs import frozen
+
+from rules.core.copying import changed
+from rules.core.encounter import Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import PublicEvent, Voice
+from rules.core.kinds import Number, Who
+from rules.core.verbs import verb
+from rules.hippogryph import elements, points, rolls
+from rules.hippogryph.elements import ElementName, Placed
+from rules.hippogryph.scene import Contest, Effort, Member, Place, State, Table, camp
+from rules.hippogryph.sheet import Element
+
+INVOKE_BONUS = 2
+
+
+@frozen
+class Invoked(PublicEvent):
+    """If the invoke was a free one, `left` is the element without it."""
+
+    tag = "invoked"
+    who: Id
+    place: Place
+    reroll: bool = False
+    left: Element | None = None
+
+    def apply(self, state: State) -> State:
+        return elements.with_element(state, self.place.on, self.left) if self.left else state
+
+    def tell(self, voice: Voice) -> str:
+        gain = "a new die" if self.reroll else f"+{INVOKE_BONUS}"
+        free = ", with a free invoke" if self.left else ""
+        return f"{voice.name(self.who)} invokes {elements.where(voice, self.place)} for {gain}{free}"
+
+
+def _used(contest: Contest) -> list[Place]:
+    return [place for effort in contest.efforts for place in effort.invoked]
+
+
+def free_for(state: State, contest: Contest, member: Member) -> list[Placed]:
+    """The elements that this character could invoke on the roll without paying."""
+    side, used = camp(member), _used(contest)
+    return [(place, element) for place, element in elements.in_play(state) if element.free(side) and place not in used]
+
+
+def paid_for(state: State, contest: Contest, member: Member) -> list[Place]:
+    """This character's own elements that a hero point would still invoke."""
+    own = [Place(each.name, member.id) for each in member.sheet.elements if each.lasting and not each.severity]
+    return [place for place in own if place not in _used(contest)] if own and points.points_of(state, member) else []
+
+
+def _effort_helped(play: Table, contest: Contest, invoker: Member) -> Effort:
+    for effort in contest.efforts:
+        if effort.who == invoker.id:
+            return effort
+    play.forbid(f"{invoker.name} is not in this roll, and only the actor or the defender may invoke")
+    return next((effort for effort in contest.efforts if camp(play[effort.who]) == camp(invoker)), contest.actor)
+
+
+@verb("invoke", "Use an element for +2 or a re-roll: a free invoke, or else a hero point.")
+def invoke(
+    play: Table, name: ElementName, *, reroll: bool = False, on: Who | None = None, total: Number | None = None
+) -> None:
+    contest = rolls.the_open_roll(play)
+    if total is not None and not reroll:
+        raise NotUnderstood("total= is the new total after a re-roll: add reroll")
+    invoker = play[contest.actor.who if play.named is None else play.named]
+    effort = _effort_helped(play, contest, invoker)
+    used, side, facing = _used(contest), camp(invoker), contest.facing(effort.who)
+
+    def preference(place: Place, element: Element) -> tuple[bool, bool, int]:
+        return place in used, not element.free(side), [invoker.id, facing, None, place.on].index(place.on)
+
+    place, element = elements.find_element(play.state, name, on, preference)
+    if place in used:
+        play.forbid(f'"{place.name}" has been invoked on this roll, and each element counts once')
+    free = element.free(side) > 0
+    play.emit(Invoked(invoker.id, place, reroll, element.granting(side, -1) if free else None))
+    if not free and points.spend(play, invoker.id, "to invoke") and facing is not None and place.on == facing:
+        play.emit(points.PointOwed(facing))
+
+    if reroll:
+        to_beat = contest.against if effort is contest.actor else contest.actor.roll.total
+        improved = rolls.throw(play, effort.who, "re-roll", effort.bonuses, total, to_beat)
+    else:
+        improved = rolls.with_bonuses(effort, (*effort.bonuses, (place.name, INVOKE_BONUS)))
+    rolls.restate(play, contest.with_effort(changed(improved, invoked=(*effort.invoked, place))))

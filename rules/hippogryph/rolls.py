@@ -1,0 +1,158 @@
+"""Opening, restating and closing a roll."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from rules.core.copying import changed
+from rules.core.dice import D20, Bonus, Roll
+from rules.core.encounter import Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import Event, PublicEvent, Tested, Voice
+from rules.hippogryph import ladder
+from rules.hippogryph.scene import Aim, Contest, Effort, Member, State, Table
+from rules.hippogryph.sheet import Track
+from rules.hippogryph.traits import bonuses, find_traits
+
+
+@frozen
+class RollChanged(Event):
+    tag = "roll-changed"
+    contest: Contest
+
+    def apply(self, state: State) -> State:
+        return changed(state, scene=changed(state.scene, contest=self.contest))
+
+
+@frozen
+class RollOpened(RollChanged):
+    tag = "roll-opened"
+
+    def tell(self, voice: Voice) -> str:
+        contest = self.contest
+        if contest.defender and contest.aim.target not in (None, contest.defender.who):
+            return stepping_in(voice, contest.defender.who, contest.aim.target)
+        return ""
+
+    def announce(self, voice: Voice) -> str:
+        contest = self.contest
+        if contest.defender or contest.secret:
+            return self.tell(voice)
+        return f"{voice.name(contest.actor.who)} faces difficulty {ladder.describe(contest.difficulty)}"
+
+
+@frozen
+class RollClosed(Event):
+    tag = "roll-closed"
+
+    def apply(self, state: State) -> State:
+        return changed(state, scene=changed(state.scene, contest=None))
+
+
+@frozen
+class Withdrawn(PublicEvent):
+    """Someone left before a roll or a hit that needed them was settled."""
+
+    tag = "withdrawn"
+    who: Id
+
+    def apply(self, state: State) -> State:
+        hits = tuple(hit for hit in state.scene.hits if hit.target != self.who)
+        return changed(state, scene=changed(state.scene, hits=hits, contest=state.scene.contest if hits else None))
+
+    def tell(self, voice: Voice) -> str:
+        return f"Without {voice.name(self.who)}, the {'hit' if voice.before.scene.hits else 'roll'} comes to nothing"
+
+
+def stepping_in(voice: Voice, who: Id, target: Id | None) -> str:
+    return f"{voice.name(who)} steps in to defend" + ("" if target is None else f" {voice.name(target)}")
+
+
+def purpose(aim: Aim) -> str:
+    if aim.element:
+        return f'advantage "{aim.element.name}"'
+    return "mental attack" if aim.action == "attack" and aim.track == "mental" else aim.action
+
+
+def added_by(member: Member, words: Sequence[str]) -> tuple[Bonus, ...]:
+    return bonuses(member.sheet, find_traits(member.sheet, words, member.name))
+
+
+def defence_of(member: Member, words: Sequence[str] | None, track: Track) -> tuple[Bonus, ...]:
+    usual = ("wis",) if track == "mental" else member.sheet.defence
+    return added_by(member, usual if words is None else words)
+
+
+def throw(
+    play: Table, who: Id, why: str, added: tuple[Bonus, ...], called: int | None, to_beat: int | None = None
+) -> Effort:
+    against = None if to_beat is None else to_beat + 1
+    return Effort(who, play.roll(D20, who, why, added, called=called, against=against), added)
+
+
+def with_bonuses(effort: Effort, added: tuple[Bonus, ...]) -> Effort:
+    """The same die, or the same called total, with other bonuses."""
+    roll = effort.roll
+    total = roll.total + sum(amount for _, amount in added) - sum(amount for _, amount in effort.bonuses)
+    return changed(effort, roll=Roll(total, roll.dice, roll.faces, added if roll.dice else ()), bonuses=added)
+
+
+def open_roll(play: Table, contest: Contest) -> None:
+    play.emit(RollOpened(contest))
+    _test(play, contest, restated=False)
+
+
+def restate(play: Table, contest: Contest) -> None:
+    play.emit(RollChanged(contest))
+    _test(play, contest, restated=True)
+
+
+def _test(play: Table, contest: Contest, *, restated: bool) -> None:
+    aim, defender = contest.aim, contest.defender
+    play.emit(
+        Tested(
+            contest.actor.who,
+            purpose(aim) + (" with no roll" if contest.needs_no_roll else ""),
+            contest.actor.roll,
+            contest.against,
+            contest.outcome,
+            label="defence" if defender else "secret difficulty" if contest.secret else "difficulty",
+            target=defender.who if defender else aim.subject,
+            attack=aim.action == "attack",
+            secret=contest.secret,
+            opposing=defender.roll if defender else None,
+            restated=restated,
+        )
+    )
+    reply_with(play, contest)
+
+
+def reply_with(play: Table, contest: Contest) -> None:
+    play.result = {"outcome": contest.outcome, "total": contest.actor.roll.total, "against": contest.against}
+
+
+def the_open_roll(play: Table) -> Contest:
+    scene = play.state.scene
+    if scene.hits:
+        raise NotUnderstood(f"The roll is settled. {awaited(play.state)}")
+    if scene.contest is None:
+        raise NotUnderstood(f"No roll is open: {play.command.verb.name} follows an attack, advantage or overcome")
+    return scene.contest
+
+
+def awaited(state: State) -> str:
+    """What the table is waiting for, or nothing."""
+    scene = state.scene
+    if scene.hits:
+        hit = scene.hits[0]
+        return f"Waiting for {state[hit.target].name} to absorb {hit.amount} {hit.track} stress"
+    if contest := scene.contest:
+        return f"Waiting for {state[contest.actor.who].name} to accept the {contest.aim.action} roll, or invoke"
+    return ""
+
+
+def withdraw(play: Table, who: Id) -> None:
+    """Let go of whatever was waiting on someone who is leaving the scene."""
+    scene = play.state.scene
+    if any(hit.target == who for hit in scene.hits) or (scene.open_roll and scene.open_roll.involves(who)):
+        play.emit(Withdrawn(who))

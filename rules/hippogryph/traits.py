@@ -1,0 +1,78 @@
+"""Attributes and skills: reading them, and finding the ones that a roll adds."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+from rules.core.dice import Bonus
+from rules.core.errors import Ambiguous, NotUnderstood
+from rules.core.kinds import Kind, Scope, list_of, read_name
+from rules.core.names import starts_a_word
+from rules.core.text import MINUS_SIGNS, did_you_mean, either, fold, listed, shorten
+from rules.hippogryph.sheet import Character
+
+ATTRIBUTES = {
+    "str": "strength",
+    "dex": "dexterity",
+    "con": "constitution",
+    "int": "intelligence",
+    "wis": "wisdom",
+    "cha": "charisma",
+}
+_RATING = re.compile(r"(?:([+-]) ?| )(\d{1,3})$", re.ASCII)
+
+
+def read_skill(text: str, scope: Scope) -> tuple[str, int]:
+    """A name and its rating, as in `Shoot (Crossbow) +1`."""
+    text = read_name(text, scope)
+    rating = _RATING.search(text.translate(MINUS_SIGNS))
+    name = text[: rating.start()].rstrip(" :") if rating else ""
+    if not rating or not name:
+        raise NotUnderstood(f'"{shorten(text)}" needs a name and a rating, as in skill="Shoot (Bow) +1"')
+    if fold(name) in (*ATTRIBUTES, *ATTRIBUTES.values()):
+        raise NotUnderstood(f"{name} is an attribute: write {fold(name)[:3]}={rating[0].strip()}")
+    return name, int(f"{rating[1] or ''}{rating[2]}")
+
+
+def find_traits(sheet: Character, words: Sequence[str], owner: str) -> tuple[str, ...]:
+    """The attributes and skills that the words mean, by their full names."""
+    found = tuple(_find_trait(sheet, word, owner) for word in words)
+    if len(set(found)) < len(found):
+        raise NotUnderstood(f"A roll adds each attribute or skill once, not {listed(found)}")
+    return found
+
+
+def _find_trait(sheet: Character, word: str, owner: str) -> str:
+    if word in ATTRIBUTES or word in sheet.skills:
+        return word
+    wanted = fold(word)
+    found = (
+        [short for short, full in ATTRIBUTES.items() if wanted in (short, full)]
+        or [skill for skill in sheet.skills if fold(skill) == wanted]
+        or [skill for skill in sheet.skills if fold(skill).startswith(wanted)]
+        or [short for short, full in ATTRIBUTES.items() if full.startswith(wanted)]
+        or [skill for skill in sheet.skills if starts_a_word(skill, wanted)]
+    )
+    if len(found) > 1:
+        raise Ambiguous(f'"{shorten(word)}" could be {either(found)}')
+    if not found:
+        advice = did_you_mean(word, [*ATTRIBUTES, *sheet.skills]) or ". Leave it out, or add it with set and skill="
+        raise NotUnderstood(f'{owner} has no attribute or skill "{shorten(word)}"{advice}')
+    return found[0]
+
+
+def bonuses(sheet: Character, traits: Sequence[str]) -> tuple[Bonus, ...]:
+    return tuple(
+        (trait.capitalize(), sheet.attributes.get(trait, 0)) if trait in ATTRIBUTES else (trait, sheet.skills[trait])
+        for trait in traits
+    )
+
+
+def _suggest(scope: Scope) -> list[str]:
+    # A defender's skills are as likely to be wanted as the actor's, so everyone's follow.
+    sheets = [one.sheet for one in sorted(scope.state.combatants.values(), key=lambda one: one.id != scope.actor)]
+    return [*ATTRIBUTES, *dict.fromkeys(skill for sheet in sheets for skill in sheet.skills)]
+
+
+TRAITS = list_of(Kind("SKILL", read_name, _suggest))
+Traits = Annotated[tuple[str, ...], TRAITS]

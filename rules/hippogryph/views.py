@@ -1,0 +1,144 @@
+"""What the panes show of one character."""
+
+from collections.abc import Iterable, Sequence
+
+from rules.core import effects, names
+from rules.core.text import quote
+from rules.core.verbs import Verb
+from rules.core.views import Health, Line, Offer, Span, pips
+from rules.hippogryph import actions, order, points, story
+from rules.hippogryph.scene import Member, State
+from rules.hippogryph.sheet import SEVERITIES, TRACKS, Approach, Boxes, Character
+from rules.hippogryph.traits import ATTRIBUTES, bonuses
+
+_MOST_BOXES_DRAWN = 6
+_NO_BREAK = "\N{NO-BREAK SPACE}"
+
+
+def together(text: str) -> str:
+    return text.replace(" ", _NO_BREAK)
+
+
+def spaced(spans: Iterable[Span], gap: str = "  ") -> list[Span]:
+    return [(f"{gap if index else ''}{text}", tone) for index, (text, tone) in enumerate(spans)]
+
+
+def drawn(boxes: Boxes) -> str:
+    if not 0 < boxes.size <= _MOST_BOXES_DRAWN:
+        return f"{boxes.marked}/{boxes.size}"
+    return "■" * boxes.marked + "□" * boxes.free
+
+
+def health(member: Member) -> Health:
+    sheet = member.sheet
+    complications = [SEVERITIES[each.severity] for each in sheet.elements if each.severity]
+    slack = sum(SEVERITIES[severity] for severity in sheet.free_slots())
+    tracks = [(boxes.free + slack, boxes.size + slack + sum(complications)) for boxes in map(sheet.boxes, TRACKS)]
+    share = min((left / most for left, most in tracks if most), default=1.0)
+    if sheet.finished:
+        share, words = 0.0, "out"
+    else:
+        words = "hurt" if complications else "fresh" if share == 1 else "strained" if share > 1 / 3 else "faltering"
+    return Health(share, f"{drawn(sheet.physical)} {drawn(sheet.mental)}", words, bar=False)
+
+
+def rank(state: State, member: Member) -> str:
+    if not state.round or not order.takes_turns(member):
+        return ""
+    return "now" if member.id == state.active else "done" if member.id in state.acted else "pick"
+
+
+def marks(state: State, member: Member) -> Line:
+    if member.sheet.finished:
+        return [("out", "bad")]
+    spans: list[Span] = [] if points.uses_pool(member) else [(f"◆{member.sheet.hero_points}", "accent")]
+    spans += [(each.name, "bad") for each in member.sheet.elements if each.severity]
+    spans += [(each.name, "warn") for each in member.sheet.elements if not each.lasting]
+    return spaced(spans, " ")
+
+
+def _added(sheet: Character, traits: Sequence[str]) -> str:
+    added = bonuses(sheet, traits)
+    return f"{sum(amount for _, amount in added):+} {', '.join(name for name, _ in added)}".rstrip()
+
+
+def _attack_label(sheet: Character, approach: Approach) -> str:
+    return f"{'Mental attack' if approach.mental else 'Attack'} {_added(sheet, approach.traits)}"
+
+
+def _points_line(state: State, member: Member) -> Line:
+    label = "Guide's pool" if points.uses_pool(member) else "Hero points"
+    owed = state.scene.owed.count(member.id)
+    line: list[Span] = [(f"{label} ", "dim"), (f"◆{points.points_of(state, member)}", "accent")]
+    return [*line, (f"  +{owed} when the scene ends", "dim")] if owed else line
+
+
+def _complication_lines(sheet: Character) -> list[Line]:
+    taken = [each for severity in SEVERITIES if (each := sheet.complication(severity))]
+    lines: list[Line] = [[(f"{each.severity.capitalize()} ", "dim"), (each.name, "bad")] for each in taken]
+    if slots := sheet.free_slots():
+        lines.append([("Can take " + ", ".join(together(f"{each} {SEVERITIES[each]}") for each in slots), "dim")])
+    return lines
+
+
+def sheet_lines(state: State, member: Member) -> list[Line]:
+    sheet = member.sheet
+    ratings = [(short.capitalize(), value) for short in ATTRIBUTES if (value := sheet.attributes.get(short))]
+    own = [each for each in sheet.elements if not each.severity]
+    lines: list[Line] = [
+        [("Out of the scene", "bad")] if sheet.finished else [],
+        [
+            ("Physical ", "dim"),
+            (drawn(sheet.physical), "strong"),
+            ("  Mental ", "dim"),
+            (drawn(sheet.mental), "strong"),
+        ],
+        *_complication_lines(sheet),
+        _points_line(state, member),
+        spaced((together(f"{name} {value:+}"), "plain") for name, value in ratings),
+        spaced((together(f"{name} {value:+}"), "plain") for name, value in sheet.skills.items()),
+        spaced(((f'"{each.name}"', "good" if each.lasting else "warn") for each in own), " "),
+        [("Defend ", "dim"), (_added(sheet, sheet.defence), "plain"), ("; ", "dim"), (_added(sheet, ["wis"]), "plain")],
+    ]
+    lines += [effects.effect_line(state, effect) for effect in member.effects if effect.listed]
+    return [line for line in lines if line]
+
+
+def budget_lines(state: State, member: Member) -> list[Line]:
+    left = order.has_action(state, member)
+    lines: list[Line] = [[("Action ", "dim"), (pips(left, 1), "good" if left else "dim"), ("  Defend is free", "dim")]]
+    if state.round and member.id == state.active:
+        if waiting := order.yet_to_act(state):
+            lines.append([("Picks next: ", "dim"), (" ".join(one.tag for one in waiting[:12]), "accent")])
+        else:
+            lines.append([(f"Picks anyone to open round {state.round + 1}", "accent")])
+    return lines
+
+
+def can_afford(state: State, member: Member, action: Verb) -> bool:
+    if not order.in_scene(member):
+        return False
+    if action is actions.defend_:
+        contest = state.scene.open_roll
+        return contest is not None and contest.actor.who != member.id
+    if state.scene.pending:
+        return False
+    return action is story.concede or not state.round or (member.id == state.active and order.has_action(state, member))
+
+
+def shortcuts(state: State, member: Member) -> list[Offer]:
+    who, sheet = names.reference(state, member), member.sheet
+    return [
+        Offer(
+            key,
+            _attack_label(sheet, each),
+            f"{who}: attack using={quote(_typed(each.traits))}{' mental' if each.mental else ''} ",
+            ready=False,
+        )
+        for key, each in zip("1234567890", sheet.attacks, strict=False)
+    ]
+
+
+def _typed(traits: Sequence[str]) -> str:
+    # A comma parts the list, and a skill is found by its start.
+    return ",".join(trait.partition(",")[0] for trait in traits) or "none"
