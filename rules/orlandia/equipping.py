@@ -1,0 +1,38 @@
+"""What `pc`, `add` and `set` do to a sheet."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rules.core.body import wants_hit_dice, with_body
+from rules.core.copying import changed
+from rules.core.events import Remarked
+from rules.orlandia.bestiary import Bestiary
+from rules.orlandia.building import hit_point_dice, with_keys
+from rules.orlandia.harm import status_of
+from rules.orlandia.scene import Fighter, FightPlay
+from rules.orlandia.sheet import DYING, Stats
+
+_OWN_CREATURE = Remarked("With hd= this is a creature of your own, and takes nothing from the starter bestiary")
+
+
+def equip(play: FightPlay, one: Fighter, keys: Mapping[str, Any], *, fresh: bool) -> Stats:
+    sheet = one.sheet
+    if fresh and "hd" in keys and (starter := Bestiary().creature(one.kind)) and starter.sheet is sheet:
+        sheet = Stats()
+        if _OWN_CREATURE not in play.events:
+            play.emit(_OWN_CREATURE)
+    sheet = with_keys(sheet, keys, fresh=fresh)
+    sheet = with_body(sheet, keys, fresh=fresh, rolled_hp=_rolled_hit_points(play, sheet, keys))
+    if "status" in keys:
+        return changed(sheet, status=keys["status"])
+    if sheet.hp is not None and any(key in keys for key in ("hp", "max-hp", "subdual")):
+        stable = "hp" not in keys and sheet.status != DYING
+        return changed(sheet, status=status_of(play.state, one, sheet.hp, sheet.subdual, stable=stable))
+    return sheet
+
+
+def _rolled_hit_points(play: FightPlay, sheet: Stats, keys: Mapping[str, Any]) -> int | None:
+    if not wants_hit_dice(keys):
+        return None
+    scored = with_body(sheet, {"con": keys.get("con", sheet.score("con"))}, fresh=False)
+    return max(1, play.roll(hit_point_dice(sheet, scored.modifier("con")), purpose="hit points").total)

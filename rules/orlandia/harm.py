@@ -1,0 +1,231 @@
+"""Damage, subdual damage, healing and dying."""
+
+from typing import Annotated
+
+from attrs import frozen
+
+from rules.core.copying import changed
+from rules.core.dice import Dice, Roll
+from rules.core.encounter import AnyEncounter, Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import Event, Harm, PublicEvent, Voice
+from rules.core.kinds import Kind, Several, always, one_of
+from rules.core.text import listed
+from rules.core.verbs import verb
+from rules.core.views import Tone
+from rules.orlandia.contact import drop_out
+from rules.orlandia.options import BLEED, DEAD_AT, DYING_AT
+from rules.orlandia.scene import Fight, Fighter, FightPlay
+from rules.orlandia.sheet import DEAD, DYING, UNCONSCIOUS, UP, Stats
+from rules.orlandia.weapons import DAMAGE_TYPES, SUBDUAL, parse_damage
+
+DAMAGE = Kind("DICE", lambda text, scope: parse_damage(text), joins=always)
+Damage = Annotated[Dice, DAMAGE]
+DamageType = Annotated[str, one_of(*DAMAGE_TYPES, label="TYPE", aliases={"nonlethal": SUBDUAL})]
+
+
+@frozen(kw_only=True)
+class _VitalsChanged(Event):
+    """`roll` and `amount` say what happened, and the rest is how the combatant stands after it."""
+
+    who: Id
+    amount: int
+    # Left out when the amount was simply given.
+    roll: Roll | None = None
+    # The type of damage, and whatever else was said of it.
+    kind: str = ""
+    hp: int | None = None
+    taken: int = 0
+    subdual: int = 0
+    status: str = UP
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        sheet: Stats = state[self.who].sheet
+        sheet = changed(sheet, hp=self.hp, taken=self.taken, subdual=self.subdual, status=self.status)
+        return state.with_sheet(self.who, sheet)
+
+    def _told(self, voice: Voice, verb: str) -> str:
+        before: Stats = voice.before[self.who].sheet
+        arithmetic = f" ({self.roll})" if self.roll and str(self.roll) != str(self.amount) else ""
+        if self.subdual != before.subdual:
+            figures = f"{self.subdual} subdual" + ("" if self.hp is None else f" against {self.hp} hp")
+        else:
+            figures = f"{self.taken} taken in all" if self.hp is None else f"{before.hp} → {self.hp}"
+        amount = f"{self.amount} {self.kind}".rstrip()
+        return f"{voice.name(self.who)} {verb} {amount}{arithmetic}: {figures}{self._new_status(voice)}"
+
+    def _new_status(self, voice: Voice) -> str:
+        return "" if self.status == voice.before[self.who].sheet.status else f", {self.status}"
+
+
+@frozen(kw_only=True)
+class Hurt(_VitalsChanged):
+    tag = "hurt"
+    source: Id | None = None
+    # Whether this is what brought the combatant down.
+    felled: bool = False
+
+    def tell(self, voice: Voice) -> str:
+        return self._told(voice, "takes")
+
+    def announce(self, voice: Voice) -> str:
+        what = f"takes {self.amount} {self.kind}".rstrip() if voice.is_open(self.who) else "is hurt"
+        return f"{voice.name(self.who)} {what}{self._new_status(voice)}"
+
+    def tone(self) -> Tone:
+        return "bad"
+
+    def harm(self) -> Harm:
+        return Harm(self.who, self.amount, self.source)
+
+
+@frozen(kw_only=True)
+class Healed(_VitalsChanged):
+    tag = "healed"
+
+    def tell(self, voice: Voice) -> str:
+        return self._told(voice, "heals")
+
+    def announce(self, voice: Voice) -> str:
+        amount = f" {self.amount}" if voice.is_open(self.who) else ""
+        return f"{voice.name(self.who)} heals{amount}{self._new_status(voice)}"
+
+    def tone(self) -> Tone:
+        return "good"
+
+
+@frozen
+class Stabilized(PublicEvent):
+    tag = "stabilized"
+    who: Id
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        sheet: Stats = state[self.who].sheet
+        return state.with_sheet(self.who, changed(sheet, status=UNCONSCIOUS))
+
+    def tell(self, voice: Voice) -> str:
+        return f"{voice.name(self.who)} stops bleeding, and is still unconscious"
+
+    def tone(self) -> Tone:
+        return "good"
+
+
+def status_of(state: Fight, one: Fighter, hp: int, subdual: int, *, stable: bool = False) -> str:
+    if hp > 0:
+        return UNCONSCIOUS if subdual >= hp else UP
+    if not one.hero or hp <= DEAD_AT.number(state):
+        return DEAD
+    return DYING if hp <= DYING_AT.number(state) and not stable else UNCONSCIOUS
+
+
+def hurt(
+    play: FightPlay, who: Id, amount: int, kind: str = "", roll: Roll | None = None, source: Id | None = None
+) -> None:
+    one = play[who]
+    sheet = one.sheet
+    hp, taken, subdual, status = sheet.hp, sheet.taken, sheet.subdual, sheet.status
+    subdues = kind.endswith(SUBDUAL)
+    if subdues:
+        subdual += amount
+    elif hp is None:
+        taken += amount
+    else:
+        hp = hp - amount if one.hero else max(0, hp - amount)
+    if hp is not None and amount and status != DEAD:
+        reckoned = status_of(play.state, one, hp, subdual, stable=subdues)
+        # Harm never improves a status, whether the rules or the GM gave it.
+        status = status if reckoned == UP or (reckoned == UNCONSCIOUS and status == DYING) else reckoned
+    felled = sheet.status == UP and status != UP
+    shown = roll if roll and roll.dice else None
+    play.emit(
+        Hurt(
+            who=who,
+            amount=amount,
+            roll=shown,
+            kind=kind,
+            hp=hp,
+            taken=taken,
+            subdual=subdual,
+            status=status,
+            source=source,
+            felled=felled,
+        )
+    )
+    if felled:
+        drop_out(play, who)
+
+
+def fell_just_now(play: FightPlay, who: Id) -> bool:
+    """Whether this very command brought the combatant down."""
+    if play[who].sheet.status == UP:
+        return False
+    return any(isinstance(event, Hurt) and event.who == who and event.felled for event in play.events)
+
+
+def restore(play: FightPlay, who: Id, amount: int, roll: Roll | None = None, *, subdual: bool = False) -> None:
+    """Give back hit points, which also stops any bleeding, or else take away subdual damage."""
+    one = play[who]
+    sheet = one.sheet
+    hp, taken, dazed = sheet.hp, sheet.taken, sheet.subdual
+    if subdual:
+        dazed = max(0, dazed - amount)
+    elif hp is None or sheet.max_hp is None:
+        taken = max(0, taken - amount)
+    else:
+        hp = min(sheet.max_hp, hp + amount)
+    status = sheet.status
+    if amount and not (subdual and status in (DYING, DEAD)):
+        status = UP if hp is None else status_of(play.state, one, hp, dazed, stable=True)
+    kind, shown = SUBDUAL if subdual else "", roll if roll and roll.faces else None
+    play.emit(Healed(who=who, amount=amount, roll=shown, kind=kind, hp=hp, taken=taken, subdual=dazed, status=status))
+
+
+def the_dying(state: Fight) -> list[Fighter]:
+    return [one for one in state.combatants.values() if one.sheet.status == DYING and not one.waiting]
+
+
+def bleed(play: FightPlay, rounds: int = 1) -> None:
+    for one in the_dying(play.state):
+        loss = BLEED.number(play.state) * rounds
+        if one.sheet.hp is not None:
+            loss = min(loss, max(1, one.sheet.hp - DEAD_AT.number(play.state)))
+        if loss:
+            hurt(play, one.id, loss, "from bleeding")
+
+
+@verb("damage", "Deal damage. The type `subdual` knocks out and does not kill.", key="d", on_selection=True)
+def damage(
+    play: FightPlay,
+    targets: Several,
+    amount: Damage,
+    type_: DamageType = "",
+    *,
+    magical: bool = False,
+    silvered: bool = False,
+) -> None:
+    roll = play.roll(amount, purpose="damage")
+    kind = " ".join(filter(None, ("magical" * magical, "silvered" * silvered, type_)))
+    dealer = play.state.active if play.named is None else play.named
+    for who in targets:
+        hurt(play, who, max(0, roll.total), kind, roll if roll.faces else None, None if dealer == who else dealer)
+
+
+@verb("heal", "Restore hit points and stop bleeding, or with `subdual` ease that.", key="h", on_selection=True)
+def heal(play: FightPlay, targets: Several, amount: Damage, *, subdual: bool = False) -> None:
+    living = [who for who in targets if play[who].sheet.status != DEAD]
+    if not living:
+        play.forbid(f"Healing does not raise the dead: {listed(play[who].name for who in targets)}")
+    roll = play.roll(amount, purpose="healing")
+    for who in living or targets:
+        restore(play, who, max(0, roll.total), roll, subdual=subdual)
+
+
+@verb("stabilize", "Stop a dying hero's bleeding.", aliases=("stabilise",))
+def stabilize(play: FightPlay, targets: Several = ()) -> None:
+    """With nobody named, it means the one named before the colon if that one is dying, or else all the dying."""
+    dying = [one.id for one in the_dying(play.state)]
+    meant = targets or ([play.named] if play.named in dying else dying)
+    if not (tended := [who for who in dying if who in meant]):
+        raise NotUnderstood(f"Not dying: {listed(play[who].name for who in targets)}" if targets else "Nobody is dying")
+    for who in tended:
+        play.emit(Stabilized(who))
