@@ -13,6 +13,7 @@ from rules.registry import DEFAULT_SYSTEM, load_system
 from saves.codec import codec_for
 from saves.errors import SaveError
 from saves.layout import lay_out, read_document
+from saves.library.shelf import SaveShelf
 from saves.loading import replay
 from saves.savefile import SaveFile
 
@@ -31,6 +32,7 @@ class OpenSave:
         except BaseException:
             self._file.close()
             raise
+        self.game.shelf = self.library = SaveShelf(self.game.system, path)
 
     def _create(self, system: str, seed: int | None) -> Game:
         game = Game(load_system(system), secrets.randbits(32) if seed is None else seed)
@@ -59,6 +61,7 @@ class OpenSave:
         return decision
 
     def commit(self, record: Record) -> None:
+        self.library.keep(record)
         self._file.append(codec_for(self.game.system).write_record(record))
         self.game.timeline.add(record)
 

@@ -7,7 +7,7 @@ from attrs import frozen
 from rules.core.binding import Binding
 from rules.core.errors import NotUnderstood
 from rules.core.grammar import FORCE, accepted_keys, flags, open_parameters, read_opening
-from rules.core.kinds import Scope
+from rules.core.kinds import Kind, Scope
 from rules.core.names import starts_a_word
 from rules.core.text import fold, quote
 from rules.core.verbs import Verb
@@ -55,21 +55,20 @@ def _arguments(verb: Verb, before: list[Word], last: Word, scope: Scope) -> tupl
     keys = accepted_keys(verb, scope)
     if last.key:
         kind = keys[last.key].kind if last.key in keys else None
-        return _values(last, kind.suggest(scope) if kind else ())
+        return _values(last, [kind] if kind else [], scope)
     used = [word.key or word.bare for word in before]
     bare = [word for word in before if not word.key and word.bare not in (*flags(keys), FORCE)]
     parameters = open_parameters(verb, [word.key for word in before])
 
-    def expected(words: list[Word]) -> list[str]:
-        kinds = [parameter.kind for parameter in Binding(verb, parameters, words, scope).expected()]
-        return [name for kind in kinds if kind for name in kind.suggest(scope)]
+    def expected(words: list[Word]) -> list[Kind]:
+        return [each.kind for each in Binding(verb, parameters, words, scope).expected() if each.kind]
 
     # A name of several words may have been begun without quotes, as in `add brown b`.
     for back in range(min(_MOST_WORDS_BACK, len(bare)) if last.text else 0, 0, -1):
         typed = " ".join(word.text for word in (*bare[-back:], last))
-        if bare[-back:] == before[-back:] and (found := ranked(typed, expected(bare[:-back]))):
+        if bare[-back:] == before[-back:] and (found := _fitting(typed, expected(bare[:-back]), scope)):
             return bare[-back].start, [quote(name) for name in found]
-    start, options = _values(last, expected(bare))
+    start, options = _values(last, expected(bare), scope)
     positional = {parameter.name for parameter in verb.parameters if parameter.positional}
     unused = [name for name, key in keys.items() if name not in positional and (key.repeats or name not in used)]
     if start == last.start and not last.quoted:
@@ -78,6 +77,12 @@ def _arguments(verb: Verb, before: list[Word], last: Word, scope: Scope) -> tupl
     return start, options
 
 
-def _values(last: Word, known: Iterable[str]) -> tuple[int, list[str]]:
+def _fitting(typed: str, kinds: list[Kind], scope: Scope) -> list[str]:
+    offered = (kind.search(typed, scope) if kind.search else kind.suggest(scope) for kind in kinds)
+    return ranked(typed, (name for names in offered for name in names))
+
+
+def _values(last: Word, kinds: list[Kind], scope: Scope) -> tuple[int, list[str]]:
     done, comma, typed = ("", "", last.text) if last.quoted else last.text.rpartition(",")
-    return last.end - len(typed) if comma else last.start + len(done), [quote(name) for name in ranked(typed, known)]
+    start = last.end - len(typed) if comma else last.start + len(done)
+    return start, [quote(name) for name in _fitting(typed, kinds, scope)]

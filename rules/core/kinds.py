@@ -58,6 +58,8 @@ class Kind:
     verbatim: bool = False
     # Straight after the argument before it, `force` is a value of this kind and not the GM's override.
     names_force: bool = False
+    # In place of `suggest` where the values run to thousands: the best few for what has been typed.
+    search: Callable[[str, Scope], Iterable[str]] | None = None
 
 
 def always(text: str, scope: Scope) -> bool:

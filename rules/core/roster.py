@@ -6,10 +6,11 @@ from typing import Annotated, Any
 from attrs import frozen
 
 from rules.core import names, turns
+from rules.core.catalogue import Catalogue, catalogue_of
 from rules.core.copying import changed
 from rules.core.encounter import FOES, OBJECT, PARTY, AnyCombatant, AnyEncounter, Combatant, Creature, Id, Sheet
 from rules.core.errors import NotUnderstood
-from rules.core.events import Event, PublicEvent, Voice
+from rules.core.events import Event, PublicEvent, Remarked, Voice
 from rules.core.kinds import NAME, YES_NO, Kind, Number, Scope, Several, Who, always, one_of, read_name
 from rules.core.play import AnyPlay
 from rules.core.text import did_you_mean, fold, listed
@@ -116,11 +117,15 @@ def _arrival(voice: Voice, members: Iterable[Id]) -> str:
     return f"Enter {listed(seen)}" if seen else ""
 
 
+def next_id(state: AnyEncounter) -> Id:
+    return max((0, *state.combatants, *state.departed)) + 1
+
+
 def enlist(play: AnyPlay, drafts: Sequence[AnyCombatant]) -> None:
     """Add combatants, giving each an id, a tag, and a number if its `kind` needs one."""
     state = play.state
     _check_room(state, len(drafts))
-    first_id = max((0, *state.combatants, *state.departed)) + 1
+    first_id = next_id(state)
     known = [state[who] for who in (*state.combatants, *state.reserved)]
     taken = {fold(one.name) for one in known}
     last_number: dict[str, int] = {}
@@ -154,7 +159,7 @@ def _join_fight(play: AnyPlay, members: Iterable[Id]) -> None:
         play.system.join(play, joining)
 
 
-def _with_keys(play: AnyPlay, combatant: AnyCombatant, keys: Mapping[str, Any], *, fresh: bool) -> AnyCombatant:
+def with_keys(play: AnyPlay, combatant: AnyCombatant, keys: Mapping[str, Any], *, fresh: bool) -> AnyCombatant:
     combatant = changed(
         combatant,
         side=keys.get("side", combatant.side),
@@ -165,16 +170,36 @@ def _with_keys(play: AnyPlay, combatant: AnyCombatant, keys: Mapping[str, Any], 
     return changed(combatant, sheet=play.system.equip(play, combatant, keys, fresh=fresh))
 
 
-def _recruit(play: AnyPlay, creature: Creature, count: int, keys: Mapping[str, Any]) -> None:
+def draft_of(creature: Creature) -> AnyCombatant:
+    """A creature as a combatant that has no id or tag yet."""
     side = PARTY if creature.hero else FOES
-    draft = Combatant(
+    return Combatant(
         id=0, tag="", name=creature.name, kind=creature.name, side=side, sheet=creature.sheet, hero=creature.hero
     )
-    enlist(play, [_with_keys(play, draft, keys, fresh=True) for _ in range(count)])
 
 
-def _creature_names(scope: Scope) -> list[str]:
-    return sorted({*scope.shelf.names(), *scope.system.bestiary().names()}, key=lambda name: (len(name), name))
+def _recruit(play: AnyPlay, creature: Creature, count: int, keys: Mapping[str, Any]) -> None:
+    enlist(play, [with_keys(play, draft_of(creature), keys, fresh=True) for _ in range(count)])
+
+
+def _from_library(play: AnyPlay, name: str) -> Creature | None:
+    creature = play.shelf.creature(name)
+    if play.shelf.fault:
+        play.emit(Remarked(play.shelf.fault))
+    return creature
+
+
+def _catalogue(scope: Scope) -> Catalogue:
+    return catalogue_of((*scope.system.bestiary().names(), *scope.shelf.names()))
+
+
+def _creatures_fitting(typed: str, scope: Scope) -> list[str]:
+    return _catalogue(scope).fitting(typed)
+
+
+def _kept_heroes(scope: Scope) -> list[str]:
+    kept = scope.shelf.listings(scope.system.scribe().listing)
+    return [each.name for each in kept if each.hero and not names.exactly_named(scope.state, each.name)]
 
 
 def _is_one_name(text: str, scope: Scope) -> bool:
@@ -188,14 +213,14 @@ def _groups(scope: Scope) -> list[str]:
 
 
 CreatureKeys = Annotated[Mapping[str, Any], KeyTable(lambda system: (*system.keys, *CORE_KEYS))]
-NewName = Annotated[str, Kind("NAME", read_name, joins=_is_one_name)]
-CreatureName = Annotated[str, Kind("NAME", read_name, _creature_names, joins=_is_one_name)]
+NewName = Annotated[str, Kind("NAME", read_name, _kept_heroes, joins=_is_one_name)]
+CreatureName = Annotated[str, Kind("NAME", read_name, joins=_is_one_name, search=_creatures_fitting)]
 GroupName = Annotated[str, Kind("GROUP", read_name, _groups, joins=always)]
 
 
 @verb("pc", "Add a hero. Only the name is required.", aliases=("hero",), key="*")
 def pc(play: AnyPlay, name: NewName, *, keys: CreatureKeys) -> None:
-    kept = play.shelf.creature(name)
+    kept = _from_library(play, name)
     blank = Creature(name, play.system.blank_sheet(hero=True), hero=True)
     _recruit(play, kept if kept and kept.hero else blank, 1, keys)
 
@@ -207,9 +232,11 @@ def add(play: AnyPlay, count: Number = 1, name: CreatureName = "", *, keys: Crea
     if count < 1:
         raise NotUnderstood(f"Cannot add {count} of anything")
     _check_room(play.state, count)
-    creature = play.shelf.creature(name) or play.system.bestiary().creature(name)
+    creature = _from_library(play, name) or play.system.bestiary().creature(name)
     if creature is None and not keys and not play.system.name_is_enough:
-        near = did_you_mean(name, _creature_names(Scope(play.system, play.state, play.shelf)))
+        if play.shelf.fault:
+            raise NotUnderstood(play.shelf.fault)
+        near = _catalogue(Scope(play.system, play.state, play.shelf)).did_you_mean(name)
         raise NotUnderstood(f'The library has no "{name}"{near or ". Give it a number, such as hp=10, to make it up"}')
     creature = creature or Creature(name, play.system.blank_sheet(hero=False))
     _recruit(play, changed(creature, hero=False), count, keys)
@@ -222,7 +249,7 @@ def set_(play: AnyPlay, targets: Several, *, keys: CreatureKeys) -> None:
     for who in targets:
         if "group" in keys and who in play.state.order:
             raise NotUnderstood(f"{play[who].name} is in the fight already, and cannot wait to enter it")
-        play.emit(Edited(_with_keys(play, play[who], keys, fresh=False), tuple(keys)))
+        play.emit(Edited(with_keys(play, play[who], keys, fresh=False), tuple(keys)))
         play.system.edited(play, who, keys)
     _join_fight(play, targets)
 

@@ -6,16 +6,17 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any, Generic
 
-from rules.core import effects, events, options, roster, table, turns, undoing
+from rules.core import effects, events, keeping, options, roster, table, turns, undoing
 from rules.core.encounter import OBJECT, C, Combatant, Effect, Encounter, Id, S
 from rules.core.events import Event
 from rules.core.options import Option
 from rules.core.play import Play
+from rules.core.scribe import Scribe
 from rules.core.shelf import Shelf
 from rules.core.verbs import Choices, Key, Verb
 from rules.core.views import Health, Line, Offer, Panel
 
-_CORE_MODULES = (events, turns, roster, effects, table, options, undoing)
+_CORE_MODULES = (events, turns, roster, keeping, effects, table, options, undoing)
 
 
 class System(ABC, Generic[S, C]):
@@ -74,6 +75,10 @@ class System(ABC, Generic[S, C]):
     def bestiary(self) -> Shelf:
         """The creatures that come with the system."""
         return Shelf()
+
+    def scribe(self) -> Scribe[S]:
+        """What the library needs to know about the system's sheets."""
+        return Scribe()
 
     # Hooks, called while a command is decided. They may roll, emit and refuse.
 
@@ -165,6 +170,10 @@ class System(ABC, Generic[S, C]):
         return ()
 
     def panels(self, state: Encounter[S, C]) -> Sequence[Panel]:
+        return ()
+
+    def appraisal(self, state: Encounter[S, C]) -> Sequence[Line]:
+        """How hard the foes are for the party, if the system has a measure of that."""
         return ()
 
     def clock(self, state: Encounter[S, C]) -> str:

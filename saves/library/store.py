@@ -1,0 +1,118 @@
+"""The library as a `Shelf`. Nothing is opened until it is asked for, and a sheet is decoded only when it is wanted."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from attrs import define
+
+from rules.core.encounter import Creature
+from rules.core.shelf import Band, Listing, Shelf
+from rules.core.system import AnySystem
+from rules.core.text import fold
+from saves.codec import codec_for
+from saves.folders import data_folder
+from saves.library.database import LibraryError, query, transaction
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+@define
+class Tally:
+    """What storing creatures came to."""
+
+    new: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+
+
+class Library(Shelf):
+    def __init__(self, system: AnySystem) -> None:
+        self.system = system
+        self.path = data_folder() / "library" / f"{system.name}.sqlite"
+        self._listed: tuple[object, Sequence[Listing], Sequence[str]] | None = None
+
+    # Reading. A library that cannot be read is empty, and `fault` says why.
+
+    def names(self) -> Sequence[str]:
+        return self._index()[1]
+
+    def listings(self, listing_of: Callable[[Creature], Listing]) -> Sequence[Listing]:
+        return self._index()[0]
+
+    def _index(self) -> tuple[Sequence[Listing], Sequence[str]]:
+        stamp = stamp_of(self.path)
+        if self._listed is None or self._listed[0] != stamp or self.fault:
+            rows = self._rows("SELECT name, level, type, hero FROM creatures ORDER BY key")
+            listings = [Listing(str(name), str(level), str(kind), bool(hero)) for name, level, kind, hero in rows]
+            self._listed = stamp, listings, [each.name for each in listings]
+        return self._listed[1:]
+
+    def creature(self, name: str) -> Creature | None:
+        creature: Creature | None = self._decoded("creatures", name, Creature)
+        return creature
+
+    def band(self, name: str) -> Band | None:
+        band: Band | None = self._decoded("bands", name, Band)
+        return band
+
+    def parties(self) -> list[str]:
+        return [str(name) for (name,) in self._rows("SELECT name FROM bands WHERE party ORDER BY key")]
+
+    def encounters(self) -> list[str]:
+        return [str(name) for (name,) in self._rows("SELECT name FROM bands WHERE NOT party ORDER BY key")]
+
+    def _rows(self, statement: str, *values: str) -> list[tuple[Any, ...]]:
+        self.fault = ""
+        try:
+            return query(self.path, statement, *values)
+        except LibraryError as error:
+            self.fault = str(error)
+            return []
+
+    def _decoded(self, table: str, name: str, kind: type) -> Any:
+        for shown, data in self._rows(f"SELECT name, data FROM {table} WHERE key = ?", fold(name)):
+            # Damaged data can fail in any way, in json or in cattrs.
+            with suppress(Exception):
+                return codec_for(self.system).read(json.loads(data), kind)
+            self.fault = f"{shown} is damaged in the library {self.path}: import it again, or delete it"
+        return None
+
+    # Writing. Each call is all or nothing, and raises `LibraryError`.
+
+    def store(self, creatures: Iterable[Creature] = (), bands: Iterable[Band] = (), *, instead_of: str = "") -> Tally:
+        """Each replaces any of the same name. `instead_of` names a creature to delete in the same change."""
+        codec, scribe, tally = codec_for(self.system), self.system.scribe(), Tally()
+        rows = {fold(each.name): (*scribe.listing(each), _encode(codec.write(each))) for each in creatures}
+        band_rows = [(fold(each.name), each.name, each.is_party, _encode(codec.write(each))) for each in bands]
+        self._listed = None
+        with transaction(self.path) as database:
+            database.execute("DELETE FROM creatures WHERE key = ?", [fold(instead_of)])
+            for key, row in rows.items():
+                old = database.execute("SELECT data FROM creatures WHERE key = ?", [key]).fetchone()
+                if old == row[-1:]:
+                    tally.unchanged += 1
+                    continue
+                database.execute("REPLACE INTO creatures VALUES (?, ?, ?, ?, ?, ?)", (key, *row))
+                tally.new += old is None
+                tally.replaced += old is not None
+            database.executemany("REPLACE INTO bands VALUES (?, ?, ?, ?)", band_rows)
+        return tally
+
+    def delete(self, name: str) -> None:
+        self.store(instead_of=name)
+
+    def delete_band(self, name: str) -> None:
+        with transaction(self.path) as database:
+            database.execute("DELETE FROM bands WHERE key = ?", [fold(name)])
+
+
+def stamp_of(path: Path) -> object:
+    """Something that differs once the file has changed."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
