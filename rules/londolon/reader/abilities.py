@@ -18,6 +18,7 @@ from rules.londolon.statblock import Ability, Section
 # No book comes near these. They keep the work on one creature bounded.
 MOST_ENTRIES = 200
 _MOST_READ = 5000
+_UNNAMED = "Note"
 
 _NAMED = re.compile(r"(?P<name>(?:[^.:()]|\([^()]{0,200}\)){1,100})(?:[.:](?: |$|(?=[A-Z]))|$)")
 _ATTACK_LABEL = re.compile(r"(?:(?:melee|ranged|or|weapon|spell) ){1,4}attack(?: roll)?:", re.I)
@@ -28,10 +29,13 @@ _STANDARD_ACTIONS = {
     **{action: action for action in ("dash", "disengage", "dodge", "help", "hide", "search")},
     **{"use an object": "use-object", "utilize": "use-object"},
 }
-_TAKES_ACTION = re.compile(r"\b(?:takes?|uses?) (?:the|a) ([a-z, ]{4,80}?) actions?\b|bonus action to ([a-z, ]{4,60})")
+_TAKES_ACTION = re.compile(
+    r"\b(?:takes?|uses?|bonus action to) (?:the |a )?(?:(?:dash|disengage|dodge|help|hide|search|use an object|utilize"
+    r"|attack),? ?(?:or |and )?){1,6}(?:actions?\b|(?<! )\.|$|as a bonus|on each)"
+)
 _AS_BONUS = re.compile(r"^as a bonus action|^[^,]{0,40} (?:can )?(?:uses?|takes?) a bonus action to")
 _HEALS = re.compile(
-    rf"\bregains (?:\d{{1,4}} ?\(({DICE})\)|({DICE})|(\d{{1,4}})) (?:hit points|hp)\b(?! equal| for| per)"
+    rf"\b(?:regains|restores|restoring) (?:\d{{1,4}} ?\(({DICE})\)|({DICE})|(\d{{1,4}})) (?:hit points|hp)\b(?! equal| for| per)"
 )
 
 
@@ -47,17 +51,31 @@ class Entry:
 def read_abilities(text: str, known: Sequence[Ability] = ()) -> tuple[Ability, ...]:
     """Read "NAME. TEXT". A Multiattack or "makes a tail attack" may refer to the `known` abilities."""
     line = one_line(text)
-    named = _NAMED.match(line)
-    if named is None or _ATTACK_LABEL.match(line) or not read_heading(named["name"]).name:
+    heading, rest = split_name(line)
+    if _ATTACK_LABEL.match(line) or not read_heading(heading).name:
         raise NotUnderstood('An ability starts with its name and a full stop, as in "Bite. Melee Weapon Attack: ..."')
-    return read_entries([Entry(named["name"], line[named.end() :])], known)
+    return read_entries([Entry(heading, rest)], known)
+
+
+def split_name(line: str) -> tuple[str, str]:
+    """The heading and the text of "NAME. TEXT". The heading is empty if the line does not start with one."""
+    named = _NAMED.match(line)
+    return (named["name"], line[named.end() :]) if named else ("", line)
 
 
 def read_entries(entries: Iterable[Entry], known: Sequence[Ability] = ()) -> tuple[Ability, ...]:
-    abilities = [ability for entry in entries for ability in _read_entry(entry)]
-    if len(abilities) > MOST_ENTRIES:
-        raise NotUnderstood(f"The limit is {MOST_ENTRIES} abilities on a creature")
-    return linked(abilities, known)
+    """An entry with no heading continues the one before it."""
+    joined: list[Entry] = []
+    for count, entry in enumerate(entries):
+        if count == MOST_ENTRIES:
+            raise NotUnderstood(f"The limit is {MOST_ENTRIES} abilities on a creature")
+        if read_heading(entry.heading).name:
+            joined.append(entry)
+        elif joined and joined[-1].section == entry.section:
+            joined[-1] = evolve(joined[-1], text=f"{joined[-1].text}\n{entry.text}")
+        elif entry.text.strip():
+            joined.append(evolve(entry, heading=_UNNAMED))
+    return linked(list(_with_options(map(_read_entry, joined))), known)
 
 
 def linked(abilities: Sequence[Ability], known: Sequence[Ability] = ()) -> tuple[Ability, ...]:
@@ -71,19 +89,29 @@ def _link(ability: Ability, repertoire: Repertoire) -> Ability:
         return ability
     words = regular(ability.text[:_MOST_READ])
     if _MULTIATTACK.match(ability.name):
-        return evolve(ability, routines=read_routines(words, repertoire), save=None, healing=None)
+        # A save here hangs on several attacks hitting, which is for the GM to judge.
+        rider = ability.save or ability.deferred_save
+        return evolve(ability, routines=read_routines(words, repertoire), save=None, deferred_save=rider, healing=None)
     used = "" if ability.save else read_use(words, repertoire)
     return evolve(ability, uses=used) if used and (used != ability.name or ability.section == "legendary") else ability
 
 
-def _read_entry(entry: Entry) -> Iterator[Ability]:
-    heading, text = read_heading(entry.heading), one_line(entry.text)
-    if not heading.name:
-        return
-    ability = _read_ability(heading, text, entry.section)
-    yield ability
-    if ability.section != "trait" and "one of the following" in text[:300] and not ability.attack:
-        yield from _options(ability)
+def _read_entry(entry: Entry) -> Ability:
+    return _read_ability(read_heading(entry.heading), one_line(entry.text), entry.section)
+
+
+def _with_options(abilities: Iterable[Ability]) -> Iterator[Ability]:
+    """The options of Breath Weapons may be written within its text, or follow it as "Fire Breath" and the like."""
+    parent = None
+    for ability in abilities:
+        if parent and not ability.limit and ability.name.split()[-1] in parent.name.split():
+            yield evolve(ability, shares=parent.name)
+            continue
+        yield ability
+        offers = ability.section != "trait" and not ability.attack and "one of the following" in ability.text[:300]
+        options = list(_options(ability)) if offers else []
+        parent = ability if offers and not options else None
+        yield from options
 
 
 def _options(parent: Ability) -> Iterator[Ability]:
@@ -131,5 +159,5 @@ def _section(heading: Heading, words: str, printed: Section) -> Section:
 
 def _bonus_actions(words: str, section: Section) -> tuple[str, ...]:
     granting = [sentence for sentence in sentences(words) if section == "bonus" or "bonus action" in sentence]
-    offered = " ".join(found[1] or found[2] for sentence in granting for found in _TAKES_ACTION.finditer(sentence))
+    offered = " ".join(found[0] for sentence in granting for found in _TAKES_ACTION.finditer(sentence))
     return tuple(verb for action, verb in _STANDARD_ACTIONS.items() if re.search(rf"\b{action}\b", offered))

@@ -23,6 +23,7 @@ _HIT = re.compile(r"(?<!to )\bhit ?[:.;]|(?<!to )\bhit,? (?=\d)|\bon a hit[,:]|(
 _MISS = re.compile(r"(?P<either>\bhit or )?\bmiss ?:|\bon a miss[,:]")
 _REACH = re.compile(r"\breach:? ?(\d{1,3})")
 _RANGE = re.compile(r"\branged?:? ?\(?(\d{1,4})(?: ?(?:ft|feet|'))?\.?(?: ?/ ?(\d{1,4}))?")
+_UNLABELLED = re.compile(r"(?: ?to hit)?,? (\d{1,4})(?:/(\d{1,4}))? ?(?:ft|feet|')")
 _CREATURE = re.compile(r"\b(?:creatures?|humanoids?)\b")
 _ANYTHING = re.compile(r"\b(?:targets?|objects?)\b")
 _NOT_THE_BLOW = re.compile(r"\b(?:if|when|until|while|at the (?:start|end|beginning)|ac \d|each)\b")
@@ -43,6 +44,10 @@ def read_attack(name: str, text: str, save_at: int | None) -> Attack | None:
         miss = text[missed.end() :]
     kind = opening[0]
     reach, distances = _REACH.search(aim), _RANGE.search(aim)
+    if "melee" in kind or distances:
+        reach = reach or _UNLABELLED.match(aim)
+    elif "range" in kind:
+        distances = _UNLABELLED.match(aim)
     ranged = "range" in kind or (distances is not None and ("melee" not in kind or reach is not None))
     melee = "melee" in kind or not ranged or (reach is not None and distances is not None)
     blow, spell = _blow(hit), "spell" in kind

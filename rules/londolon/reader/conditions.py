@@ -12,34 +12,35 @@ from rules.londolon.statblock import CONDITIONS, Inflicted
 _CONDITION = "|".join(CONDITIONS)
 _CAUSED = re.compile(
     r"(?:\b(?:be|being|becomes?|becoming|is|are|it's|falls?|falling|drops?|knocked|knocking it|knocks it"
-    r"|(?:has|have|gains?) the|and)|,|^ ?or)"
+    r"|(?:has|have|gains?) the|and|target|creature)|,|^ ?or)"
     rf"(?: (?:also|magically|then|instantly|instead|permanently|knocked)){{0,2}} ({_CONDITION})\b"
     r"(?! (?:creature|target))"
 )
 _NOT_CAUSED = re.compile(
-    r"\b(?:if|while|unless|when|not|cannot|no longer|already|against|immune|that (?:is|are))\b|n't"
+    r"\b(?:if|while|unless|when|not|cannot|no longer|already|against|immune|instead of|that (?:is|are))\b|n't"
 )
+_CLAUSE_BREAK = re.compile(r",|\b(?:grapple|poison) ends\b")
 _PREMISE = re.compile(r"\b(?:if|when|whenever)\b([^,]{0,200})")
 # Who can be affected is for the GM to judge. Any other "if" makes the condition something that may not happen.
 _ELIGIBLE = re.compile(
-    r" (?:the target|it|the creature)(?: is|'s) (?:an? |one )?(?:[\w-]{1,20},? ){0,5}?(?:creature|smaller|humanoid)"
+    r" (?:it|(?:the )?(?:target|creature))(?: is|'s) (?:an? |one )?(?:[\w-]{1,20},? ){0,5}?(?:creature|smaller|humanoid)"
 )
 _BY_CHANCE = re.compile(r"\bmoved\b|\bby \d|\balready\b|\bto 0\b|\b0 h")
 _FAILS = re.compile(r" (?:\w{1,20} ){1,3}fails\b")
-_ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
+_ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400, "min": 10, "hr": 600, "rd": 1}
 _LASTS = re.compile(
-    rf"\bfor (?:the next )?(?P<count>{NUMBER}|an?) (?P<unit>{'|'.join(_ROUNDS)})"
-    r"|\buntil the (?P<edge>start|beginning|end) of (?P<whose>[\w' -]{1,50}?) next turn"
+    rf"(?:\bfor (?:the next )?|^ )(?P<count>{NUMBER}|an?) (?P<unit>{'|'.join(_ROUNDS)})"
+    r"|\buntil (?:the )?(?P<edge>start|beginning|end) of (?P<whose>[\w' -]{1,50}?) next turn"
 )
-_TARGETS_OWN = re.compile(r"its|their|his|her|th(?:e|at) (?:target|creature)'?s")
+_TARGETS_OWN = re.compile(r"its|their|his|her|(?:the |that )?(?:target|creature)'?s")
 _REPEATS = re.compile(
-    r"(?:repeat|another|new|reattempt|re-attempt)[^.]{0,80}\bend of (?:each|its turn|their turn|every)"
-    r"|\bend of each of [^.]{0,100}(?:repeat|another|can make)|\bsave ends\b"
+    r"(?:repeat|another|new|re-?attempt|re-?save)[^.]{0,80}\bend of (?:each|its turn|their turn|every)"
+    r"|\bend of each of [^.]{0,160}(?:repeat|another|can make)|\bsave ends\b"
 )
 _ESCAPE = re.compile(r"escape:? (?:dc:? ?)?(\d{1,2})\b|dc (\d{1,2}) to escape")
 _HANGS_ON = re.compile(
     r"\b(?:while|as long as) (?:(?:it|the target|a creature|the creature) is )?(poisoned|grappled|charmed|frightened)"
-    r"|\buntil (?:this|the) (grapple|poison) ends|^(?:the|a) (poisoned|grappled|charmed|frightened) (?:target|creature) is"
+    r"|\buntil (?:this |the )?(grapple|poison) ends|^(?:the|a) (poisoned|grappled|charmed|frightened) (?:target|creature) is"
 )
 _NOUNS = {"grapple": "grappled", "poison": "poisoned"}
 
@@ -63,7 +64,7 @@ def read_inflicted(direct: Sequence[str], later: Sequence[str]) -> tuple[Inflict
 def _caused(sentence: str) -> Iterator[re.Match[str]]:
     for caused in _CAUSED.finditer(sentence):
         before = sentence[: caused.start(1)]
-        clause = before.rstrip(", ").rpartition(",")[2]
+        clause = _CLAUSE_BREAK.split(before.rstrip(", "))[-1]
         waits = "until" in clause and "next turn" not in clause
         if not waits and not _NOT_CAUSED.search(clause) and all(map(_holds, _PREMISE.findall(before))):
             yield caused

@@ -14,7 +14,7 @@ DICE = r"\d{0,4} ?d ?\d{1,4}(?: ?[+-]{1,2} ?\d{1,4}(?:d\d{1,4})?(?![\dd]| ?\(\d)
 _MISSPELT = {"lighting": "lightning", "bludgeon": "bludgeoning", "pierce": "piercing", "slash": "slashing"}
 _TYPE = "|".join((*DAMAGE_TYPES, *_MISSPELT))
 _AMOUNT = re.compile(
-    r"(?<![\w/+])(?:"
+    r"(?<![\w/])(?:"
     rf"(?P<average>\d{{1,4}})(?: ?[(\[] ?| )(?P<dice>(?=\d|d){DICE}) ?[)\]]{{0,2}}"
     rf"|\(?(?P<bare>(?=\d|d){DICE})\)?(?: ?\((?P<after>\d{{1,4}})\))?"
     r"|(?P<flat>\d{1,4})(?: ?\(\d{1,4}(?: ?[+-] ?\d{1,3})?\))?"
@@ -37,7 +37,7 @@ _CONDITIONAL = re.compile(
 _NEW_CLAUSE = re.compile(r", if [^,.]{1,120}, (?:it|the)\b")
 _DIGRESSION = re.compile(r"\b(?:if|when|while|must|until|within|each|another creature)\b")
 _SITUATIONS: dict[Literal["two-handed", "ranged", "bloodied"], re.Pattern[str]] = {
-    "two-handed": re.compile(r"(?:two|both|2)[ -]hand|versatile"),
+    "two-handed": re.compile(r"(?:two|both|2)[ -]?hand|versatile"),
     "bloodied": re.compile(r"\bhalf\b|bloodied"),
     "ranged": re.compile(r"\branged?\b|thrown"),
 }

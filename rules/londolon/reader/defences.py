@@ -8,19 +8,20 @@ from rules.londolon.statblock import CONDITIONS, DAMAGE_TYPES, Defence
 _TYPE = "|".join(DAMAGE_TYPES)
 _PHYSICAL = ("bludgeoning", "piercing", "slashing")
 _WORD = re.compile(r"[a-z]{1,30}")
-_FILLER = {"and", "or", "damage", "none", *DAMAGE_TYPES, *CONDITIONS}
+_FILLER = {"and", "fatigue", "or", "damage", "none", *DAMAGE_TYPES, *CONDITIONS}
 _NONMAGICAL = re.compile(r"\bnon[ -]?magic|(?:n't|not) magic")
 _PHYSICAL_LIST = r"(?:(?:bludgeoning|piercing|slashing),? (?:and |or )?){0,2}(?:bludgeoning|piercing|slashing)"
 # Where a qualified defence starts in a list that has only commas: "fire, piercing and slashing from...".
 _QUALIFIED = re.compile(
     rf"(?:non[ -]?magical )?(?:{_PHYSICAL_LIST}|(?:{_TYPE}))(?: damage)? (?:from|that|while|in|when|except|\()"
-    r"|non[ -]?magical|damage from",
+    r"|non[ -]?magic|damage from",
     re.I,
 )
 _SITUATIONAL = re.compile(r"\b(?:while|when|in (?:dim|dark|bright)|form)\b|\(from")
 _CONDITION_WORDS = {
     "exhausted": "exhaustion",
     "fatigue": "exhaustion",
+    "fatigued": "exhaustion",
     "paralysis": "paralyzed",
     "paralysed": "paralyzed",
 }

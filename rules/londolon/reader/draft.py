@@ -15,7 +15,7 @@ from rules.londolon.reader.challenge import proficiency_for, read_challenge
 from rules.londolon.reader.damage import DICE, read_dice
 from rules.londolon.reader.defences import read_condition_immunities, read_defences
 from rules.londolon.reader.prose import ABILITY, NUMBER, number, one_line, regular
-from rules.londolon.reader.spellcasting import read_spellcasting
+from rules.londolon.reader.spellcasting import read_spellcasting, with_lists
 from rules.londolon.sheet import LondolonSheet
 from rules.londolon.statblock import StatBlock
 
@@ -27,7 +27,7 @@ _WALK = re.compile(r"(?:^|\bwalk(?:ing)?:? )(\d{1,4})")
 _SIGNED = r" ?:? ?([+-]? ?\d{1,2})(?![\dd])"
 _SAVE = re.compile(rf"\b({ABILITY})\.?{_SIGNED}")
 _SKILL = re.compile(rf"\b([a-z][a-z ]{{2,20}}?){_SIGNED}")
-_LEGENDARY_COUNT = re.compile(rf"\b({NUMBER}) legendary actions|legendary action uses: (\d{{1,2}})")
+_LEGENDARY_COUNT = re.compile(rf"\b({NUMBER}) legendary actions|legendary action(?: uses: |s \()(\d{{1,2}})")
 _SIZE_WORDS = re.compile(rf"^(?:(?:{'|'.join(SIZES)}|or) ){{1,3}}")
 
 
@@ -59,6 +59,9 @@ class Draft:
     entries: Sequence[Entry] = ()
     # The text that introduces the legendary actions.
     legendary: str = ""
+    # For formats that list these apart from the Spellcasting trait: "light, shield" and "4,3,2".
+    spells: str = ""
+    slots: str = ""
     hero: bool = False
     current_hp: str = ""
 
@@ -73,6 +76,7 @@ def read_creature(draft: Draft) -> Creature:
     max_hp = max(1, int(hit_dice.mean)) if hit_dice and only_dice else _leading(draft.hp, "hit points") or None
     current = _leading(draft.current_hp, "current hit points")
     scores = _scores(draft.scores)
+    modifiers = {ability: (score - 10) // 2 for ability, score in zip(ABILITIES, scores, strict=True)}
     walk = _WALK.search(_words(draft.speed))
     sheet = LondolonSheet(
         hp=max_hp if current is None or max_hp is None else min(current, max_hp),
@@ -81,16 +85,19 @@ def read_creature(draft: Draft) -> Creature:
         speed=int(walk[1]) if walk else 0 if re.search(r"\d", draft.speed) else 30,
         size=next((word for word in _words(draft.kind).split() if word in SIZES), "medium"),
         scores=scores,
-        block=_block(draft, hit_dice, (scores[ABILITIES.index("dex")] - 10) // 2),
+        block=_block(draft, _with_constitution(hit_dice, max_hp, modifiers["con"]), modifiers["dex"]),
     )
     return Creature(name, sheet, draft.hero)
 
 
 def _block(draft: Draft, hit_dice: Dice | None, dex: int) -> StatBlock:
-    abilities = read_entries(draft.entries)
+    introductions = [entry for entry in draft.entries if _introduces_legendary_actions(entry)]
+    abilities = read_entries(entry for entry in draft.entries if not _introduces_legendary_actions(entry))
     challenge, xp = read_challenge(_words(draft.challenge))
     initiative = _signed(draft.initiative)
-    stated = _LEGENDARY_COUNT.search(_words(draft.legendary))
+    stated = _LEGENDARY_COUNT.search(
+        _words(" ".join([draft.legendary, *(f"{e.heading} {e.text}" for e in introductions)]))
+    )
     legendary_actions = number(stated[1] or stated[2]) if stated else _USUAL_LEGENDARY_ACTIONS
     return StatBlock(
         type=re.split(r" ?[,(]", _SIZE_WORDS.sub("", _words(draft.kind) + " "))[0].strip(),
@@ -110,8 +117,13 @@ def _block(draft: Draft, hit_dice: Dice | None, dex: int) -> StatBlock:
         languages=one_line(draft.languages),
         abilities=abilities,
         legendary_actions=legendary_actions if any(ability.section == "legendary" for ability in abilities) else 0,
-        spellcasting=read_spellcasting(abilities),
+        spellcasting=with_lists(read_spellcasting(abilities), draft.spells, draft.slots),
     )
+
+
+def _introduces_legendary_actions(entry: Entry) -> bool:
+    words = entry.heading or entry.text[:100]
+    return entry.section == "legendary" and "legendary action" in re.sub(r"\(.*", "", words.lower())
 
 
 def _words(printed: str) -> str:
@@ -139,11 +151,28 @@ def _leading(printed: str, what: str) -> int | None:
 
 def _hit_dice(printed: str) -> Dice | None:
     found = _HIT_DICE.search(_words(printed))
-    return read_dice(found[0]) if found else None
+    dice = read_dice(found[0]) if found else None
+    # "1d1" is what one app writes when there are none.
+    return dice if dice and dice.pools[0].sides > 1 else None
+
+
+def _with_constitution(hit_dice: Dice | None, max_hp: int | None, constitution: int) -> Dice | None:
+    """Some formats leave the bonus out of the dice. It is put back if that gives the printed hit points."""
+    if hit_dice is None or hit_dice.flat:
+        return hit_dice
+    whole = hit_dice.plus(constitution * hit_dice.pools[0].count)
+    return whole if int(whole.mean) == max_hp else hit_dice
 
 
 def _scores(printed: Sequence[str]) -> tuple[int, ...]:
     if printed and len(printed) != len(ABILITIES):
         raise NotUnderstood(f"it has {len(printed)} ability scores, not {len(ABILITIES)}")
-    scores = [_leading(score, ability.capitalize()) for score, ability in zip(printed, ABILITIES, strict=False)]
-    return tuple(10 if score is None else score for score in scores) or (10,) * len(ABILITIES)
+    return tuple(map(_score, printed or [""] * len(ABILITIES), ABILITIES))
+
+
+def _score(printed: str, ability: str) -> int:
+    # A number with a sign can only be the modifier.
+    if re.fullmatch(r"[+-]\d{1,2}", words := _words(printed)):
+        return max(1, 10 + 2 * int(words))
+    score = _leading(printed, ability.capitalize())
+    return 10 if score is None else score

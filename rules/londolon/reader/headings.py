@@ -7,6 +7,7 @@ from attrs import frozen
 from rules.londolon.reader.prose import NUMBER, number, one_line, regular
 from rules.londolon.statblock import Limit, Section
 
+_LONGEST = 200
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]{1,200})(?:[)\]]|$)")
 _BARE_USAGE = re.compile(r"[ ,:-]{1,3}(recharge \d(?: ?\W ?\d)?|\d{1,2} ?/ ?day)$", re.I)
 _NOTES = re.compile(r"[,;] ?")
@@ -32,21 +33,28 @@ class Heading:
 
 def read_heading(printed: str) -> Heading:
     """Notes that are not about usage, such as "(Bear Form Only)", stay in the name."""
-    printed = _BARE_USAGE.sub(r" (\1)", one_line(printed).rstrip(".: "))
-    limit = cost = section = None
-    kept, remarks = [], []
-    for note in (note for brackets in _BRACKETS.findall(printed) for note in _NOTES.split(brackets)):
-        words = regular(note)
-        found, costs = read_limit(words), _COST.search(words)
-        if found and limit:
-            remarks.append(note)
-        elif not (found or costs or words in _SECTIONS):
-            kept.append(note)
-        limit = limit or found
-        cost = number(costs[1] or costs[2]) if costs else cost
-        section = _SECTIONS.get(words, section)
-    name = _BRACKETS.sub("", printed).rstrip(".: ")
-    return Heading(f"{name} ({', '.join(kept)})" if kept else name, limit, cost, section, ", ".join(remarks))
+    printed = _BARE_USAGE.sub(r" (\1)", one_line(printed)[:_LONGEST].rstrip(".,: "))
+    notes = [note for brackets in _BRACKETS.findall(printed) for note in _NOTES.split(brackets)]
+    limits = {note: limit for note in notes if (limit := read_limit(regular(note)))}
+    limit = next(iter(limits.values()), None)
+    cost = next(filter(None, (_COST.search(regular(note)) for note in notes)), None)
+    return Heading(
+        name=_BRACKETS.sub(_without_usage, printed).strip(".,: "),
+        limit=limit,
+        cost=number(cost[1] or cost[2]) if cost else None,
+        section=next((_SECTIONS[note.lower()] for note in notes if note.lower() in _SECTIONS), None),
+        remark=", ".join(note for note, other in limits.items() if other != limit),
+    )
+
+
+def _without_usage(brackets: re.Match[str]) -> str:
+    notes = _NOTES.split(brackets[1])
+    kept = [note for note in notes if not _is_usage(regular(note))]
+    return brackets[0] if kept == notes else f" ({', '.join(kept)})" if kept else ""
+
+
+def _is_usage(words: str) -> bool:
+    return bool(read_limit(words) or _COST.search(words)) or words in _SECTIONS
 
 
 def read_limit(words: str) -> Limit | None:

@@ -6,21 +6,24 @@ from itertools import combinations, islice
 
 from attrs import evolve
 
-from rules.londolon.reader.prose import sentences
+from rules.londolon.reader.prose import NUMBER, sentences
 from rules.londolon.reader.references import Repertoire
 from rules.londolon.reader.routines import Parts, read_alternatives, read_count
 from rules.londolon.statblock import Routine, Strikes
 
 _MOST_ROUTINES = 16
-_PREDICATE = re.compile(r"\b(?:can|may|makes?|uses|attacks|replaces?)\b")
+_PREDICATE = re.compile(rf"^{NUMBER}\b(?!-)|\b(?:can|may|makes?|uses|attacks|replaces?)\b")
 _PREMISE = re.compile(r"^(?:if|when|while|in|as long as)\b[^,]{0,200},")
 _UNCOUNTED = re.compile(r"\bas many\b|\d ?d\d|\bnumber of\b|\bfor each\b|\bequal to\b|\bper \w")
+_ONE_FOR_EACH = re.compile(r"as many ([a-z ]{1,40}) as it has ([a-z]{1,20})")
 _OTHERWISE = re.compile(r"^(?:or|alternat\w{1,6}|otherwise|in [^,]{0,60} form)\b|\binstead\b|\balternatively\b")
-_RIDER = re.compile(r",? (?:but )?(?=only one\b|no more than one\b|(?:each|one|any|either) of which\b|replacing\b)")
+_RIDER = re.compile(
+    r"(?<!only)(?<!than),? (?:but )?(?=only one\b|no more than one\b|(?:each|one|any|either) of which\b|replacing\b)"
+)
 _SWAPS = tuple(
     re.compile(wording)
     for wording in (
-        r"^(?:in place|instead) of (?P<old>[^,]{1,200}),(?P<new>.*)",
+        r"^(?:in place|instead) of (?P<old>[^,]{1,200}?)(?:,| (?=(?:it|he|she|they|the \w{1,20}) can))(?P<new>.*)",
         r"^(?P<old>\w{1,6}) of which (?:\w{1,20} ){0,3}(?:replaced? with|be)(?P<new>.*)",
         r"\b(?:replac(?:es?|ing)|forgo)(?P<old>.{1,200}) (?:with|to)(?! its §\d+ with)(?P<new>.*)",
         r"\bsubstitute(?P<new>.{1,200}) for (?P<old>.*)",
@@ -33,6 +36,7 @@ _SWAPS = tuple(
 def read_routines(text: str, repertoire: Repertoire) -> tuple[Routine, ...]:
     """Read regular prose. It gives nothing if the number of attacks is not fixed, or an attack is unknown."""
     ways: list[Parts] = []
+    text = _ONE_FOR_EACH.sub(lambda each: repertoire.counted(each[2], each[1]) or each[0], text)
     for clause in (clause for sentence in sentences(text) for clause in _RIDER.split(sentence)):
         if _UNCOUNTED.search(clause):
             if not _attacking(ways):
@@ -48,7 +52,7 @@ def read_use(text: str, repertoire: Repertoire) -> str:
     """The ability that "makes a tail attack" or "moves, and uses its Fire Breath" calls on."""
     for sentence in sentences(text)[:2]:
         sentence = _PREMISE.sub("", sentence)
-        if verb := re.search(r"\b(?:makes?|uses?|attacks (?:once )?with)\b", sentence):
+        if verb := re.search(r"^one (?!creature|target)|\b(?:makes?|uses?|attacks (?:once )?with)\b", sentence):
             ways = read_alternatives(repertoire.mark(sentence[verb.start() :]), repertoire)
             if ways and len(ways[0]) == 1 and ways[0][0].count == 1:
                 return ways[0][0].names[0]

@@ -12,14 +12,17 @@ NUMBER_WORDS = {
 }
 NUMBER = rf"(?:\d{{1,3}}|{'|'.join(NUMBER_WORDS)})"
 
-_LINE_BREAK = re.compile(r"\r\n?|\\n|<(?:br|/?p|/?li) ?/?>", re.I)
-_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|div|a|ul|ol|hr|sup|small)\b[^<>]{0,200}>", re.I)
+_LINE_BREAK = re.compile(r"\r\n?|\\n|<(?:br|/?p|/?li) ?/?>|\[br/\]", re.I)
+_TAG = re.compile(
+    r"</?(?:b|i|u|em|strong|span|div|a|ul|ol|hr|sup|small)\b[^<>]{0,200}>|\[/?\+{1,2}\]|\\(?=['*_+-])", re.I
+)
 _LINK = re.compile(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]|\[([^\[\]]{1,200})\]\([^()]{0,400}\)")
 _EMPHASIS = re.compile(r"[*`\xad]|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])")
 _BULLET = re.compile(r"^[-+•·] |^•")
 _PLAIN = {**MINUS_SIGNS, **str.maketrans({"’": "'", "‘": "'", "—": " -- ", "ﬁ": "fi", "ﬂ": "fl", "＋": "+"})}
 # Scanners take the digit 1 for the letter l, as in "ld6", "2dl0" and "DC l3".
 _SCANNED_ONE = re.compile(r"(?<![a-zA-Z])l(?=\d?d[\dl])|(?<=[\dl]d)l(?=\d)|(?<=DC )l(?=\d)")
+_CONTRACTION = re.compile(r"\b(ca|is|are|does|do|was|has|wo)n(?:'s)?t\b")
 _ABBREVIATION = re.compile(r"\b(ft|lbs?|vs)\.(?! (?-i:[A-Z]))", re.I)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
@@ -45,7 +48,7 @@ def _pairs(lines: list[str]) -> list[tuple[str, str]]:
 def regular(line: str) -> str:
     """Shown text as the patterns expect it: lower case, plain punctuation, and full stops only to end sentences."""
     line = _ABBREVIATION.sub(r"\1", _SCANNED_ONE.sub("1", line.translate(_PLAIN)))
-    return " ".join(line.lower().split())
+    return _CONTRACTION.sub(r"\1n't", " ".join(line.lower().split()))
 
 
 def sentences(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from rules.londolon.reader.prose import NUMBER_WORDS, regular
+from rules.londolon.reader.prose import NUMBER, NUMBER_WORDS, regular
 from rules.londolon.statblock import Ability
 
 MARK = "§"
@@ -34,6 +34,7 @@ class Repertoire:
     def __init__(self, abilities: Sequence[Ability]) -> None:
         actions = [ability for ability in abilities if ability.section in ("action", "bonus")]
         self.abilities = [*actions, *(a for a in abilities if a.section == "trait" and (a.save or a.attack))]
+        self._traits = [ability.text for ability in abilities if ability.section == "trait"]
         self._phrases: dict[tuple[str, ...], int] = {}
         names = [tuple(map(_stem, _words(regular(ability.name)))) for ability in self.abilities]
         for index, name in enumerate(names):
@@ -77,6 +78,11 @@ class Repertoire:
             and not (weapon and attack.spell)
         ]
         return tuple(ability.name for ability in [ability for ability in fitting if not ability.limit] or fitting)
+
+    def counted(self, limbs: str, attacks: str) -> str | None:
+        """Such as "five bite attacks", if a trait says that the creature has five heads."""
+        stated = re.search(rf"\bhas ({NUMBER}) {re.escape(limbs)}\b", " ".join(self._traits))
+        return f"{stated[1]} {attacks}" if stated else None
 
     def is_attack(self, name: str) -> bool:
         return any(ability.name == name and ability.attack for ability in self.abilities)

@@ -11,6 +11,8 @@ from rules.londolon.statblock import Strikes
 Parts = tuple[Strikes, ...]
 
 _JOINT = re.compile(r" ((?:(?:[,:;]|--|and|or|then|followed by|plus) ){1,4})")
+# Where a comma is missing, as in "one bite one claw".
+_UNJOINED = re.compile(rf"({MARK}\d{{1,3}}(?: attacks?)?|attacks)(?= (?:{NUMBER}|once|twice) (?:with|{MARK}))")
 _COUNT = re.compile(rf"(?<!{MARK})\b(?:({NUMBER})|(once|an?|another)|(twice|both)|(thrice))\b")
 _VERB = re.compile(r"\b(?:makes?|uses?|casts?|attacks (?:with|once|twice))\b")
 _PLAIN_ATTACKS = re.compile(
@@ -66,7 +68,7 @@ def read_alternatives(marked: str, repertoire: Repertoire) -> list[Parts]:
 
 
 def _phrases(marked: str, repertoire: Repertoire) -> list[_Phrase]:
-    pieces = ["", *_JOINT.split(marked)]
+    pieces = ["", *_JOINT.split(_UNJOINED.sub(_joined, marked))]
     phrases = []
     for joint, words in zip(pieces[::2], pieces[1::2], strict=True):
         if _ASIDE.match(words) and not (words.startswith(("each with", "all with"))):
@@ -78,6 +80,11 @@ def _phrases(marked: str, repertoire: Repertoire) -> list[_Phrase]:
             names = repertoire.attacks(words) if general else names[-1:]
             phrases.append(_Phrase(joint, names, count, general, bool(_VERB.search(words))))
     return phrases
+
+
+def _joined(before: re.Match[str]) -> str:
+    is_verb = before[0] == "attacks" and not read_count(before.string[: before.start()])
+    return before[0] if is_verb else f"{before[0]} ,"
 
 
 def _merged(phrases: list[_Phrase], *, any_mix: bool) -> list[_Phrase]:

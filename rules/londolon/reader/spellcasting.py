@@ -3,21 +3,37 @@
 import re
 from collections.abc import Sequence
 
+from attrs import evolve
+
 from rules.londolon.reader.prose import ABILITY, regular
 from rules.londolon.statblock import Ability, Spellcasting
 
 _LIST = re.compile(
     r"(?:(?P<cantrips>cantrips?)(?: ?\([^()]{0,30}\))?"
     r"|(?P<level>[1-9])(?:st|nd|rd|th)[ -](?:level|circle) ?\((?:(?P<slots>\d{1,2}) ?(?:\w{3}-level )?slots?|[^()]{0,30})\)"
-    r"|(?P<will>at[ -]will)|(?P<daily>\d{1,2}) ?/ ?day(?: each)?) ?:"
+    r"|(?P<will>at[ -]will)|(?P<daily>\d{1,2}) ?/ ?day(?: each| ea)?) ?:"
 )
 _ASIDE = re.compile(r"\([^()]{0,200}\)")
 _SPELL = re.compile(r"[a-z][a-z'/ -]{1,40}")
 _ABILITY = re.compile(rf"ability(?: score)? is ({ABILITY})|\b(?:using|uses) ({ABILITY})")
-_DC = re.compile(r"save dc:? ?(\d{1,2})\b")
+_DC = re.compile(r"(?:save |\()dc:? ?(\d{1,2})\b")
 _BONUS = re.compile(r"([+-] ?\d{1,2}) (?:to hit )?with spell")
 _LEVEL = re.compile(r"(\d{1,2})(?:st|nd|rd|th)[ -]level spell ?caster")
 _SINGLE = re.compile(r"can innately cast ([a-z' ]{3,40}?)(?: \(|,|\.| at will)")
+
+
+def with_lists(casting: Spellcasting | None, spells: str, slots: str) -> Spellcasting | None:
+    """Add the spells and slots that a format keeps apart from the prose, unless the prose gave them."""
+    counts = [int(count) for count in re.findall(r"\d{1,2}", slots)[:9]]
+    while counts and not counts[-1]:
+        counts.pop()
+    if not counts:
+        return casting
+    casting = casting or Spellcasting()
+    named = (
+        spell for spell in _spells(regular(spells)) if spell not in casting.at_will and spell not in casting.per_day
+    )
+    return evolve(casting, slots=casting.slots or tuple(counts), prepared=casting.prepared or tuple(named))
 
 
 def read_spellcasting(abilities: Sequence[Ability]) -> Spellcasting | None:

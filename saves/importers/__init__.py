@@ -1,0 +1,1 @@
+"""Other tools' files as creatures. `reading` is the way in, and `formats` is the table of importers."""

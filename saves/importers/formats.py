@@ -1,0 +1,30 @@
+"""Every format that can be imported. The first that recognises a text reads it."""
+
+from collections.abc import Callable, Iterable
+
+from attrs import frozen
+
+from saves.importers import fightclub, fivebits, improved_initiative, obsidian, open5e, statblock_text
+from saves.importers.imported import Found, Source
+
+_FIFTH_EDITION = ("londolon",)
+
+
+@frozen
+class Format:
+    name: str
+    systems: tuple[str, ...]
+    recognises: Callable[[Source], bool]
+    # Raises SaveError only if the whole text is unreadable.
+    read: Callable[[Source], Iterable[Found]]
+
+
+FORMATS = (
+    Format("5e-bits JSON", _FIFTH_EDITION, fivebits.recognises, fivebits.read),
+    Format("Open5e v2 JSON", _FIFTH_EDITION, open5e.recognises_v2, open5e.read_v2),
+    Format("Open5e v1 JSON", _FIFTH_EDITION, open5e.recognises_v1, open5e.read_v1),
+    Format("Improved Initiative", _FIFTH_EDITION, improved_initiative.recognises, improved_initiative.read),
+    Format("Fight Club 5 XML", _FIFTH_EDITION, fightclub.recognises, fightclub.read),
+    Format("Fantasy Statblocks", _FIFTH_EDITION, obsidian.recognises, obsidian.read),
+    Format("Stat-block text", _FIFTH_EDITION, statblock_text.recognises, statblock_text.read),
+)

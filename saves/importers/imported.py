@@ -1,0 +1,90 @@
+"""What an importer is given, and what it finds."""
+
+import json
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from attrs import frozen
+
+from rules.core.encounter import Creature
+from rules.core.errors import Refusal
+from rules.core.text import clean, shorten
+from saves.errors import SaveError
+
+T = TypeVar("T")
+
+_OPENS_AS_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[{\]"]|null))')
+
+
+@frozen(slots=False)
+class Source:
+    """The text of one file or paste, with lines ended by a bare newline."""
+
+    name: str
+    text: str
+    system: str
+
+    @cached_property
+    def json(self) -> Any:
+        """Parsed once for all the formats. None if the text does not open as JSON."""
+        if not _OPENS_AS_JSON.match(self.text):
+            return None
+        try:
+            return json.loads(self.text, strict=False)
+        except json.JSONDecodeError as error:
+            raise SaveError(f"Cannot import {self.name}: its JSON breaks at line {error.lineno}") from None
+        except (RecursionError, ValueError):
+            raise SaveError(f"Cannot import {self.name}: its JSON nests too deeply, or has a huge number") from None
+
+
+@frozen
+class Group:
+    """A saved encounter or a party. A creature is listed once for each of its kind."""
+
+    name: str
+    members: tuple[Creature, ...]
+
+
+@frozen
+class Skipped:
+    where: str
+    why: str
+
+
+@frozen
+class Derived:
+    """A creature that changes another, which may not have been read yet."""
+
+    where: str
+    base: str
+    build: Callable[[Creature], Creature]
+
+
+Found = Creature | Group | Skipped | Derived
+
+
+@frozen
+class Imported:
+    format: str
+    creatures: tuple[Creature, ...] = ()
+    groups: tuple[Group, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+
+
+def attempt(where: str, read: Callable[..., T], *arguments: Any) -> T | Skipped:
+    """Read one record, which may have any shape at all, so that a bad one does not stop the rest."""
+    try:
+        return read(*arguments)
+    except Refusal as refusal:
+        return Skipped(where, str(refusal))
+    except KeyError as missing:
+        return Skipped(where, f"it has no {shorten(str(missing.args[0]))}")
+    except (TypeError, AttributeError, ValueError, IndexError, RecursionError):
+        return Skipped(where, "it is not laid out as a creature")
+
+
+def place(position: str, name: Any) -> str:
+    """Where a record is, as in "record 3 (Goblin)"."""
+    return f"{position} ({shorten(clean(name).strip())})" if isinstance(name, str) and name.strip() else position
