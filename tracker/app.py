@@ -14,7 +14,10 @@ from textual.widget import Widget
 
 from tracker.desk import Desk
 from tracker.drawing import Row
+from tracker.escapes import keep_escapes
 from tracker.themes import COLOURLESS, STYLE_CSS, STYLE_NAMES, THEMES, VARIABLE_DEFAULTS
+
+keep_escapes()
 
 
 class Canvas(Widget):
@@ -102,11 +105,8 @@ class AffrayApp(App[None]):
     def _press(self, event: events.Key) -> None:
         if event.key == "ctrl+z":
             self.action_suspend_process()
-            return
-        # Escape and a letter, typed quickly, arrive as Alt and the letter.
-        if event.key.startswith("alt+"):
-            self.desk.press("escape")
-        self.desk.press(event.character if event.is_printable and event.character else event.key.removeprefix("alt+"))
+        else:
+            self.desk.press(event.character if event.is_printable and event.character else event.key)
 
     def _follow_desk(self) -> None:
         self._stale = False

@@ -71,6 +71,8 @@ class Verb:
     key: str = ""
     on_selection: bool = False
     role: Role = "step"
+    # Its key opens the command line even though no argument is required.
+    opens_line: bool = False
 
     @cached_property
     def _declared(self) -> list[tuple[inspect.Parameter, Any]]:
@@ -119,8 +121,9 @@ def verb(
     key: str = "",
     on_selection: bool = False,
     role: Role = "step",
+    opens_line: bool = False,
 ) -> Callable[[Handler], Verb]:
-    return lambda handler: Verb(name, help, handler, cost, aliases, key, on_selection, role)
+    return lambda handler: Verb(name, help, handler, cost, aliases, key, on_selection, role, opens_line)
 
 
 @frozen(slots=False)

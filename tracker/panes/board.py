@@ -1,4 +1,4 @@
-"""Arranging the panes: two columns over the log, or three columns when there is room."""
+"""Arranging the panes: two columns over the log, or three when there is room."""
 
 from collections.abc import Sequence
 
@@ -42,15 +42,20 @@ class Board:
     log_foot: str = ""
 
     def draw(self, width: int, height: int) -> list[Row]:
-        if width >= THREE_COLUMNS_FROM:
-            left, middle = min(64, width * 32 // 100), min(80, width * 33 // 100)
-            right = width - left - middle
-            blocks = self._blocks(right, height * 2 // 3)
-            return beside(
-                self._order_and_budget(left, height),
-                self._sheet(middle, height),
-                [*blocks, *self._log(right, height - len(blocks))],
-            )
+        return self._wide(width, height) if width >= THREE_COLUMNS_FROM else self._narrow(width, height)
+
+    def _wide(self, width: int, height: int) -> list[Row]:
+        left, right = min(64, width * 33 // 100), min(60, width * 29 // 100)
+        upper = height - max(_LEAST_BOX, height * 35 // 100)
+        budget = BudgetPane(self.system, self.state, right)
+        blocks = self._blocks(right, upper - min(budget.least_height, upper // 2))
+        side = [*budget.draw(upper - len(blocks), self.budget_foot), *blocks]
+        return beside(
+            initiative.draw(self.system, self.state, self.selected, left, height),
+            [*beside(self._sheet(width - left - right, upper), side), *self._log(width - left, height - upper)],
+        )
+
+    def _narrow(self, width: int, height: int) -> list[Row]:
         left = width // 2 if width < 100 else width * 46 // 100
         log_height = max(_LEAST_BOX, height * 3 // 10)
         upper = height - log_height

@@ -69,6 +69,8 @@ class CommandLine(Prompt):
         found, chosen = (self._cycle[1], self._cycle[2]) if self._cycle else (self._completion(), -1)
         partial = self.editor.before[found.start :]
         best = found.options[0] if found.options and not self._cycle else ""
+        if any(one.tag == partial for one in self._fight.game.state.combatants.values()):
+            return self.editor.draw(width)
         ghost = best[len(partial) :] if partial and best.lower().startswith(partial.lower()) else ""
         typed = self.editor.draw(width, ghost)
         room = width - width_of(typed) - 3

@@ -93,7 +93,7 @@ class FightScreen(Screen):
         actor = f"{reference(state, focus)}: " if verb.cost and focus and state.active is None else ""
         targets = f" {self.selection.as_typed()}" if verb.on_selection and focus else ""
         text = f"{actor}{verb.name}{targets}"
-        if verb.key_table or any(each.required for each in verb.parameters):
+        if verb.opens_line or verb.key_table or any(each.required for each in verb.parameters):
             self.open_line(f"{text} ")
         else:
             self.run(text)

@@ -1,0 +1,91 @@
+"""The reference pages of the docs, written from the verb and key tables: `python -m tracker.reference docs`."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from rules.core.roster import CORE_KEYS
+from rules.core.system import AnySystem
+from rules.core.verbs import Key
+from rules.registry import SYSTEMS, load_system
+from tracker.actions import ACTIONS
+from tracker.keymap import Keymap, key_name
+from tracker.screens.help import FIXED_KEYS
+
+_GENERATED = "<!-- Written by `python -m tracker.reference docs`. Change the tables in the code, not this page. -->"
+
+
+def _table(title: str, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [heads, ["---"] * len(heads), *rows]
+    body = "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
+    return f"## {title}\n\n{body}\n" if len(lines) > 2 else ""
+
+
+def _code(*texts: str) -> str:
+    return " ".join(f"`{text}`" for text in texts if text)
+
+
+def _key_rows(keys: Iterable[Key]) -> list[list[str]]:
+    return [[_code(f"{key.name}={key.kind.label}" if key.kind else key.name), key.help] for key in keys]
+
+
+def commands_page(system: AnySystem) -> str:
+    keymap = Keymap(system, ACTIONS, {})
+    verbs = sorted((verb for name, verb in system.verbs.items() if name == verb.name), key=lambda verb: verb.name)
+    actions, others = [], []
+    for verb in verbs:
+        also = f" Also {_code(*verb.aliases)}." if verb.aliases else ""
+        row = [_code(verb.usage()), _code(*keymap.keys_for(verb.name)), verb.help + also]
+        if verb.cost:
+            actions.append([*row, verb.cost])
+        else:
+            others.append(row)
+    options = [
+        [_code(f"{each.name}={each.kind.label}"), _code(each.default) + " (house)" * each.house, each.help]
+        for each in system.options.values()
+    ]
+    parts = (
+        f"# {system.title} commands\n\n{_GENERATED}\n",
+        f"[The command language](../language.md) explains the notation, and [{system.title}](../{system.name}.md) "
+        "the rules.\n",
+        _table("Actions", ("Command", "Key", "What it does", "Cost"), actions),
+        _table("With any action", ("Word", "What it does"), _key_rows(system.riders)),
+        _table("Other commands", ("Command", "Key", "What it does"), others),
+        _table("Keys of `pc`, `add` and `set`", ("Key", "Meaning"), _key_rows((*system.keys, *CORE_KEYS))),
+        _table("Options", ("Option", "Default", "Meaning"), options),
+    )
+    return "\n".join(filter(None, parts))
+
+
+def keys_page() -> str:
+    tables = [load_system(name).verbs for name in SYSTEMS]
+    shared = [verb for name, verb in tables[0].items() if name == verb.name and verb.key]
+    shared = [verb for verb in shared if all(verb.name in each and each[verb.name].key == verb.key for each in tables)]
+    links = ", ".join(f"[{load_system(name).title}](commands/{name}.md)" for name in SYSTEMS)
+    screen = [[_code(*map(key_name, action.keys)), _code(action.name), action.help] for action in ACTIONS]
+    parts = (
+        f"# Keys\n\n{_GENERATED}\n",
+        "A key that needs more opens the command line with the command begun. "
+        f"Each system adds keys of its own: {links}.\n",
+        _table(
+            "Commands in every system",
+            ("Key", "Name", "What it does"),
+            ([_code(v.key), _code(v.name), v.help] for v in shared),
+        ),
+        _table(
+            "The screen", ("Key", "Name", "What it does"), [*([keys, "", does] for keys, does in FIXED_KEYS), *screen]
+        ),
+    )
+    return "\n".join(parts)
+
+
+def pages() -> dict[str, str]:
+    """Each page's text, by its path under docs."""
+    return {"keys.md": keys_page(), **{f"commands/{name}.md": commands_page(load_system(name)) for name in SYSTEMS}}
+
+
+if __name__ == "__main__":
+    for name, text in pages().items():
+        page = Path(sys.argv[1], name)
+        page.parent.mkdir(parents=True, exist_ok=True)
+        page.write_text(text, encoding="utf-8", newline="\n")
