@@ -1,5 +1,6 @@
 """What Enter would do: a command decided as far as its first die, which is never thrown."""
 
+from rules.core.decision import History
 from rules.core.dice import Bonus, Dice, Roll
 from rules.core.encounter import Id
 from rules.core.errors import Question
@@ -43,7 +44,10 @@ class _UnseenDice(TableDice):
 def preview(game: Game, text: str) -> list[str]:
     """The lines that the command would log before any die falls, then the roll. Raises its `Refusal`."""
     command = parse(text, game.scope())
-    if command.verb.role != "step":
+    if command.verb.role == "history":
+        history = History(game, text, Answers(can_ask=True), previewing=True)
+        return [line.text for line in command.verb.handler(history, **command.arguments).log]
+    if command.verb.role == "query":
         return [line.text for line in game.decide(text).log]
     play = _Rehearsal(game.system, game.state, _UnseenDice("", command.faces), game.shelf, Answers(can_ask=True))
     ending = []

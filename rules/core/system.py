@@ -6,7 +6,7 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any, Generic
 
-from rules.core import effects, events, keeping, options, roster, table, turns, undoing
+from rules.core import amending, effects, events, keeping, options, roster, table, turns, undoing
 from rules.core.encounter import OBJECT, C, Combatant, Effect, Encounter, Id, S
 from rules.core.events import Event
 from rules.core.options import Option
@@ -16,7 +16,7 @@ from rules.core.shelf import Shelf
 from rules.core.verbs import Choices, Key, Verb
 from rules.core.views import Health, Line, Offer, Panel
 
-_CORE_MODULES = (events, turns, roster, keeping, effects, table, options, undoing)
+_CORE_MODULES = (events, turns, roster, keeping, effects, table, options, undoing, amending)
 
 
 class System(ABC, Generic[S, C]):
@@ -149,6 +149,10 @@ class System(ABC, Generic[S, C]):
     def marks(self, state: Encounter[S, C], combatant: Combatant[S]) -> Line:
         """What follows health in the Initiative pane. Conditions are added after it."""
         return [] if combatant.sheet.status == "up" else [(combatant.sheet.status, "bad")]
+
+    def public_marks(self, state: Encounter[S, C], combatant: Combatant[S]) -> Line:
+        """The marks of a foe that the players may see, beside its conditions. None by default, so none can leak."""
+        return ()
 
     @abstractmethod
     def sheet_lines(self, state: Encounter[S, C], combatant: Combatant[S]) -> Sequence[Line]:
