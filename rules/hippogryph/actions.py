@@ -15,10 +15,11 @@ from rules.hippogryph.elements import ElementName
 from rules.hippogryph.ladder import Difficulty
 from rules.hippogryph.scene import Aim, Contest, Effort, Member, Place, Table
 from rules.hippogryph.sheet import Track
-from rules.hippogryph.traits import Traits
+from rules.hippogryph.traits import TRAITS, Traits
 
 ACTION = "action"
 FREE = "free"
+_NO_OPPOSITION = "Say what stands in the way: difficulty=N, a name such as difficulty=tough, or vs=WHO"
 
 
 @frozen
@@ -47,21 +48,14 @@ def _track(mental: bool) -> Track:
     return "mental" if mental else "physical"
 
 
-def _act(play: Table, aim: Aim, using: tuple[str, ...], total: int | None, opposition: Opposition) -> None:
-    actor = play.actor
-    added = rolls.added_by(actor, using)
+def _act(play: Table, aim: Aim, using: tuple[str, ...] | None, total: int | None, opposition: Opposition) -> None:
     order.spend_action(play)
     if opposition.defender is None:
-        difficulty = _difficulty(play, opposition)
-        effort = (
-            rolls.throw(play, actor.id, rolls.purpose(aim), added, total, difficulty)
-            if difficulty
-            else Effort(actor.id, Roll(0))
-        )
-        contest = Contest(aim, effort, None, difficulty, opposition.secret)
+        contest = _against_difficulty(play, aim, using, total, opposition)
     else:
+        actor = play.actor
         defender = _defender(play, opposition.defender, actor.id)
-        defence = rolls.defence_of(defender, opposition.defend, aim.track)
+        added, defence = rolls.added_by(actor, using or ()), rolls.defence_of(defender, opposition.defend, aim.track)
         if opposition.difficulty is not None:
             play.emit(Remarked("Someone defends, so the difficulty is not used"))
         effort = rolls.throw(play, actor.id, rolls.purpose(aim), added, total, opposition.against)
@@ -72,18 +66,28 @@ def _act(play: Table, aim: Aim, using: tuple[str, ...], total: int | None, oppos
         outcomes.settle(play, contest)
 
 
-def _difficulty(play: Table, opposition: Opposition) -> int:
+def _against_difficulty(
+    play: Table, aim: Aim, using: tuple[str, ...] | None, total: int | None, opposition: Opposition
+) -> Contest:
     if opposition.defend is not None or opposition.against is not None:
         raise NotUnderstood("defend= and against= need someone who defends: name them with vs=")
-    if opposition.difficulty is not None:
-        return opposition.difficulty
-    answer = play.ask(
-        "difficulty",
-        "How difficult is it?",
-        "a number, or " + ", ".join(ladder.LADDER),
-        otherwise="Say what stands in the way: difficulty=N, a name such as difficulty=tough, or vs=WHO",
+    actor, difficulty, secret = play.actor, opposition.difficulty, opposition.secret
+    if difficulty is None:
+        # The command was given bare, as its key does, so the table is asked for what it left out.
+        scope = Scope(play.system, play.state, play.shelf)
+        hint = "a number or a name such as tough, and secret to hide it"
+        words = play.ask("difficulty", "How difficult is it?", hint, otherwise=_NO_OPPOSITION).lower().split()
+        secret |= "secret" in words
+        difficulty = ladder.read_difficulty(" ".join(word for word in words if word != "secret"), scope)
+        if difficulty and using is None and total is None:
+            prompt, hint = f"What does {actor.name} add?", "such as wis,notice, or Enter for nothing"
+            using = TRAITS.read(play.ask("using", prompt, hint, otherwise=_NO_OPPOSITION), scope)
+    added = rolls.added_by(actor, using or ())
+    if not difficulty:
+        return Contest(aim, Effort(actor.id, Roll(0)), secret=secret)
+    return Contest(
+        aim, rolls.throw(play, actor.id, rolls.purpose(aim), added, total, difficulty), None, difficulty, secret
     )
-    return ladder.read_difficulty(answer, Scope(play.system, play.state, play.shelf))
 
 
 def _defender(play: Table, who: Id, actor: Id) -> Member:
@@ -125,7 +129,7 @@ def advantage(
     name: ElementName,
     *,
     on: Who | None = None,
-    using: Traits = (),
+    using: Traits | None = None,
     difficulty: Difficulty | None = None,
     secret: bool = False,
     total: Number | None = None,
@@ -164,7 +168,7 @@ def overcome(
     play: Table,
     difficulty: Difficulty | None = None,
     *,
-    using: Traits = (),
+    using: Traits | None = None,
     secret: bool = False,
     total: Number | None = None,
     vs: Who | None = None,

@@ -7,7 +7,7 @@ from rules.core.kinds import Kind, Scope, read_whole
 from rules.core.text import did_you_mean, either, fold, shorten
 
 LADDER = {"very-easy": 0, "easy": 5, "average": 10, "tough": 15, "challenging": 20, "formidable": 25, "improbable": 30}
-_RUNGS = {number: name.replace("-", " ").title() for name, number in LADDER.items()}
+RUNGS = {number: name.replace("-", " ").title() for name, number in LADDER.items()}
 
 
 def read_difficulty(text: str, scope: Scope) -> int:
@@ -23,7 +23,7 @@ def read_difficulty(text: str, scope: Scope) -> int:
 
 
 def describe(difficulty: int) -> str:
-    return f"{difficulty} ({_RUNGS[difficulty]})" if difficulty in _RUNGS else str(difficulty)
+    return f"{difficulty} ({RUNGS[difficulty]})" if difficulty in RUNGS else str(difficulty)
 
 
 Difficulty = Annotated[

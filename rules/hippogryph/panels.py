@@ -1,15 +1,15 @@
 """What stays in view for the whole table: the pending choice with its keys, and the scene's elements."""
 
 from rules.core import names
-from rules.core.text import plural, quote
-from rules.core.views import Line, Offer, Panel, Span, Tone
+from rules.core.text import listed, plural, quote, shorten
+from rules.core.views import Line, Offer, Panel, Span
 from rules.hippogryph import elements, harm, invoking, ladder, outcomes, points, rolls
 from rules.hippogryph.scene import Contest, Effort, Hit, Place, State
 from rules.hippogryph.sheet import SEVERITIES, Element
 from rules.hippogryph.views import drawn, spaced, together
 
-_OUTCOME_TONES: dict[str, Tone] = {"failure": "bad", "tie": "warn", "success": "good", "critical": "good"}
 _MOST_FREE_OFFERED = 4
+_MOST_TOKENS_DRAWN = 4
 
 
 def offers(state: State) -> list[Offer]:
@@ -40,15 +40,17 @@ def _roll_offers(state: State, contest: Contest) -> list[Offer]:
     if size := outcomes.cost_of_success(contest):
         found.append(Offer("s", _cost_label(contest, size), "accept cost ", ready=False))
     if outcomes.earns_reward(contest):
-        found.append(Offer("g", "advantage, not the point", 'accept advantage="', ready=False))
-    found.append(Offer("i", "invoke +2", "invoke ", ready=False))
-    found.append(Offer("t", "re-roll", "invoke reroll ", ready=False))
+        found.append(Offer("g", "an advantage, not the point", 'accept advantage="', ready=False))
+    found += _free_invoke_offers(state, contest)
+    found.append(Offer("i", "invoke for +2", "invoke ", ready=False))
+    found.append(Offer("t", "invoke to re-roll", "invoke reroll ", ready=False))
     if contest.defender:
-        defender = names.reference(state, state[contest.defender.who])
-        found.append(Offer("y", f"{defender} invokes", f"{defender}: invoke ", ready=False))
+        defender = state[contest.defender.who]
+        invoke = f"{names.reference(state, defender)}: invoke "
+        found.append(Offer("y", f"{defender.name} invokes", invoke, ready=False))
     if contest.aim.action == "attack" and contest.succeeds:
-        found.append(Offer("d", "other stress", "accept stress=", ready=False))
-    return found + _free_invoke_offers(state, contest)
+        found.append(Offer("d", "deal another amount", "accept stress=", ready=False))
+    return found
 
 
 def _free_invoke_offers(state: State, contest: Contest) -> list[Offer]:
@@ -58,7 +60,7 @@ def _free_invoke_offers(state: State, contest: Contest) -> list[Offer]:
         for place, _ in invoking.free_for(state, contest, state[effort.who])
     ]
     return [
-        Offer(str(number), f"{who}: free +2, {place.name}", f"{who}: invoke {_typed(state, place)}")
+        Offer(str(number), f"free +2 for {who}: {shorten(place.name, 19)}", f"{who}: invoke {_typed(state, place)}")
         for number, (who, place) in enumerate(free[:_MOST_FREE_OFFERED], 1)
     ]
 
@@ -69,50 +71,47 @@ def _typed(state: State, place: Place) -> str:
     return named if place.on is None else f"{named} on={names.reference(state, state[place.on])}"
 
 
+def _in_words(way: harm.Absorption) -> str:
+    boxes = [f"{way.boxes} {'box' if way.boxes == 1 else 'boxes'}"] if way.boxes else []
+    return f"take {listed([*boxes, *way.complications])}"
+
+
 def _hit_offers(state: State, hit: Hit) -> list[Offer]:
     sheet = state[hit.target].sheet
     way = harm.cheapest(sheet, hit)
-    parts = [*([f"mark {way.boxes}"] if way.boxes else []), *way.complications] if way else ["taken out"]
-    found = [Offer("enter", " + ".join(parts), "absorb")]
+    found = [Offer("enter", _in_words(way) if way else "be taken out", "absorb")]
     for key, severity in zip("123", SEVERITIES, strict=True):
         if severity in sheet.free_slots():
-            found.append(Offer(key, f"{severity} ({SEVERITIES[severity]})", f"absorb {severity}=", ready=False))
-    return [*found, Offer("t", "taken out", "taken-out")]
-
-
-def _keys_line(state: State) -> Line:
-    spans: list[Span] = []
-    for offer in offers(state):
-        key = "⏎" if offer.key == "enter" else offer.key
-        spans += [(together(f"{key} "), "accent"), (f"{offer.label}  ", "plain")]
-    return spans
+            found.append(
+                Offer(
+                    key, f"word a {severity} complication ({SEVERITIES[severity]})", f'absorb {severity}="', ready=False
+                )
+            )
+    return [*found, Offer("z", "give in and be taken out", "taken-out")]
 
 
 def _effort_line(state: State, effort: Effort) -> Line:
-    working, _, _ = str(effort.roll).rpartition(" = ")
-    return [
-        (f"{state[effort.who].name} ", "plain"),
-        (str(effort.roll.total), "strong"),
-        (f"  {working or effort.roll}" if effort.roll.dice else "", "dim"),
-    ]
+    """Short enough for one row. The log has the whole sum."""
+    total, face = effort.roll.total, effort.roll.natural
+    working = "called" if face is None else f"d20 {face}" if face == total else f"d20 {face} {total - face:+}"
+    return [(f"{total:>2} ", "strong"), (state[effort.who].name, "plain"), (f"  {together(working)}", "dim")]
 
 
 def _roll_panel(state: State, contest: Contest) -> Panel:
     if contest.defender:
         opposition = _effort_line(state, contest.defender)
     else:
-        label = "Secret difficulty " if contest.secret else "Difficulty "
-        opposition = [(label, "plain"), (ladder.describe(contest.difficulty), "strong")]
-    why = " on a natural 20" if contest.decided_by_faces else f" by {abs(contest.margin)}" if contest.margin else ""
-    verdict: Line = [(contest.outcome.capitalize(), _OUTCOME_TONES[contest.outcome]), (why, "dim")]
-    lines = [_effort_line(state, contest.actor), opposition, verdict, _keys_line(state)]
-    return Panel(f"Open roll: {rolls.purpose(contest.aim)}", lines, urgent=True)
+        rung = ladder.RUNGS.get(contest.difficulty, "Difficulty")
+        opposition = [(f"{contest.difficulty:>2} ", "strong"), (rung, "plain"), ("  secret" * contest.secret, "dim")]
+    by = " on a 20" if contest.decided_by_faces else f" by {abs(contest.margin)}" if contest.margin else ""
+    title = f"{contest.outcome.capitalize()}{by} · {rolls.purpose(contest.aim)}"
+    return Panel(title, [_effort_line(state, contest.actor), opposition], urgent=True)
 
 
 def _hit_panel(state: State, hit: Hit) -> Panel:
     target = state[hit.target]
-    size: Line = [(f"{hit.amount} {hit.track} stress", "bad"), (f"  {drawn(target.sheet.boxes(hit.track))}", "strong")]
-    return Panel(f"{target.name} must absorb", [size, _keys_line(state)], urgent=True)
+    size: Line = [(f"{hit.amount} {hit.track} stress", "bad"), (f"  {drawn(target.sheet, hit.track)}", "strong")]
+    return Panel(f"{target.name} must absorb", [size], urgent=True)
 
 
 def _element_line(state: State, place: Place, element: Element) -> Line:
@@ -127,7 +126,7 @@ def _element_line(state: State, place: Place, element: Element) -> Line:
 
 
 def _tokens(count: int) -> str:
-    return "●" * count if count <= _MOST_FREE_OFFERED else str(count)
+    return "●" * count if count <= _MOST_TOKENS_DRAWN else str(count)
 
 
 def _elements_panel(state: State) -> Panel:

@@ -8,25 +8,28 @@ from rules.core.verbs import Verb
 from rules.core.views import Health, Line, Offer, Span, pips
 from rules.hippogryph import actions, order, points, story
 from rules.hippogryph.scene import Member, State
-from rules.hippogryph.sheet import SEVERITIES, TRACKS, Approach, Boxes, Character
+from rules.hippogryph.sheet import SEVERITIES, TRACKS, Approach, Character, Track
 from rules.hippogryph.traits import ATTRIBUTES, bonuses
 
+_GLYPHS = {"physical": ("■", "□"), "mental": ("●", "○")}
 _MOST_BOXES_DRAWN = 6
+_LONGEST_UNBROKEN = 32
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def together(text: str) -> str:
-    return text.replace(" ", _NO_BREAK)
+    return text.replace(" ", _NO_BREAK) if len(text) <= _LONGEST_UNBROKEN else text
 
 
 def spaced(spans: Iterable[Span], gap: str = "  ") -> list[Span]:
     return [(f"{gap if index else ''}{text}", tone) for index, (text, tone) in enumerate(spans)]
 
 
-def drawn(boxes: Boxes) -> str:
+def drawn(sheet: Character, track: Track) -> str:
+    boxes, (marked, free) = sheet.boxes(track), _GLYPHS[track]
     if not 0 < boxes.size <= _MOST_BOXES_DRAWN:
         return f"{boxes.marked}/{boxes.size}"
-    return "■" * boxes.marked + "□" * boxes.free
+    return marked * boxes.marked + free * boxes.free
 
 
 def health(member: Member) -> Health:
@@ -39,7 +42,7 @@ def health(member: Member) -> Health:
         share, words = 0.0, "out"
     else:
         words = "hurt" if complications else "fresh" if share == 1 else "strained" if share > 1 / 3 else "faltering"
-    return Health(share, f"{drawn(sheet.physical)} {drawn(sheet.mental)}", words, bar=False)
+    return Health(share, " ".join(drawn(sheet, track) for track in TRACKS), words, bar=False)
 
 
 def rank(state: State, member: Member) -> str:
@@ -77,7 +80,7 @@ def _complication_lines(sheet: Character) -> list[Line]:
     taken = [each for severity in SEVERITIES if (each := sheet.complication(severity))]
     lines: list[Line] = [[(f"{each.severity.capitalize()} ", "dim"), (each.name, "bad")] for each in taken]
     if slots := sheet.free_slots():
-        lines.append([("Can take " + ", ".join(together(f"{each} {SEVERITIES[each]}") for each in slots), "dim")])
+        lines.append([("Free: " + ", ".join(together(f"{each} {SEVERITIES[each]}") for each in slots), "dim")])
     return lines
 
 
@@ -89,16 +92,22 @@ def sheet_lines(state: State, member: Member) -> list[Line]:
         [("Out of the scene", "bad")] if sheet.finished else [],
         [
             ("Physical ", "dim"),
-            (drawn(sheet.physical), "strong"),
+            (drawn(sheet, "physical"), "strong"),
             ("  Mental ", "dim"),
-            (drawn(sheet.mental), "strong"),
+            (drawn(sheet, "mental"), "strong"),
         ],
         *_complication_lines(sheet),
         _points_line(state, member),
+        *([(f"{offer.key} ", "accent"), (offer.label, "plain")] for offer in shortcuts(state, member)),
         spaced((together(f"{name} {value:+}"), "plain") for name, value in ratings),
         spaced((together(f"{name} {value:+}"), "plain") for name, value in sheet.skills.items()),
-        spaced(((f'"{each.name}"', "good" if each.lasting else "warn") for each in own), " "),
-        [("Defend ", "dim"), (_added(sheet, sheet.defence), "plain"), ("; ", "dim"), (_added(sheet, ["wis"]), "plain")],
+        spaced(((together(f'"{each.name}"'), "good" if each.lasting else "warn") for each in own), " "),
+        [
+            ("Defend ", "dim"),
+            (_added(sheet, sheet.defence), "plain"),
+            ("  Mental ", "dim"),
+            (_added(sheet, ["wis"]), "plain"),
+        ],
     ]
     lines += [effects.effect_line(state, effect) for effect in member.effects if effect.listed]
     return [line for line in lines if line]

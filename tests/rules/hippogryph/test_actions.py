@@ -70,7 +70,9 @@ def test_heroes_are_asked_for_their_own_dice(table):
 
 def test_a_missing_difficulty_is_asked_for(table):
     assert "difficulty=" in table.refusal("Piet: overcome")
-    assert table.run("Piet: overcome", Answers({"difficulty #1": "tough"}))["against"] == 15
+    result = table.run("Piet: overcome @ 10", Answers({"difficulty #1": "tough secret", "using #1": "str, shield"}))
+    assert result == {"outcome": "tie", "total": 15, "against": 15}
+    assert "secret" in table.log[0]
 
 
 def test_an_advantage_on_an_opponent_is_defended_and_on_an_ally_is_not(table):

@@ -20,6 +20,7 @@ def text(lines):
 def shown(state):
     """All that the panes could show."""
     lines = [line for panel in SYSTEM.panels(state) for line in ([(panel.title, "plain")], *panel.lines)]
+    lines += [[(offer.label, "plain")] for offer in SYSTEM.offers(state)]
     for one in state.combatants.values():
         health = SYSTEM.health(one)
         assert 0 <= health.share <= 1
@@ -52,7 +53,7 @@ def test_the_order_shows_who_has_acted_and_who_can_be_picked(table):
 def test_the_sheet_shows_stress_complications_points_and_skills(table):
     table.run('stress A 4\nabsorb mild="Cut brow"')
     sheet = text(SYSTEM.sheet_lines(table.game.state, table.game.state[1]))
-    for part in ("Physical ■■□", "Mental □□□", "Mild Cut brow", "Hero points ◆3", "Shoot (Bow) +2"):
+    for part in ("Physical ■■□", "Mental ○○○", "Mild Cut brow", "Hero points ◆3", "Shoot (Bow) +2"):
         assert part in sheet
 
 
@@ -60,8 +61,8 @@ def test_an_open_roll_shows_both_totals_the_outcome_and_each_key(table):
     table.run("attack E @ 7 10")
     roll, scene = SYSTEM.panels(table.game.state)
     assert roll.urgent
-    for part in ("Isaude 11", "Tallow Witch 11", "Tie", "s succeed at a minor cost"):
-        assert part in text(roll.lines)
+    assert (roll.title, text(roll.lines)) == ("Tie · attack", "11 Isaude  d20 7 +4\n11 Tallow Witch  d20 10 +1")
+    assert ("s", "succeed at a minor cost") in [(each.key, each.label) for each in SYSTEM.offers(table.game.state)]
     assert "Up in the rafters party ●" in text(scene.lines)
 
 
@@ -92,8 +93,8 @@ def check_choices(state):
     choices = SYSTEM.choices(state)
     for command in choices.commands if choices else ():
         Play(SYSTEM, state, SeededDice("choice")).do(command)
-    for offer in SYSTEM.offers(state):
-        assert offer.label in shown(state)
+    assert bool(SYSTEM.offers(state)) == bool(state.scene.pending)
+    assert "Elements" in shown(state)
 
 
 COMMANDS = """
