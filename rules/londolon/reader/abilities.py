@@ -13,7 +13,7 @@ from rules.londolon.reader.multiattack import read_routines, read_use
 from rules.londolon.reader.prose import one_line, regular, sentences
 from rules.londolon.reader.references import Repertoire
 from rules.londolon.reader.saving import read_save
-from rules.londolon.statblock import Ability, Section
+from rules.londolon.statblock import Ability, Limit, Section
 
 # No book comes near these. They keep the work on one creature bounded.
 MOST_ENTRIES = 200
@@ -33,6 +33,9 @@ _TAKES_ACTION = re.compile(
     r"\b(?:takes?|uses?|bonus action to) (?:the |a )?(?:(?:dash|disengage|dodge|help|hide|search|use an object|utilize"
     r"|attack),? ?(?:or |and )?){1,6}(?:actions?\b|(?<! )\.|$|as a bonus|on each)"
 )
+_ONCE_A_ROUND = re.compile(r"can't take this action again until the start of its next turn")
+_OFFERS = re.compile(r"one of the following|(?:detailed|described|sequence) below")
+_STRAY_USAGE = re.compile(r"(\([^()]{1,60}\))[.:]? ")
 _AS_BONUS = re.compile(r"^as a bonus action|^[^,]{0,40} (?:can )?(?:uses?|takes?) a bonus action to")
 _HEALS = re.compile(
     rf"\b(?:regains|restores|restoring) (?:\d{{1,4}} ?\(({DICE})\)|({DICE})|(\d{{1,4}})) (?:hit points|hp)\b(?! equal| for| per)"
@@ -75,7 +78,7 @@ def read_entries(entries: Iterable[Entry], known: Sequence[Ability] = ()) -> tup
             joined[-1] = evolve(joined[-1], text=f"{joined[-1].text}\n{entry.text}")
         elif entry.text.strip():
             joined.append(evolve(entry, heading=_UNNAMED))
-    return linked(list(_with_options(map(_read_entry, joined))), known)
+    return linked(_with_options(map(_read_entry, joined)), known)
 
 
 def linked(abilities: Sequence[Ability], known: Sequence[Ability] = ()) -> tuple[Ability, ...]:
@@ -92,26 +95,31 @@ def _link(ability: Ability, repertoire: Repertoire) -> Ability:
         # A save here hangs on several attacks hitting, which is for the GM to judge.
         rider = ability.save or ability.deferred_save
         return evolve(ability, routines=read_routines(words, repertoire), save=None, deferred_save=rider, healing=None)
-    used = "" if ability.save else read_use(words, repertoire)
+    used = "" if ability.save else read_use(words, repertoire, any_attack=ability.section == "legendary")
     return evolve(ability, uses=used) if used and (used != ability.name or ability.section == "legendary") else ability
 
 
 def _read_entry(entry: Entry) -> Ability:
-    return _read_ability(read_heading(entry.heading), one_line(entry.text), entry.section)
+    heading, text = entry.heading, one_line(entry.text)
+    if (stray := _STRAY_USAGE.match(text)) and read_heading(stray[1]).limit:
+        heading, text = f"{heading.rstrip('. ')} {stray[1]}", text[stray.end() :]
+    return _read_ability(read_heading(heading), text, entry.section)
 
 
-def _with_options(abilities: Iterable[Ability]) -> Iterator[Ability]:
+def _with_options(abilities: Iterable[Ability]) -> list[Ability]:
     """The options of Breath Weapons may be written within its text, or follow it as "Fire Breath" and the like."""
+    listed: list[Ability] = []
     parent = None
     for ability in abilities:
-        if parent and not ability.limit and ability.name.split()[-1] in parent.name.split():
-            yield evolve(ability, shares=parent.name)
+        if parent is not None and not ability.limit and ability.name.split()[-1] in listed[parent].name.split():
+            listed.append(evolve(ability, shares=listed[parent].name))
+            listed[parent] = evolve(listed[parent], save=listed[parent].save or ability.save)
             continue
-        yield ability
-        offers = ability.section != "trait" and not ability.attack and "one of the following" in ability.text[:300]
+        offers = ability.section != "trait" and not ability.attack and _OFFERS.search(ability.text[:300])
         options = list(_options(ability)) if offers else []
-        parent = ability if offers and not options else None
-        yield from options
+        parent = len(listed) if offers and not options else None
+        listed += [evolve(ability, save=options[0].save or ability.save) if options else ability, *options]
+    return listed
 
 
 def _options(parent: Ability) -> Iterator[Ability]:
@@ -138,7 +146,7 @@ def _read_ability(heading: Heading, text: str, section: Section) -> Ability:
         text=f"{text} ({heading.remark})" if heading.remark else text,
         section=section,
         cost=heading.cost or 1,
-        limit=heading.limit,
+        limit=heading.limit or (Limit("turn") if _ONCE_A_ROUND.search(words) else None),
         attack=attack,
         save=save,
         deferred_save=called.save if called and called.deferred else None,

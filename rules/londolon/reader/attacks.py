@@ -27,7 +27,7 @@ _UNLABELLED = re.compile(r"(?: ?to hit)?,? (\d{1,4})(?:/(\d{1,4}))? ?(?:ft|feet|
 _CREATURE = re.compile(r"\b(?:creatures?|humanoids?)\b")
 _ANYTHING = re.compile(r"\b(?:targets?|objects?)\b")
 _NOT_THE_BLOW = re.compile(r"\b(?:if|when|until|while|at the (?:start|end|beginning)|ac \d|each)\b")
-_PROJECTILE = re.compile(r"bow\b|\b(?:sling|blowgun|pistol|musket|rifle|revolver|blunderbuss|arrows?)\b")
+_PROJECTILE = re.compile(r"(?<!rain)(?<!\bel)bow\b|\b(?:sling|blowgun|pistol|musket|rifle|revolver|blunderbuss|arrows?)\b")
 _THROWN = re.compile(
     r"(?:javelin|spear|dagger|knife|knives|axe|hatchet|hammer|trident|harpoon|\bdart|\bnet|\brock|\bboulder|\bbola"
     r"|shuriken|chakram)s?\b"
@@ -61,7 +61,7 @@ def read_attack(name: str, text: str, save_at: int | None) -> Attack | None:
         creature_only=bool(_CREATURE.search(aim)) and not _ANYTHING.search(aim),
         damage=blow.damage,
         alternatives=blow.alternatives,
-        inflicts=read_inflicted(sentences(hit), ()),
+        inflicts=read_inflicted(sentences(hit), hit),
         miss=_blow(miss.strip()).damage,
         ammunition=_ammunition(name.lower(), text) if ranged and not spell else None,
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal
 
 from attrs import evolve
@@ -12,29 +13,31 @@ from rules.londolon.statblock import CONDITIONS, Inflicted
 _CONDITION = "|".join(CONDITIONS)
 _CAUSED = re.compile(
     r"(?:\b(?:be|being|becomes?|becoming|is|are|it's|falls?|falling|drops?|knocked|knocking it|knocks it"
-    r"|(?:has|have|gains?) the|and|target|creature)|,|^ ?or)"
-    rf"(?: (?:also|magically|then|instantly|instead|permanently|knocked)){{0,2}} ({_CONDITION})\b"
+    r"|(?:has|have|gains?) the|and|(?:target|creature)(?! \w{1,15} by))|,|^ ?or)"
+    rf"(?: (?:also|magically|psionically|then|instantly|instead|permanently|knocked)){{0,2}} ({_CONDITION})\b"
     r"(?! (?:creature|target))"
 )
 _NOT_CAUSED = re.compile(
-    r"\b(?:if|while|unless|when|not|cannot|no longer|already|against|immune|instead of|that (?:is|are))\b|n't"
+    r"\b(?:if|while|unless|when|not|cannot|no longer|already|against|immune|instead of|that (?:is|are|has)|in this way)\b|n't"
 )
-_CLAUSE_BREAK = re.compile(r",|\b(?:grapple|poison) ends\b")
-_PREMISE = re.compile(r"\b(?:if|when|whenever)\b([^,]{0,200})")
+_CLAUSE_BREAK = re.compile(r",|\b(?:grapple|poison) ends\b|\bor (?=be|fall|take)")
+_PREMISE = re.compile(r"(?:^|[,:;] |\band )(?:if|when|whenever)\b([^,]{0,200})")
 # Who can be affected is for the GM to judge. Any other "if" makes the condition something that may not happen.
 _ELIGIBLE = re.compile(
     r" (?:it|(?:the )?(?:target|creature))(?: is|'s) (?:an? |one )?(?:[\w-]{1,20},? ){0,5}?(?:creature|smaller|humanoid)"
 )
-_BY_CHANCE = re.compile(r"\bmoved\b|\bby \d|\balready\b|\bto 0\b|\b0 h")
+_BY_CHANCE = re.compile(r"\bmove[ds]\b|\bby \d|\balready\b|\bto 0\b|\b0 h|advantage")
 _FAILS = re.compile(r" (?:\w{1,20} ){1,3}fails\b")
+# A sentence that goes on to tell what happens to the target, and not what may happen afterwards.
+_GOES_ON = re.compile(r"(?:in addition,? )?(?:(?:the |that )?(?:target|creature)s?|it|if|each (?:target|creature))\b")
 _ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400, "min": 10, "hr": 600, "rd": 1}
 _LASTS = re.compile(
     rf"(?:\bfor (?:the next )?|^ )(?P<count>{NUMBER}|an?) (?P<unit>{'|'.join(_ROUNDS)})"
-    r"|\buntil (?:the )?(?P<edge>start|beginning|end) of (?P<whose>[\w' -]{1,50}?) next turn"
+    r"|\buntil (?:the )?(?P<edge>start|beginning|end) of (?P<whose>[\w' -]{1,50}?) (?:next )?turn\b"
 )
 _TARGETS_OWN = re.compile(r"its|their|his|her|(?:the |that )?(?:target|creature)'?s")
 _REPEATS = re.compile(
-    r"(?:repeat|another|new|re-?attempt|re-?save)[^.]{0,80}\bend of (?:each|its turn|their turn|every)"
+    r"(?:repeat|another|new|re-?attempt|re-?save)[^.]{0,80}\b(?:end of (?:each|its turn|their turn|every)|on each of)"
     r"|\bend of each of [^.]{0,160}(?:repeat|another|can make)|\bsave ends\b"
 )
 _ESCAPE = re.compile(r"escape:? (?:dc:? ?)?(\d{1,2})\b|dc (\d{1,2}) to escape")
@@ -42,31 +45,40 @@ _HANGS_ON = re.compile(
     r"\b(?:while|as long as) (?:(?:it|the target|a creature|the creature) is )?(poisoned|grappled|charmed|frightened)"
     r"|\buntil (?:this |the )?(grapple|poison) ends|^(?:the|a) (poisoned|grappled|charmed|frightened) (?:target|creature) is"
 )
+_MOST_IN_A_SENTENCE = 12
 _NOUNS = {"grapple": "grappled", "poison": "poisoned"}
 
 
-def read_inflicted(direct: Sequence[str], later: Sequence[str]) -> tuple[Inflicted, ...]:
-    """`direct` sentences say what happens. `later` ones may add a condition that lasts as long as one of those."""
-    whole = " ".join((*direct, *later))
+def read_inflicted(outcome: Sequence[str], whole: str) -> tuple[Inflicted, ...]:
+    """`outcome` is the sentences that say what a hit or a failure does, and `whole` is the text that they are in."""
     found: dict[str, Inflicted] = {}
-    for sentence in direct:
-        for caused in _caused(sentence):
-            found.setdefault(caused[1], _lasting(caused[1], sentence[caused.end() :], whole))
-    for sentence in (*direct, *later):
+    for index, sentence in enumerate(outcome):
         link = _HANGS_ON.search(sentence)
         word = (link[1] or link[2] or link[3]) if link else ""
-        if cause := found.get(_NOUNS.get(word, word)):
+        if not index or (not link and (_GOES_ON.match(sentence) or "fail" in sentence)):
             for caused in _caused(sentence):
-                found[caused[1]] = evolve(cause, condition=caused[1])
+                found.setdefault(caused[1], _lasting(caused[1], sentence[caused.end() :], whole))
+        if link:
+            found |= _hanging(sentence, _NOUNS.get(word, word), found, whole)
     return tuple(found.values())
 
 
+def _hanging(sentence: str, cause: str, found: dict[str, Inflicted], whole: str) -> dict[str, Inflicted]:
+    """Conditions that last as long as another, as in "until this grapple ends, the target is restrained"."""
+    named = {caused[1]: sentence[caused.end() :] for caused in _caused(sentence)}
+    if cause not in found and not (cause in named and _GOES_ON.match(sentence)):
+        return {}
+    lasting = found.get(cause) or _lasting(cause, named[cause], whole)
+    return {name: Inflicted(name) if name == "prone" else evolve(lasting, condition=name) for name in (cause, *named)}
+
+
 def _caused(sentence: str) -> Iterator[re.Match[str]]:
-    for caused in _CAUSED.finditer(sentence):
-        before = sentence[: caused.start(1)]
+    for caused in islice(_CAUSED.finditer(sentence), _MOST_IN_A_SENTENCE):
+        before, after = sentence[: caused.start(1)], sentence[caused.end() :]
         clause = _CLAUSE_BREAK.split(before.rstrip(", "))[-1]
         waits = "until" in clause and "next turn" not in clause
-        if not waits and not _NOT_CAUSED.search(clause) and all(map(_holds, _PREMISE.findall(before))):
+        unsure = after.startswith(" if ") and re.search(r"\bby \d|\bmove[ds]\b", after)
+        if not (waits or unsure or _NOT_CAUSED.search(clause)) and all(map(_holds, _PREMISE.findall(before))):
             yield caused
 
 

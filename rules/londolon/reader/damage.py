@@ -22,7 +22,9 @@ _AMOUNT = re.compile(
     rf"(?:(?P<type>{_TYPE})\b(?:(?:,|,? or|,? and|/) ?(?:{_TYPE})\b){{0,8}})?"
     r"(?P<noun> ?(?:[a-z]{3,14} )??(?:damage|dmg))?"
 )
-_OTHER_UNIT = re.compile(r" ?(?:[+x×]|- ?[a-z\d]|(?:temporary )?hit points|hp|rounds?|minutes?|hours?|days?|feet|ft)")
+# An amount with neither a type nor the word "damage" is damage only after these words.
+_DEALT = re.compile(r"(?:^|[:,+]|\b(?:hit|takes?|taking|deals?|plus|or)) ?$")
+_OTHER_UNIT = re.compile(r" ?(?:[x×]\b|\+ ?[a-z]|(?:temporary )?hit points|hp|rounds?|minutes?|hours?|days?|feet|ft)")
 _ADDS = re.compile(
     r"(?:\bplus|\band|\+|&|^,|^|\bas well as|\balong with)"
     r"(?: (?:the target|the creature|it))?(?: also)?(?: (?:takes?|taking|deals?))?"
@@ -38,7 +40,7 @@ _NEW_CLAUSE = re.compile(r", if [^,.]{1,120}, (?:it|the)\b")
 _DIGRESSION = re.compile(r"\b(?:if|when|while|must|until|within|each|another creature)\b")
 _SITUATIONS: dict[Literal["two-handed", "ranged", "bloodied"], re.Pattern[str]] = {
     "two-handed": re.compile(r"(?:two|both|2)[ -]?hand|versatile"),
-    "bloodied": re.compile(r"\bhalf\b|bloodied"),
+    "bloodied": re.compile(r"^(?!.{0,20}\btarget\b).{0,80}(?:\bhalf\b|bloodied)"),
     "ranged": re.compile(r"\branged?\b|thrown"),
 }
 
@@ -68,9 +70,10 @@ def mentions(text: str) -> Iterator[Mention]:
     """Each amount of damage in regular prose. An amount that is only partly a number is not one."""
     for found in _AMOUNT.finditer(text):
         named = found["type"] or found["noun"]
-        if not named and (not found["dice"] or _OTHER_UNIT.match(text, found.end())):
+        before = text[max(0, found.start() - 12) : found.start()]
+        if not named and not (found["dice"] and _DEALT.search(before) and not _OTHER_UNIT.match(text, found.end())):
             continue
-        if found["flat"] and re.search(r"d\d{1,4} ?[+-] ?$", text[max(0, found.start() - 9) : found.start()]):
+        if found["flat"] and re.search(r"d\d{1,4} ?[+-] ?$", before):
             continue
         dice = read_dice(found["dice"] or found["bare"] or found["flat"])
         if dice is not None:
@@ -91,7 +94,7 @@ def read_blow(sentence: str) -> Blow:
     in_alternative = False
     for index, mention in enumerate(found[1:], 1):
         gap, tail = tails[index - 1].strip(), tails[index]
-        if _REPLACES.search(gap):
+        if _REPLACES.search(gap) or (gap == "," and _SITUATIONS["two-handed"].search(tail)):
             if len(added) == 1 or mention.damage.type in ("", added[0].type):
                 alternatives.append(_alternative(mention.damage, added[0], sentence[mention.end :]))
             in_alternative = True

@@ -1,14 +1,16 @@
 """Resistances, immunities and vulnerabilities, with what gets past them."""
 
 import re
+from collections.abc import Iterable
+from typing import Literal
 
 from rules.londolon.reader.prose import one_line, regular
-from rules.londolon.statblock import CONDITIONS, DAMAGE_TYPES, Defence
+from rules.londolon.statblock import CONDITIONS, DAMAGE_TYPES, Ability, Defence
 
 _TYPE = "|".join(DAMAGE_TYPES)
 _PHYSICAL = ("bludgeoning", "piercing", "slashing")
 _WORD = re.compile(r"[a-z]{1,30}")
-_FILLER = {"and", "fatigue", "or", "damage", "none", *DAMAGE_TYPES, *CONDITIONS}
+_FILLER = {"and", "the", "to", "condition", "conditions", "or", "damage", "none", *DAMAGE_TYPES, *CONDITIONS}
 _NONMAGICAL = re.compile(r"\bnon[ -]?magic|(?:n't|not) magic")
 _PHYSICAL_LIST = r"(?:(?:bludgeoning|piercing|slashing),? (?:and |or )?){0,2}(?:bludgeoning|piercing|slashing)"
 # Where a qualified defence starts in a list that has only commas: "fire, piercing and slashing from...".
@@ -51,6 +53,15 @@ def _qualified(text: str) -> Defence:
     types = tuple(kind for kind in DAMAGE_TYPES if kind in words) or _PHYSICAL
     metals = (metal for word, metal in (("silver", "silvered"), ("adamant", "adamantine")) if word in words)
     return Defence(text, types, ("magical", *metals))
+
+
+def granted(printed: str, traits: Iterable[Ability], how: Literal["resistant", "immune"]) -> str:
+    """Some books list a trait among the defences, and spell them out in its text."""
+    for trait in traits:
+        if trait.name in printed:
+            given = re.findall(rf"\b{how} to ([^.]{{1,300}}?)(?:\.|,? and (?:it )?(?:is|has)\b)", trait.text)
+            printed = printed.replace(trait.name, f";{';'.join(given).replace(' and to ', '; ')};")
+    return printed
 
 
 def read_condition_immunities(printed: str) -> tuple[str, ...]:

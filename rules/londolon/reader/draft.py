@@ -13,7 +13,7 @@ from rules.core.text import shorten
 from rules.londolon.reader.abilities import Entry, read_entries
 from rules.londolon.reader.challenge import proficiency_for, read_challenge
 from rules.londolon.reader.damage import DICE, read_dice
-from rules.londolon.reader.defences import read_condition_immunities, read_defences
+from rules.londolon.reader.defences import granted, read_condition_immunities, read_defences
 from rules.londolon.reader.prose import ABILITY, NUMBER, number, one_line, regular
 from rules.londolon.reader.spellcasting import read_spellcasting, with_lists
 from rules.londolon.sheet import LondolonSheet
@@ -93,6 +93,9 @@ def read_creature(draft: Draft) -> Creature:
 def _block(draft: Draft, hit_dice: Dice | None, dex: int) -> StatBlock:
     introductions = [entry for entry in draft.entries if _introduces_legendary_actions(entry)]
     abilities = read_entries(entry for entry in draft.entries if not _introduces_legendary_actions(entry))
+    traits = [ability for ability in abilities if ability.name.endswith(("Resilience", "Nature"))]
+    resistances = granted(draft.resistances, traits, "resistant")
+    immunities = granted(draft.immunities, traits, "immune")
     challenge, xp = read_challenge(_words(draft.challenge))
     initiative = _signed(draft.initiative)
     stated = _LEGENDARY_COUNT.search(
@@ -108,10 +111,10 @@ def _block(draft: Draft, hit_dice: Dice | None, dex: int) -> StatBlock:
         saves={ability[:3]: _whole(bonus) for ability, bonus in _SAVE.findall(_words(draft.saves))},
         skills={skill: _whole(bonus) for skill, bonus in _SKILL.findall(_words(draft.skills))},
         initiative=None if initiative == dex else initiative,
-        resistances=read_defences(draft.resistances),
-        immunities=read_defences(draft.immunities),
+        resistances=read_defences(resistances),
+        immunities=read_defences(immunities),
         vulnerabilities=read_defences(draft.vulnerabilities),
-        condition_immunities=read_condition_immunities(f"{draft.condition_immunities}, {draft.immunities}"),
+        condition_immunities=read_condition_immunities(f"{draft.condition_immunities}, {immunities}"),
         speeds=one_line(draft.speed),
         senses=one_line(draft.senses),
         languages=one_line(draft.languages),

@@ -38,7 +38,7 @@ def draft_from_5e_bits(record: Record) -> Draft:
         languages=record.get("languages") or "",
         challenge=f"{record.get('challenge_rating', '')}" + (f" ({record['xp']} XP)" if "xp" in record else ""),
         entries=[
-            Entry(item["name"] + _usage(item.get("usage") or {}), item.get("desc") or "", section)
+            Entry(item["name"] + _usage(item.get("usage") or {}), _description(item), section)
             for key, section in SECTIONS.items()
             for item in record.get(key) or ()
         ],
@@ -62,6 +62,15 @@ def _bonuses(proficiencies: list[tuple[str, int]], prefix: str) -> str:
 
 def _names(items: Any) -> str:
     return "; ".join(item if isinstance(item, str) else item["name"] for item in items or ())
+
+
+def _description(item: Record) -> str:
+    """A creature with one innate spell has its limit only on the spell."""
+    text: str = item.get("desc") or ""
+    spells = (item.get("spellcasting") or {}).get("spells") or ()
+    if len(spells) == 1 and "/day" not in text and (times := (spells[0].get("usage") or {}).get("times")):
+        return f"{text}\n{times}/day: {spells[0]['name'].lower()}"
+    return text
 
 
 def _usage(usage: Record) -> str:

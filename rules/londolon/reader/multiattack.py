@@ -7,7 +7,7 @@ from itertools import combinations, islice
 from attrs import evolve
 
 from rules.londolon.reader.prose import NUMBER, sentences
-from rules.londolon.reader.references import Repertoire
+from rules.londolon.reader.references import MARK, Repertoire
 from rules.londolon.reader.routines import Parts, read_alternatives, read_count
 from rules.londolon.statblock import Routine, Strikes
 
@@ -16,6 +16,8 @@ _PREDICATE = re.compile(rf"^{NUMBER}\b(?!-)|\b(?:can|may|makes?|uses|attacks|rep
 _PREMISE = re.compile(r"^(?:if|when|while|in|as long as)\b[^,]{0,200},")
 _UNCOUNTED = re.compile(r"\bas many\b|\d ?d\d|\bnumber of\b|\bfor each\b|\bequal to\b|\bper \w")
 _ONE_FOR_EACH = re.compile(r"as many ([a-z ]{1,40}) as it has ([a-z]{1,20})")
+_USES = re.compile(r"^one (?!creature|target)|\b(?:makes?|uses?|attacks (?:once )?with)\b")
+_NOT_NOW = re.compile(r"\b(?:until|whenever|each time|commands?|all(?:y|ies))\b|(?:\bif\b[^,]{0,100}|\bto |n't )$")
 _OTHERWISE = re.compile(r"^(?:or|alternat\w{1,6}|otherwise|in [^,]{0,60} form)\b|\binstead\b|\balternatively\b")
 _RIDER = re.compile(
     r"(?<!only)(?<!than),? (?:but )?(?=only one\b|no more than one\b|(?:each|one|any|either) of which\b|replacing\b)"
@@ -48,15 +50,15 @@ def read_routines(text: str, repertoire: Repertoire) -> tuple[Routine, ...]:
     return tuple(map(Routine, dict.fromkeys(ways))) if _attacking(ways) else ()
 
 
-def read_use(text: str, repertoire: Repertoire) -> str:
-    """The ability that "makes a tail attack" or "moves, and uses its Fire Breath" calls on."""
-    for sentence in sentences(text)[:2]:
-        sentence = _PREMISE.sub("", sentence)
-        if verb := re.search(r"^one (?!creature|target)|\b(?:makes?|uses?|attacks (?:once )?with)\b", sentence):
-            ways = read_alternatives(repertoire.mark(sentence[verb.start() :]), repertoire)
-            if ways and len(ways[0]) == 1 and ways[0][0].count == 1:
-                return ways[0][0].names[0]
-    return ""
+def read_use(text: str, repertoire: Repertoire, *, any_attack: bool) -> str:
+    """The ability that "makes a tail attack" calls on. With `any_attack`, "makes one melee attack" calls on the first."""
+    sentence = _PREMISE.sub("", sentences(text.rpartition("response: ")[2])[0])
+    verb = _USES.search(sentence)
+    if verb is None or _NOT_NOW.search(sentence[: verb.start()]) or "bonus action" in sentence[verb.start() :]:
+        return ""
+    marked = repertoire.mark(sentence[verb.start() :])
+    ways = read_alternatives(marked, repertoire) if any_attack or MARK in marked else []
+    return ways[0][0].names[0] if ways and len(ways[0]) == 1 and ways[0][0].count == 1 else ""
 
 
 def _attacking(ways: list[Parts]) -> bool:

@@ -7,6 +7,7 @@ from rules.londolon.reader.prose import NUMBER, NUMBER_WORDS, regular
 from rules.londolon.statblock import Ability
 
 MARK = "§"
+_MOST_WORDS = 6
 _WORD = re.compile(r"--|[^\W_]{1,40}(?:'s)?|[,:;]")
 _BRACKETS = re.compile(r"\([^()]{0,200}\)")
 _IRREGULAR = {"hooves": "hoof", "knives": "knife", "teeth": "tooth", "feet": "foot", "staves": "staff"}
@@ -57,11 +58,18 @@ class Repertoire:
         stems = [_stem(word) for word in words]
         marked, at = [], 0
         while at < len(words):
-            phrases = (tuple(stems[at:end]) for end in range(min(len(words), at + 6), at, -1))
-            phrase = next((phrase for phrase in phrases if phrase in self._phrases), None)
-            marked.append(f"{MARK}{self._phrases[phrase]}" if phrase else words[at])
-            at += len(phrase) if phrase else 1
+            index, length = self._name_at(stems[at : at + _MOST_WORDS])
+            marked.append(words[at] if index is None else f"{MARK}{index}")
+            at += length
         return " ".join(marked)
+
+    def _name_at(self, stems: list[str]) -> tuple[int | None, int]:
+        """The ability that these words start with, and how many of them name it. "Long sword" is Longsword."""
+        for length in range(len(stems), 0, -1):
+            for phrase in (tuple(stems[:length]), ("".join(stems[:length]),)):
+                if phrase in self._phrases:
+                    return self._phrases[phrase], length
+        return None, 1
 
     def named(self, marked: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.abilities[int(index)].name for index in re.findall(rf"{MARK}(\d+)", marked)))
