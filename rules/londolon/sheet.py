@@ -1,9 +1,47 @@
-"""What Londolon knows about a combatant."""
+"""What Londolon knows about a combatant, and about the scene."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
 
 from attrs import field, frozen
 
 from rules.core.body import Body
-from rules.londolon.statblock import StatBlock
+from rules.core.copying import changed
+from rules.core.encounter import AnyEncounter, Combatant, Encounter, Id
+from rules.core.play import Play
+from rules.londolon.blows import Blow, Vitals
+from rules.londolon.statblock import Ability, StatBlock
+
+
+@frozen(slots=False, kw_only=True)
+class Spent:
+    """What has gone since the start of the creature's own turn."""
+
+    action: bool = False
+    bonus: bool = False
+    reaction: bool = False
+    moved: int = 0
+    dashes: int = 0
+    legendary: int = 0
+    # The abilities used so far in an Attack action or a Multiattack.
+    strikes: tuple[str, ...] = ()
+    # A spell cast as a bonus action leaves room only for a cantrip.
+    spell: Literal["bonus", "levelled"] | None = None
+    # Things due once a turn that are done, so that their reminders go.
+    chores: tuple[str, ...] = ()
+
+
+NOTHING_SPENT = Spent()
+
+
+@frozen(slots=False)
+class Plan:
+    """A readied action. `name` is the attack or spell, if it was given."""
+
+    kind: Literal["attack", "spell"]
+    trigger: str
+    name: str = ""
+    level: int | None = None
 
 
 @frozen(slots=False, kw_only=True)
@@ -11,3 +49,65 @@ class LondolonSheet(Body):
     """Every field but the body's and `block` defaults to a rested creature with nothing spent."""
 
     block: StatBlock = field(factory=StatBlock)
+
+    # Features given by keys. `attacks` is None unless the GM said how many the Attack action makes.
+    attacks: int | None = None
+    bonus_actions: tuple[str, ...] = ()
+    maneuvers: tuple[str, ...] = ()
+    trained_skills: tuple[str, ...] = ()
+    trained_saves: tuple[str, ...] = ()
+    # "Magical", "silvered" and "adamantine", by the name of the attack.
+    weapon_qualities: Mapping[str, tuple[str, ...]] = field(factory=dict)
+    # Monsters that one command added have the same batch, and share an initiative roll.
+    batch: int = 0
+
+    temp_hp: int = 0
+    successes: int = 0
+    failures: int = 0
+    spent: Spent = NOTHING_SPENT
+    readied: Plan | None = None
+    # Uses gone, by the name of a limited ability, an innate spell or a level of slot.
+    used: Mapping[str, int] = field(factory=dict)
+    # Pieces left, by the name of the attack. An attack that is not here is not counted.
+    ammo: Mapping[str, int] = field(factory=dict)
+
+    def modifier(self, ability: str) -> int:
+        return (self.score(ability) - 10) // 2
+
+    def ability(self, name: str) -> Ability | None:
+        for ability in self.block.abilities:
+            if ability.name == name:
+                return ability
+        return None
+
+    @property
+    def listed_attacks(self) -> list[Ability]:
+        return [ability for ability in self.block.abilities if ability.attack]
+
+    @property
+    def vitals(self) -> Vitals:
+        return Vitals(self.hp, self.taken, self.temp_hp, self.status, self.successes, self.failures)
+
+
+@frozen(slots=False, kw_only=True)
+class Scene:
+    elapsed: int = 0
+    # None until `pace` is given.
+    pace: str | None = None
+    # What the last command to roll did to each target, for `revise`, and the round and turn in which it did so.
+    blows: tuple[Blow, ...] = ()
+    struck_on: tuple[int, Id | None] = (0, None)
+
+
+Fighter = Combatant[LondolonSheet]
+State = Encounter[LondolonSheet, Scene]
+LondolonPlay = Play[LondolonSheet, Scene]
+
+
+def with_fields(state: AnyEncounter, who: Id, **fields: Any) -> AnyEncounter:
+    """For reducers: the state with these fields of one sheet changed."""
+    return state.with_sheet(who, changed(state[who].sheet, **fields))
+
+
+def with_scene(state: AnyEncounter, **fields: Any) -> AnyEncounter:
+    return changed(state, scene=changed(state.scene, **fields))

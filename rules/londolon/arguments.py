@@ -1,0 +1,85 @@
+"""The kinds of argument that Londolon's verbs share."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from attrs import evolve
+
+from rules.core.body import ABILITIES, ABILITY
+from rules.core.completion import ranked
+from rules.core.dice import Dice, parse_dice
+from rules.core.errors import Ambiguous, NotUnderstood
+from rules.core.kinds import Kind, Scope, always, one_of, read_name, whole
+from rules.core.text import did_you_mean, either, fold, shorten
+from rules.londolon.d20 import SKILLS
+from rules.londolon.sheet import Fighter
+from rules.londolon.statblock import DAMAGE_TYPES, Ability
+
+DAMAGE_TYPE = evolve(one_of(*DAMAGE_TYPES, label="TYPE"), names_force=True)
+
+
+def read_points(text: str, scope: Scope) -> Dice:
+    dice = parse_dice(text)
+    if dice.maximum < 0:
+        raise NotUnderstood(f"{shorten(text)} is below 0: damage takes hit points, and heal gives them back")
+    return dice
+
+
+def skill_name(text: str) -> str:
+    return fold(text.replace("-", " ").replace("_", " "))
+
+
+def _read_skill(text: str, scope: Scope) -> str:
+    """One of the SRD's skills, or any other proficiency so long as it does not look like a slip for one."""
+    name = skill_name(read_name(text, scope))
+    own = scope.state[scope.actor].sheet.trained_skills if scope.actor is not None else ()
+    if name not in SKILLS and name not in own and (near := did_you_mean(name, SKILLS)):
+        raise NotUnderstood(f'There is no skill "{shorten(text)}"{near}')
+    return name
+
+
+def _read_ability_or_skill(text: str, scope: Scope) -> str:
+    return skill_name(text) if skill_name(text) in SKILLS else str(ABILITY.read(text, scope))
+
+
+def _own_abilities(scope: Scope) -> Sequence[Ability]:
+    return () if scope.actor is None else scope.state[scope.actor].sheet.block.abilities
+
+
+def _usable_names(scope: Scope) -> list[str]:
+    return [each.name for each in sorted(_own_abilities(scope), key=lambda each: each.section == "trait")]
+
+
+def _is_own_ability(text: str, scope: Scope) -> bool:
+    return any(fold(each.name) == fold(text) for each in _own_abilities(scope))
+
+
+def find_name(one: Fighter, text: str, names: Sequence[str], noun: str) -> str:
+    """The name that was meant: the same in any letter case, or the only one with a word that starts so."""
+    if text in names:
+        return text
+    found = ranked(text, dict.fromkeys(names))
+    if not found:
+        advice = did_you_mean(text, names) or (f": it has {either(names)}" if names else "")
+        raise NotUnderstood(f'{one.name} has no {noun} called "{shorten(text)}"{advice}')
+    starting = [name for name in found if fold(name).startswith(fold(text))] or found
+    if len(starting) > 1 and fold(found[0]) != fold(text):
+        raise Ambiguous(f'"{shorten(text)}" could be {either(starting)}')
+    return found[0]
+
+
+def find_ability(one: Fighter, text: str, among: Sequence[Ability], noun: str = "ability") -> Ability:
+    name = find_name(one, text, [each.name for each in among], noun)
+    return next(each for each in among if each.name == name)
+
+
+DamageType = Annotated[str, DAMAGE_TYPE]
+Points = Annotated[Dice, Kind("DICE", read_points, joins=always)]
+Difficulty = Annotated[int, whole(0, 999)]
+Skill = Annotated[str, Kind("SKILL", _read_skill, lambda scope: SKILLS)]
+AbilityOrSkill = Annotated[
+    str,
+    Kind("ABILITY", _read_ability_or_skill, lambda s: [*ABILITIES, *SKILLS], lambda t, s: skill_name(t) in SKILLS),
+]
+OwnAbility = Annotated[str, Kind("NAME", read_name, _usable_names, joins=_is_own_ability)]
+OwnAttack = Annotated[str, Kind("NAME", read_name, lambda s: [a.name for a in _own_abilities(s) if a.attack])]

@@ -1,0 +1,160 @@
+"""What a turn buys: an action, a bonus action, a reaction, movement, and legendary and lair actions."""
+
+from typing import Any, Literal
+
+from attrs import frozen
+
+from rules.core import effects
+from rules.core.copying import changed
+from rules.core.encounter import AnyEncounter, Effect, Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import Event, Remarked
+from rules.core.text import either, plural
+from rules.core.verbs import Key
+from rules.londolon import conditions, routines
+from rules.londolon.sheet import NOTHING_SPENT, Fighter, LondolonPlay, LondolonSheet, Spent, State, with_fields
+
+Cost = Literal["action", "bonus", "reaction", "legendary", "lair", "free"]
+LAIR_ACTED = "lair-acted"
+
+RIDERS = (
+    Key("bonus", None, "Take it as the bonus action, if a feature allows that."),
+    Key("free", None, "A feature makes it part of another action, so it costs nothing."),
+    Key("committed", None, "Outside a fight, it takes long enough to move the clock."),
+)
+_NOUNS = {"action": "action", "bonus": "bonus action", "reaction": "reaction"}
+
+
+@frozen
+class Spending(Event):
+    """All that the creature has now spent. With nothing, its budget is full again."""
+
+    tag = "spending"
+    who: Id
+    spent: Spent = NOTHING_SPENT
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        return with_fields(state, self.who, spent=self.spent)
+
+
+def record(play: LondolonPlay, who: Id, **fields: Any) -> None:
+    if play.state.round:
+        play.emit(Spending(who, changed(play[who].sheet.spent, **fields)))
+
+
+def refresh(play: LondolonPlay, who: Id) -> None:
+    if play[who].sheet.spent != NOTHING_SPENT:
+        play.emit(Spending(who))
+
+
+def note_chore(play: LondolonPlay, who: Id, chore: str) -> None:
+    if chore not in (done := play[who].sheet.spent.chores):
+        record(play, who, chores=(*done, chore))
+
+
+def legendary_left(sheet: LondolonSheet) -> int:
+    return max(0, sheet.block.legendary_actions - sheet.spent.legendary)
+
+
+def full_movement(one: Fighter) -> int:
+    return conditions.speed(one) * (1 + one.sheet.spent.dashes)
+
+
+def movement_left(one: Fighter) -> int:
+    return max(0, full_movement(one) - one.sheet.spent.moved)
+
+
+def granted_bonus_actions(sheet: LondolonSheet) -> list[str]:
+    return [*sheet.bonus_actions, *(name for ability in sheet.block.abilities for name in ability.bonus_actions)]
+
+
+def off_turn(state: State, one: Fighter) -> str:
+    if not state.round or state.active == one.id:
+        return ""
+    return f"It is not {one.name}'s turn: only reactions and legendary actions are possible"
+
+
+def objection(state: State, one: Fighter, cost: Cost, points: int = 1) -> str:
+    """The rule that stops a creature from paying this, or nothing."""
+    if why := conditions.hindrance(one):
+        return f"{one.name} is {why} and cannot {'react' if cost == 'reaction' else 'act'}"
+    if not state.round or cost == "free":
+        return ""
+    if cost == "legendary":
+        if state.active == one.id:
+            return f"Legendary actions are taken on others' turns, and this is {one.name}'s own"
+        left = legendary_left(one.sheet)
+        return f"{one.name} has {plural(left, 'legendary action')} left, and that costs {points}" * (left < points)
+    if cost == "lair":
+        return f"{one.name} has taken a lair action this round" * one.has(LAIR_ACTED)
+    if cost != "reaction" and (why := off_turn(state, one)):
+        return why
+    return f"{one.name} has used the {_NOUNS[cost]} for this round" if getattr(one.sheet.spent, cost) else ""
+
+
+def pay(play: LondolonPlay, who: Id, cost: Cost, points: int = 1) -> None:
+    one = play[who]
+    if why := objection(play.state, one, cost, points):
+        play.forbid(why)
+    if cost == "legendary":
+        record(play, who, legendary=one.sheet.spent.legendary + points)
+    elif cost == "lair" and play.state.round:
+        play.emit(effects.EffectImposed(who, Effect(LAIR_ACTED, effects.until_round_ends(play.state), listed=False)))
+    elif cost in _NOUNS:
+        record(play, who, **{cost: True})
+
+
+def flagged(play: LondolonPlay, usual: Cost) -> Cost:
+    """The cost, after the command's `free` or `bonus`."""
+    riders = play.command.riders
+    if "free" in riders and "bonus" in riders:
+        raise NotUnderstood("Give free or bonus, not both")
+    return "free" if "free" in riders else "bonus" if "bonus" in riders else usual
+
+
+def take(play: LondolonPlay, action: str) -> Fighter:
+    """Pay for a standard action, named as its verb is, and return whoever took it."""
+    one, cost = play.actor, flagged(play, "action")
+    if cost == "bonus" and play.state.round and action not in granted_bonus_actions(one.sheet):
+        if routines.has_unknown_features(one):
+            play.emit(Remarked(f"Assuming that a feature lets {one.name} {action} as a bonus action"))
+        else:
+            play.forbid(f"A bonus action needs a feature, and {one.name} has none that grants {action}")
+    pay(play, one.id, cost)
+    return play[one.id]
+
+
+def _attacks_are_uncounted(one: Fighter) -> bool:
+    if one.sheet.attacks is not None:
+        return False
+    in_prose = routines.multiattack_of(one.sheet) and not routines.routines_of(one.sheet)
+    return bool(in_prose) or routines.has_unknown_features(one)
+
+
+def strike_objection(state: State, one: Fighter, name: str) -> str:
+    """What stops this attack, or other part of a Multiattack, from beginning the action or carrying it on."""
+    made = one.sheet.spent.strikes
+    if not made or conditions.hindrance(one) or state.active != one.id:
+        return objection(state, one, "action")
+    if routines.fits(one.sheet, (*made, name)):
+        return ""
+    ability = one.sheet.ability(name)
+    if (ability is None or ability.attack) and _attacks_are_uncounted(one):
+        return ""
+    if rest := routines.still_to_come(one.sheet):
+        return f"{one.name}'s Multiattack has only {either(rest)} left"
+    return f"{one.name} has used the action, and it buys no further {name}"
+
+
+def take_strike(play: LondolonPlay, name: str, action: str = "attack") -> None:
+    """Pay for one attack of the Attack action, or one part of a Multiattack."""
+    if flagged(play, "action") != "action":
+        take(play, action)
+        return
+    one = play.actor
+    made = (*one.sheet.spent.strikes, name)
+    if why := strike_objection(play.state, one, name):
+        play.forbid(why)
+    elif len(made) > 1 and not routines.fits(one.sheet, made):
+        play.emit(Remarked(f"Assuming that a feature gives {one.name} {plural(len(made), 'attack')}"))
+    record(play, one.id, action=True, strikes=made)

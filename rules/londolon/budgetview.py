@@ -1,0 +1,86 @@
+"""The budget pane, and the marks beside a name in the order."""
+
+from rules.core.text import either, plural
+from rules.core.verbs import Verb
+from rules.core.views import Line, Span, bar, pips
+from rules.londolon import abilities, budget, conditions, routines
+from rules.londolon.attacking import default_attack
+from rules.londolon.fields import budget_left
+from rules.londolon.sheet import Fighter, State
+from rules.londolon.vitals import death_saves
+
+
+def marks(state: State, one: Fighter) -> Line:
+    sheet = one.sheet
+    if sheet.status != "up":
+        return [(f"dying {death_saves(sheet.vitals)}".rstrip() if sheet.status == "dying" else sheet.status, "bad")]
+    level = conditions.exhaustion(one)
+    found: list[Span] = [
+        (f"+{sheet.temp_hp}" if sheet.temp_hp else "", "good"),
+        ("conc" if conditions.concentration(one) else "", "accent"),
+        ("ready" if sheet.readied else "", "accent"),
+        (f"L{budget.legendary_left(sheet)}" if state.round and sheet.block.legendary_actions else "", "accent"),
+        (f"level {level}" if level else "", "warn"),
+    ]
+    shown = [span for span in found if span[0]]
+    return [(f"{' ' * bool(index)}{text}", tone) for index, (text, tone) in enumerate(shown)]
+
+
+def _gauge(label: str, left: int, most: int = 1) -> tuple[Span, Span]:
+    return (f"{label}\N{NO-BREAK SPACE}", "plain" if left else "dim"), (f"{pips(left, most)}  ", "good" if left else "dim")
+
+
+def budget_lines(state: State, one: Fighter) -> list[Line]:
+    if not state.round:
+        return [[("No budget applies outside a fight.", "dim")]]
+    if (why := conditions.hindrance(one)) and not conditions.speed(one):
+        return [[(f"{why.capitalize()}: cannot act, move or react", "bad")]]
+    left, full = budget_left(state, one), budget.full_movement(one)
+    moving: list[Span] = [("Move ", "plain"), (f"0 ({conditions.immobility(one) or 'no speed'})  ", "bad")]
+    if full:
+        moving[1:] = [(bar(left["movement"] / full, 6), "good"), (f" {left['movement']}/{full}  ", "plain")]
+    if most := one.sheet.block.legendary_actions:
+        moving += _gauge("Legendary", left["legendary"], most)
+    lines: list[Line] = [
+        [*_gauge("Action", left["action"]), *_gauge("Bonus", left["bonus"]), *_gauge("Reaction", left["reaction"])],
+        moving,
+    ]
+    if left["attacks"]:
+        rest = either(routines.still_to_come(one.sheet))
+        lines.append([(f"{plural(left['attacks'], 'attack')} left", "accent"), (f": {rest}" if rest else "", "plain")])
+    elif left["bonus"] and (granted := budget.granted_bonus_actions(one.sheet)):
+        lines.append([("Bonus: ", "dim"), (", ".join(dict.fromkeys(granted)), "plain")])
+    return lines
+
+
+def can_afford(state: State, one: Fighter, action: Verb) -> bool:
+    """Whether the action is open to the creature now, by any way of paying for it."""
+    sheet = one.sheet
+
+    def has(cost: budget.Cost) -> bool:
+        return not budget.objection(state, one, cost)
+
+    may_move = not budget.off_turn(state, one) and budget.movement_left(one) > 0
+    may_act = has("action") or (has("bonus") and action.name in budget.granted_bonus_actions(sheet))
+    match action.name:
+        case "attack":
+            return may_act or abilities.can_use(state, one, default_attack(state, one))
+        case "multiattack":
+            return has("action") and bool(routines.multiattack_of(sheet) or (sheet.attacks and sheet.listed_attacks))
+        case "use":
+            return any(each.section != "trait" and abilities.can_use(state, one, each) for each in sheet.block.abilities)
+        case "cast":
+            return (one.hero or sheet.block.spellcasting is not None) and (has("action") or has("bonus"))
+        case "move":
+            return may_move
+        case "stand":
+            return may_move and one.has(conditions.PRONE) and budget.movement_left(one) >= conditions.speed(one) // 2
+        case "escape":
+            return may_act and (one.has(conditions.GRAPPLED) or one.has("restrained"))
+        case "release":
+            return sheet.readied is not None and has("reaction")
+        case "revise":
+            return bool(state.scene.blows)
+        case "check":
+            return not sheet.finished
+    return may_act

@@ -1,0 +1,179 @@
+"""What each condition does, and the questions that the other rules ask about them."""
+
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from rules.core.encounter import Effect
+from rules.londolon.sheet import Fighter
+
+ADVANTAGE, DISADVANTAGE = 1, -1
+
+CONCENTRATING = "concentrating"
+DISENGAGED = "disengaged"
+DODGING = "dodging"
+EXHAUSTION = "exhaustion"
+GRAPPLED = "grappled"
+HELPED = "helped"
+HIDING = "hiding"
+PRONE = "prone"
+SURPRISED = "surprised"
+UNCONSCIOUS = "unconscious"
+
+DEADLY_EXHAUSTION = 6
+
+
+@frozen(kw_only=True)
+class Rule:
+    """Each number is ADVANTAGE, DISADVANTAGE or 0."""
+
+    meaning: str
+    attacks: int = 0
+    checks: int = 0
+    saves: int = 0
+    dex_saves: int = 0
+    # On attacks against the sufferer.
+    melee_against: int = 0
+    ranged_against: int = 0
+    incapacitates: bool = False
+    halts: bool = False
+    fails_body_saves: bool = False
+    # A melee hit is a critical hit.
+    exposes: bool = False
+
+
+def _helpless(meaning: str, *, exposes: bool = False) -> Rule:
+    return Rule(
+        meaning=f"cannot act or move; fails Str and Dex saves; attacked with advantage{meaning}",
+        melee_against=ADVANTAGE,
+        ranged_against=ADVANTAGE,
+        incapacitates=True,
+        halts=True,
+        fails_body_saves=True,
+        exposes=exposes,
+    )
+
+
+def _unseen(meaning: str) -> Rule:
+    return Rule(meaning=meaning, attacks=ADVANTAGE, melee_against=DISADVANTAGE, ranged_against=DISADVANTAGE)
+
+
+RULES = {
+    PRONE: Rule(
+        meaning="attacks with disadvantage; melee has advantage on it, ranged has disadvantage",
+        attacks=DISADVANTAGE,
+        melee_against=ADVANTAGE,
+        ranged_against=DISADVANTAGE,
+    ),
+    "blinded": Rule(
+        meaning="attacks with disadvantage; attacked with advantage",
+        attacks=DISADVANTAGE,
+        melee_against=ADVANTAGE,
+        ranged_against=ADVANTAGE,
+    ),
+    "charmed": Rule(meaning="cannot attack the charmer"),
+    "deafened": Rule(meaning="fails checks that need hearing"),
+    "frightened": Rule(meaning="disadvantage on attacks and checks", attacks=DISADVANTAGE, checks=DISADVANTAGE),
+    GRAPPLED: Rule(meaning="speed 0", halts=True),
+    "incapacitated": Rule(meaning="no actions or reactions", incapacitates=True),
+    "invisible": _unseen("attacks with advantage; attacked with disadvantage"),
+    "paralyzed": _helpless("; melee hits are critical", exposes=True),
+    "petrified": _helpless("; resists all damage"),
+    "poisoned": Rule(meaning="disadvantage on attacks and checks", attacks=DISADVANTAGE, checks=DISADVANTAGE),
+    "restrained": Rule(
+        meaning="speed 0; disadvantage on attacks and Dex saves; attacked with advantage",
+        attacks=DISADVANTAGE,
+        dex_saves=DISADVANTAGE,
+        melee_against=ADVANTAGE,
+        ranged_against=ADVANTAGE,
+        halts=True,
+    ),
+    "stunned": _helpless(""),
+    UNCONSCIOUS: _helpless("; melee hits are critical", exposes=True),
+    DODGING: Rule(
+        meaning="attacked with disadvantage; advantage on Dex saves",
+        dex_saves=ADVANTAGE,
+        melee_against=DISADVANTAGE,
+        ranged_against=DISADVANTAGE,
+    ),
+    DISENGAGED: Rule(meaning="draws no opportunity attacks"),
+    HELPED: Rule(meaning="advantage on its next attack or check", attacks=ADVANTAGE, checks=ADVANTAGE),
+    HIDING: _unseen("advantage on its next attack; attacked with disadvantage"),
+    SURPRISED: Rule(meaning="cannot act, move or react", halts=True),
+    "faerie fire": Rule(meaning="attacked with advantage", melee_against=ADVANTAGE, ranged_against=ADVANTAGE),
+    "blur": Rule(meaning="attacked with disadvantage", melee_against=DISADVANTAGE, ranged_against=DISADVANTAGE),
+    "bless": Rule(meaning="adds a d4 to attacks and saves: give it as mod="),
+    "bane": Rule(meaning="takes a d4 from attacks and saves: give it as mod="),
+}
+
+_EXHAUSTION_STEPS = (
+    *("disadvantage on checks", "half speed", "disadvantage on attacks and saves"),
+    *("half maximum hit points", "speed 0", "death"),
+)
+_BY_EXHAUSTION = {
+    level: Rule(
+        meaning=f"level {level}: {', '.join(_EXHAUSTION_STEPS[:level])}",
+        checks=DISADVANTAGE,
+        attacks=DISADVANTAGE if level >= 3 else 0,
+        saves=DISADVANTAGE if level >= 3 else 0,
+        halts=level >= 5,
+    )
+    for level in range(1, DEADLY_EXHAUSTION + 1)
+}
+
+
+def rule_of(effect: Effect) -> Rule | None:
+    return _BY_EXHAUSTION.get(effect.amount) if effect.name == EXHAUSTION else RULES.get(effect.name)
+
+
+def _all_rules(one: Fighter) -> Iterator[tuple[str, Rule]]:
+    return ((effect.name, rule) for effect in one.effects if (rule := rule_of(effect)))
+
+
+def rules_on(one: Fighter) -> list[tuple[str, Rule]]:
+    """The conditions in force, by name. A dodge does nothing for one who cannot act or move."""
+    if not one.effects:
+        return []
+    held = list(_all_rules(one))
+    if any(rule.halts or rule.incapacitates for _, rule in held):
+        return [(name, rule) for name, rule in held if name != DODGING]
+    return held
+
+
+def incapacity(one: Fighter) -> str:
+    """The status or condition that leaves a creature incapacitated, or nothing."""
+    if one.sheet.status != "up":
+        return one.sheet.status
+    return next((name for name, rule in _all_rules(one) if rule.incapacitates), "") if one.effects else ""
+
+
+def hindrance(one: Fighter) -> str:
+    """Why a creature can take no action or reaction, or nothing."""
+    return incapacity(one) or (SURPRISED if one.has(SURPRISED) else "")
+
+
+def immobility(one: Fighter) -> str:
+    """Why a creature cannot move, or nothing."""
+    if one.sheet.status != "up":
+        return one.sheet.status
+    return next((name for name, rule in _all_rules(one) if rule.halts), "")
+
+
+def exhaustion(one: Fighter) -> int:
+    return next((effect.amount for effect in one.effects if effect.name == EXHAUSTION), 0)
+
+
+def speed(one: Fighter) -> int:
+    if immobility(one):
+        return 0
+    return one.sheet.speed // 2 if exhaustion(one) >= 2 else one.sheet.speed
+
+
+def hit_point_maximum(one: Fighter) -> int | None:
+    most = one.sheet.max_hp
+    return max(1, most // 2) if most is not None and exhaustion(one) >= 4 else most
+
+
+def concentration(one: Fighter) -> str | None:
+    """The spell that a creature is concentrating on."""
+    return next((effect.tie or "a spell" for effect in one.effects if effect.name == CONCENTRATING), None)

@@ -1,0 +1,159 @@
+"""Rolling a d20: bonuses, advantage, checks and saving throws."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from attrs import frozen
+
+from rules.core import effects
+from rules.core.dice import D20, Bonus, Dice, Roll, parse_dice
+from rules.core.encounter import OBJECT, Id
+from rules.core.events import Tested
+from rules.core.options import PLAYERS_ROLL
+from rules.londolon.conditions import ADVANTAGE, DISADVANTAGE, HELPED, rules_on
+from rules.londolon.sheet import Fighter, LondolonPlay
+
+_SKILLS_BY_ABILITY = {
+    "str": ("athletics",),
+    "dex": ("acrobatics", "sleight of hand", "stealth"),
+    "int": ("arcana", "history", "investigation", "nature", "religion"),
+    "wis": ("animal handling", "insight", "medicine", "perception", "survival"),
+    "cha": ("deception", "intimidation", "performance", "persuasion"),
+}
+SKILLS = {skill: ability for ability, skills in _SKILLS_BY_ABILITY.items() for skill in skills}
+
+_BEST_OF_TWO = parse_dice("2d20kh1")
+_WORST_OF_TWO = parse_dice("2d20kl1")
+
+# A reason, and ADVANTAGE, DISADVANTAGE or 0.
+Lean = tuple[str, int]
+
+
+@frozen
+class Circumstances:
+    """What the GM says of one roll. A `total` was called out, and stands in for dice and modifiers."""
+
+    adv: bool = False
+    dis: bool = False
+    mod: int = 0
+    total: int | None = None
+
+
+PLAIN = Circumstances()
+
+
+@frozen
+class Throw:
+    """A d20 roll, ready to be made."""
+
+    purpose: str
+    dice: Dice
+    bonuses: tuple[Bonus, ...]
+    called: int | None = None
+
+    @property
+    def bonus(self) -> int:
+        return sum(amount for _, amount in self.bonuses)
+
+    def make(self, play: LondolonPlay, who: Id, against: int | None = None) -> Roll:
+        return play.roll(self.dice, who, self.purpose, self.bonuses, called=self.called, against=against)
+
+
+def prepare(purpose: str, bonuses: tuple[Bonus, ...], leans: Sequence[Lean], given: Circumstances) -> Throw:
+    """Any advantage and any disadvantage cancel, however many there are of each."""
+    if given.mod:
+        bonuses = (*bonuses, ("mod", given.mod))
+    if not (leans or given.adv or given.dis):
+        return Throw(purpose, D20, bonuses, given.total)
+    leans = [*leans, ("", ADVANTAGE * given.adv), ("", DISADVANTAGE * given.dis)]
+    ways = {way for _, way in leans if way}
+    if len(ways) != 1:
+        return Throw(purpose, D20, bonuses, given.total)
+    word, dice = ("advantage", _BEST_OF_TWO) if ADVANTAGE in ways else ("disadvantage", _WORST_OF_TWO)
+    reasons = ", ".join(dict.fromkeys(reason for reason, way in leans if way and reason))
+    return Throw(f"{purpose} with {word}" + (f" ({reasons})" if reasons else ""), dice, bonuses, given.total)
+
+
+def make_all(play: LondolonPlay, purpose: str, throws: Mapping[Id, Throw], against: int | None) -> dict[Id, Roll]:
+    """Roll in the order given. Heroes who roll for real are asked in one prompt."""
+    together = {}
+    if PLAYERS_ROLL.is_on(play.state) and not play.dice.has_typed():
+        together = {who: each.bonuses for who, each in throws.items() if play[who].hero and each.called is None}
+        together = {who: bonuses for who, bonuses in together.items() if throws[who].dice == D20}
+    rolls = play.roll_each(D20, purpose, together) if len(together) > 1 else {}
+    return {who: rolls.get(who) or each.make(play, who, against) for who, each in throws.items()}
+
+
+def check_throw(
+    one: Fighter, ability: str, skill: str = "", given: Circumstances = PLAIN, *, proficient: bool = False
+) -> Throw:
+    sheet = one.sheet
+    bonuses: tuple[Bonus, ...] = ((ability.title(), sheet.modifier(ability)),)
+    if skill in sheet.block.skills:
+        # A printed total includes the skill's usual ability, which this check may not be using.
+        bonuses += ((skill.title(), sheet.block.skills[skill] - sheet.modifier(SKILLS.get(skill, ability))),)
+    elif proficient or skill in sheet.trained_skills:
+        bonuses += ((skill.title() or "proficiency", sheet.block.proficiency),)
+    purpose = f"{ability.title()} ({skill.title()})" if skill else f"{ability.title()} check"
+    return prepare(purpose, bonuses, [(name, rule.checks) for name, rule in rules_on(one)], given)
+
+
+def best_skill(one: Fighter, skills: Iterable[str], given: Circumstances = PLAIN) -> Throw:
+    return max((check_throw(one, SKILLS[skill], skill, given) for skill in skills), key=lambda throw: throw.bonus)
+
+
+def roll_check(play: LondolonPlay, who: Id, throw: Throw, dc: int | None) -> Roll:
+    """Make an ability check, which uses up any Help. With no DC there is nothing to fail against."""
+    roll = throw.make(play, who, dc)
+    play.emit(Tested(who, throw.purpose, roll, dc, verdict(dc is None or roll.total >= dc), "DC"))
+    effects.lift(play, who, HELPED)
+    return roll
+
+
+def verdict(succeeded: bool) -> str:
+    return "success" if succeeded else "failure"
+
+
+def save_bonuses(one: Fighter, ability: str) -> tuple[Bonus, ...]:
+    sheet = one.sheet
+    if ability in sheet.block.saves:
+        return ((f"{ability.title()} save", sheet.block.saves[ability]),)
+    trained = (("proficiency", sheet.block.proficiency),) if ability in sheet.trained_saves else ()
+    return ((ability.title(), sheet.modifier(ability)), *trained)
+
+
+def save_throw(one: Fighter, ability: str, purpose: str, given: Circumstances, *, magical: bool = False) -> Throw:
+    held = rules_on(one)
+    leans = [(name, rule.saves) for name, rule in held]
+    if ability == "dex":
+        leans += [(name, rule.dex_saves) for name, rule in held]
+    if magical and one.sheet.ability("Magic Resistance"):
+        leans.append(("magic resistance", ADVANTAGE))
+    return prepare(purpose, save_bonuses(one, ability), leans, given)
+
+
+def _cannot_save(one: Fighter, ability: str) -> str:
+    if ability not in ("str", "dex"):
+        return ""
+    return OBJECT if one.side == OBJECT else next((name for name, rule in rules_on(one) if rule.fails_body_saves), "")
+
+
+def roll_saves(
+    play: LondolonPlay,
+    savers: Sequence[Id],
+    ability: str,
+    dc: int,
+    given: Circumstances = PLAIN,
+    *,
+    magical: bool = False,
+    against: str = "",
+) -> dict[Id, bool]:
+    """Whether each succeeds. One who fails automatically rolls no die."""
+    purpose = f"{ability.title()} save" + (f" against {against}" if against else "")
+    doomed = {who: _cannot_save(play[who], ability) for who in savers}
+    throws = {who: save_throw(play[who], ability, purpose, given, magical=magical) for who in savers if not doomed[who]}
+    rolls = make_all(play, purpose, throws, dc)
+    saved = {who: who in rolls and rolls[who].total >= dc for who in savers}
+    for who in savers:
+        tried = throws[who].purpose if who in throws else f"{purpose} with no roll ({doomed[who]})"
+        play.emit(Tested(who, tried, rolls.get(who, Roll(0)), dc, verdict(saved[who]), "DC"))
+    return saved

@@ -1,0 +1,33 @@
+"""How an attack or ability is used this once: the flags and numbers that came with the command."""
+
+from attrs import frozen
+
+from rules.core.dice import Dice
+from rules.core.options import ON_OFF, Option
+from rules.londolon.d20 import PLAIN, Circumstances
+from rules.londolon.sheet import Fighter, State
+
+AVERAGE = Option("average", "off", ON_OFF, "Monsters always deal their printed average damage.")
+
+
+@frozen(slots=False, kw_only=True)
+class Manner:
+    # For the attack roll, or for the saves if there is no attack.
+    roll: Circumstances = PLAIN
+    # What a player called out, in place of the listed damage.
+    damage: Dice | None = None
+    damage_type: str = ""
+    critical: bool = False
+    average: bool = False
+    ranged: bool = False
+    # Which of an attack's alternative damages to deal.
+    alternative: str = ""
+    qualities: tuple[str, ...] = ()
+    # Its conditions hang on the user's concentration.
+    sustained: bool = False
+
+    def takes_average(self, state: State, user: Fighter | None) -> bool:
+        return self.average or (user is not None and not user.hero and AVERAGE.is_on(state))
+
+
+USUAL = Manner()

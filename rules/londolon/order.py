@@ -1,0 +1,101 @@
+"""Initiative, surprise, and what happens at the edges of a turn."""
+
+from collections.abc import Iterable, Sequence
+
+from attrs import frozen
+
+from rules.core import effects, initiative, turns
+from rules.core.encounter import AnyEncounter, Effect, Id
+from rules.core.events import Event, Voice
+from rules.core.kinds import Several
+from rules.core.verbs import verb
+from rules.londolon import budget, conditions, d20, harm, limits
+from rules.londolon.sheet import Fighter, LondolonPlay, Plan, with_fields
+
+HELD_SPELL = "a readied spell"
+
+
+@frozen
+class Readied(Event):
+    """With no plan, the one held was released or has lapsed."""
+
+    tag = "readied"
+    who: Id
+    plan: Plan | None = None
+    lapsed: bool = False
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        return with_fields(state, self.who, readied=self.plan)
+
+    def tell(self, voice: Voice) -> str:
+        if self.plan:
+            return f"{voice.name(self.who)} readies {self.plan.name or self.plan.kind}: {self.plan.trigger}"
+        name = voice.name(self.who)
+        return f"{name}'s readied action lapses" if self.lapsed else f"{name} takes the readied action"
+
+    def announce(self, voice: Voice) -> str:
+        return f"{voice.name(self.who)} waits, ready" if self.plan else self.tell(voice)
+
+
+def drop_plan(play: LondolonPlay, who: Id, *, lapsed: bool) -> None:
+    if play[who].sheet.readied:
+        play.emit(Readied(who, lapsed=lapsed))
+        if conditions.concentration(play[who]) == HELD_SPELL:
+            effects.lift(play, who, conditions.CONCENTRATING)
+
+
+def _initiative_throw(one: Fighter) -> d20.Throw:
+    """Initiative is a Dexterity check, so whatever hinders checks hinders it."""
+    printed = one.sheet.block.initiative
+    bonus = ("Dex", one.sheet.modifier("dex")) if printed is None else ("initiative", printed)
+    leans = [(name, min(0, rule.checks)) for name, rule in conditions.rules_on(one)]
+    return d20.prepare("initiative", (bonus,), leans, d20.PLAIN)
+
+
+def _roll_initiative(play: LondolonPlay, members: Iterable[Id]) -> None:
+    sharing: dict[object, list[Id]] = {}
+    for one in map(play.state.__getitem__, members):
+        if one.initiative is None:
+            alike = one.id if one.hero else (one.kind, one.sheet.batch, _initiative_throw(one))
+            sharing.setdefault(alike, []).append(one.id)
+    groups = {group[0]: tuple(group) for group in sharing.values()}
+    throws = {first: _initiative_throw(play[first]) for first in groups}
+    for first, roll in d20.make_all(play, "initiative", throws, None).items():
+        play.emit(initiative.InitiativeSet(groups[first], roll))
+
+
+def sort(play: LondolonPlay, joining: Sequence[Id] = ()) -> None:
+    initiative.sort_order(play, lambda one: (-one.sheet.score("dex"), one.id), joining)
+
+
+def open_fight(play: LondolonPlay) -> None:
+    _roll_initiative(play, play.state.order)
+    sort(play)
+
+
+def join(play: LondolonPlay, joining: Sequence[Id]) -> None:
+    _roll_initiative(play, joining)
+    sort(play, joining)
+
+
+def begin_turn(play: LondolonPlay, who: Id) -> None:
+    budget.refresh(play, who)
+    drop_plan(play, who, lapsed=True)
+    if play[who].sheet.used:
+        limits.regain(play, who, ("turn",))
+        limits.recharge(play, who)
+
+
+def close_fight(play: LondolonPlay) -> None:
+    harm.forget_blows(play)
+    for who in play.state.combatants:
+        budget.refresh(play, who)
+        drop_plan(play, who, lapsed=True)
+        limits.regain(play, who, ("turn",))
+
+
+@verb("start", "Roll initiative and begin the fight. The surprised lose their first turn.")
+def start(play: LondolonPlay, *, surprised: Several = ()) -> None:
+    for who in surprised:
+        play.emit(effects.EffectImposed(who, Effect(conditions.SURPRISED, effects.until_turn(play.state, who, "end"))))
+    turns.start_fight(play)

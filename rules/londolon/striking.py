@@ -1,0 +1,166 @@
+"""One attack, from the d20 to its last consequence. Paying for it is the caller's business."""
+
+from rules.core import effects
+from rules.core.body import ask_whether_hit
+from rules.core.copying import changed
+from rules.core.dice import Roll, parse_dice
+from rules.core.encounter import OBJECT, Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import Tested
+from rules.core.kinds import read_whole
+from rules.core.text import quote
+from rules.londolon import afflictions, d20, harm, limits, saving
+from rules.londolon.blows import Blow, Impact
+from rules.londolon.conditions import HELPED, HIDING, rules_on
+from rules.londolon.manner import USUAL, Manner
+from rules.londolon.sheet import Fighter, LondolonPlay
+from rules.londolon.statblock import DAMAGE_TYPES, Ability, Attack, Damage
+
+# Stands in for an attack that is on the player's sheet and not on ours.
+UNLISTED = Ability(name="attack", attack=Attack(bonus=0, ranged=True))
+
+
+def is_ranged(attack: Attack, manner: Manner) -> bool:
+    return not attack.melee or manner.ranged
+
+
+def is_charmed_by(one: Fighter, other: Id) -> bool:
+    return any(effect.name == "charmed" and effect.source == other for effect in one.effects)
+
+
+def check_target(play: LondolonPlay, attacker: Fighter, ability: Ability, target: Fighter) -> None:
+    if target.sheet.finished:
+        play.forbid(f"{target.name} is dead already")
+    if target.waiting:
+        play.forbid(f"{target.name} has not entered yet")
+    if target.id == attacker.id:
+        play.forbid(f"{attacker.name} is the attacker: name someone else")
+    if ability.attack and ability.attack.creature_only and target.side == OBJECT:
+        play.forbid(f"{ability.name} aims at one creature, and {target.name} is an object")
+    if is_charmed_by(attacker, target.id):
+        play.forbid(f"{attacker.name} is charmed by {target.name}, and cannot attack the charmer")
+
+
+def attack_throw(attacker: Fighter, name: str, attack: Attack, target: Fighter, manner: Manner = USUAL) -> d20.Throw:
+    ranged = is_ranged(attack, manner)
+    leans = [(condition, rule.attacks) for condition, rule in rules_on(attacker)]
+    leans += [(f"target {c}", rule.ranged_against if ranged else rule.melee_against) for c, rule in rules_on(target)]
+    return d20.prepare(name, ((name, attack.bonus),), leans, manner.roll)
+
+
+def with_called_total(play: LondolonPlay, attacker: Fighter, manner: Manner, otherwise: str) -> Manner:
+    """Ask for the attack roll of one whose bonus is not known."""
+    if manner.roll.total is not None or manner.critical:
+        return manner
+    prompt = f"What is {attacker.name}'s attack total?"
+    answer = play.ask(f"{attacker.name}: attack", prompt, "the total, or crit", otherwise=otherwise)
+    if answer.lower() in ("c", "crit", "critical"):
+        return changed(manner, critical=True)
+    return changed(manner, roll=changed(manner.roll, total=read_whole(answer)))
+
+
+def _called_damage(play: LondolonPlay, attacker: Fighter, damage_type: str) -> Damage:
+    missing = f"{attacker.name} has no listed attack, so give the damage too, as in attack WHO 17 9"
+    prompt = f"A hit. How much damage does {attacker.name} deal?"
+    answer = play.ask(f"{attacker.name}: damage", prompt, "a number or dice, then any type", otherwise=missing)
+    amount, _, last = answer.lower().rpartition(" ")
+    return Damage(parse_dice(amount), last) if last in DAMAGE_TYPES else Damage(parse_dice(answer), damage_type)
+
+
+def listed_damage(attacker: Fighter, attack: Attack, manner: Manner = USUAL) -> tuple[Damage, ...]:
+    sheet = attacker.sheet
+    for each in attack.alternatives:
+        bloodied = each.when == "bloodied" and sheet.hp is not None and sheet.hp * 2 <= (sheet.max_hp or 0)
+        if bloodied or each.when == manner.alternative or (each.when == "ranged" and is_ranged(attack, manner)):
+            return (each.damage, *attack.damage[1:])
+    return attack.damage
+
+
+def _damage(play: LondolonPlay, attacker: Fighter, ability: Ability, attack: Attack, manner: Manner) -> list[Damage]:
+    if ability is UNLISTED and manner.damage is None:
+        return [_called_damage(play, attacker, manner.damage_type)]
+    parts = list(listed_damage(attacker, attack, manner))
+    if manner.damage is not None:
+        return [Damage(manner.damage, manner.damage_type or (parts[0].type if parts else ""))]
+    if manner.damage_type and parts:
+        parts[0] = changed(parts[0], type=manner.damage_type)
+    return parts
+
+
+def _qualities(attacker: Fighter, name: str, attack: Attack, manner: Manner) -> tuple[str, ...]:
+    sheet = attacker.sheet
+    found = manner.qualities + sheet.weapon_qualities.get(name, ())
+    enchanted = attack.spell or any(
+        each.section == "trait" and each.name.endswith("Weapons") and "are magical" in each.text
+        for each in sheet.block.abilities
+    )
+    return (*found, "magical") if enchanted and "magical" not in found else found
+
+
+def _require_armour_class(play: LondolonPlay, target: Fighter) -> None:
+    # Where nobody can be asked, whether the command stands must not depend on how the die falls.
+    if target.sheet.ac is None and not (play.answers and (play.answers.can_ask or play.answers.given)):
+        raise NotUnderstood(f"{target.name}'s AC is not known: set {quote(target.name)} ac=N")
+
+
+def _hits(play: LondolonPlay, target: Id, roll: Roll) -> bool:
+    if roll.natural in (1, 20):
+        return roll.natural == 20
+    if play[target].sheet.ac is None and (ruled := ask_whether_hit(play, target, roll.total)) is not None:
+        return ruled
+    return roll.total >= (play[target].sheet.ac or 0)
+
+
+def _roll_to_hit(play: LondolonPlay, attacker: Fighter, name: str, attack: Attack, target: Id, manner: Manner) -> str:
+    throw = attack_throw(attacker, name, attack, play[target], manner)
+    if manner.critical:
+        roll, outcome = Roll(20 + throw.bonus if throw.called is None else throw.called), "critical"
+    else:
+        _require_armour_class(play, play[target])
+        roll = throw.make(play, attacker.id, play[target].sheet.ac)
+        exposed = not is_ranged(attack, manner) and any(rule.exposes for _, rule in rules_on(play[target]))
+        outcome = "miss" if not _hits(play, target, roll) else "critical" if roll.natural == 20 or exposed else "hit"
+    play.emit(Tested(attacker.id, throw.purpose, roll, play[target].sheet.ac, outcome, "AC", target, attack=True))
+    if attacker.effects:
+        effects.lift(play, attacker.id, HELPED)
+        effects.lift(play, attacker.id, HIDING)
+    return outcome
+
+
+def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Manner) -> None:
+    attacker, attack = play[who], ability.attack
+    assert attack
+    check_target(play, attacker, ability, play[target])
+    if manner.ranged and not attack.ranged:
+        play.forbid(f"{ability.name} is a melee attack, and cannot be made at range")
+    if manner.alternative and all(each.when != manner.alternative for each in attack.alternatives):
+        raise NotUnderstood(f"{ability.name} has no {manner.alternative} damage")
+    if is_ranged(attack, manner):
+        limits.shoot(play, who, ability.name)
+    if ability is UNLISTED:
+        missing = f"{attacker.name} has no listed attack, so give the totals, as in attack WHO 17 9"
+        manner = with_called_total(play, attacker, manner, missing)
+
+    outcome = _roll_to_hit(play, attacker, ability.name, attack, target, manner)
+    if outcome == "miss" and not attack.miss:
+        return
+    average = manner.damage is None and manner.takes_average(play.state, attacker)
+    qualities = _qualities(attacker, ability.name, attack, manner)
+    if outcome == "miss":
+        impact = Impact(harm.roll_damage(play, who, attack.miss, average=average), (), qualities)
+        harm.land(play, Blow(target=target, source=who, impact=impact))
+        return
+    critical = outcome == "critical"
+    parts = _damage(play, attacker, ability, attack, manner)
+    hurts = harm.roll_damage(play, who, parts, average=average, critical=critical)
+    inflicted = attack.inflicts and afflictions.effects_of(
+        play.state, attack.inflicts, who, target, ability.save, sustained=manner.sustained
+    )
+    impact = Impact(hurts, inflicted or (), qualities, critical)
+    blow = Blow(target=target, source=who, impact=impact, if_missed=attack.miss)
+    if (save := ability.save) and play[target].side != OBJECT:
+        hurts = harm.roll_damage(play, who, save.damage, average=average)
+        failure, success = map(impact.plus, saving.stakes(play, who, target, save, hurts, manner))
+        saved = d20.roll_saves(play, [target], save.ability, save.dc, magical=attack.spell)[target]
+        blow = changed(blow, impact=success) if saved else changed(blow, impact=failure, if_saved=success)
+    harm.land(play, blow)

@@ -1,0 +1,116 @@
+"""Londolon, as the core sees it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rules.core import body, initiative, turns
+from rules.core.encounter import Effect, Encounter, Id
+from rules.core.shelf import Shelf
+from rules.core.system import System
+from rules.core.verbs import Choices, Command, Verb
+from rules.core.views import Health, Line, Offer
+from rules.londolon import (
+    abilities, afflictions, attacking, budget, budgetview, clock, fields, harm, hitpoints, limits, manner, order, saving, statview, vitals,
+)
+from rules.londolon.keys import KEYS, equip
+from rules.londolon.sheet import Fighter, LondolonPlay, LondolonSheet, Scene, State
+from rules.londolon.statblock import CONDITIONS
+
+
+class Londolon(System[LondolonSheet, Scene]):
+    name = "londolon"
+    title = "Londolon"
+    sheet_type = LondolonSheet
+    modules = (
+        *(body, initiative, order, attacking, abilities, saving, hitpoints, afflictions),
+        *(clock, budget, limits, harm, vitals, manner),
+    )
+    keys = KEYS
+    riders = budget.RIDERS
+    # Prone is by far the commonest, so it completes first.
+    conditions = tuple(sorted(CONDITIONS, key=lambda name: name != "prone"))
+
+    def initial_state(self) -> State:
+        return Encounter(scene=Scene())
+
+    def blank_sheet(self, *, hero: bool) -> LondolonSheet:
+        return LondolonSheet()
+
+    def equip(self, play: LondolonPlay, combatant: Fighter, keys: Mapping[str, Any], *, fresh: bool) -> LondolonSheet:
+        return equip(play, combatant, keys, fresh=fresh)
+
+    def bestiary(self) -> Shelf:
+        # Imported here so that opening a save does not pay for it.
+        from rules.londolon.bestiary import Bestiary
+
+        return Bestiary()
+
+    def settle(self, play: LondolonPlay) -> None:
+        if "committed" in play.command.riders and not play.state.round:
+            clock.pass_time(play, clock.step(play.state))
+
+    def open_round(self, play: LondolonPlay) -> None:
+        if play.state.round == 1:
+            order.open_fight(play)
+
+    def close_round(self, play: LondolonPlay) -> None:
+        play.emit(clock.TimePassed())
+
+    def begin_turn(self, play: LondolonPlay, who: Id) -> None:
+        order.begin_turn(play, who)
+
+    def end_turn(self, play: LondolonPlay, who: Id) -> None:
+        if play[who].effects and not play[who].sheet.finished:
+            saving.shake_off(play, who)
+
+    def end_fight(self, play: LondolonPlay) -> None:
+        order.close_fight(play)
+
+    def join(self, play: LondolonPlay, joining: Sequence[Id]) -> None:
+        order.join(play, joining)
+
+    def leave(self, play: LondolonPlay, who: Id) -> None:
+        afflictions.let_go(play, who)
+
+    def edited(self, play: LondolonPlay, who: Id, keys: Mapping[str, Any]) -> None:
+        afflictions.follow_status(play, who)
+        if play.state.round and ("init" in keys or "dex" in keys):
+            order.sort(play)
+
+    def effect_lifted(self, play: LondolonPlay, who: Id, effect: Effect) -> None:
+        afflictions.after_lifting(play, who, effect)
+        if effect.tie == order.HELD_SPELL:
+            order.drop_plan(play, who, lapsed=True)
+
+    def choices(self, state: State) -> Choices | None:
+        return None if state.active is None else Choices(state.active, [Command(turns.next_)])
+
+    def combatant_fields(self, state: State, combatant: Fighter) -> dict[str, Any]:
+        return fields.combatant_fields(state, combatant)
+
+    def scene_fields(self, state: State) -> dict[str, Any]:
+        return {"elapsed": state.scene.elapsed, "pace": clock.pace_of(state)}
+
+    def health(self, combatant: Fighter) -> Health:
+        return body.body_health(combatant.sheet)
+
+    def marks(self, state: State, combatant: Fighter) -> Line:
+        return budgetview.marks(state, combatant)
+
+    def sheet_lines(self, state: State, combatant: Fighter) -> Sequence[Line]:
+        return statview.sheet_lines(state, combatant)
+
+    def budget_lines(self, state: State, combatant: Fighter) -> Sequence[Line]:
+        return budgetview.budget_lines(state, combatant)
+
+    def can_afford(self, state: State, combatant: Fighter, action: Verb) -> bool:
+        return budgetview.can_afford(state, combatant, action)
+
+    def shortcuts(self, state: State, combatant: Fighter) -> Sequence[Offer]:
+        return statview.shortcuts(state, combatant)
+
+    def clock(self, state: State) -> str:
+        return clock.reading(state)
+
+
+SYSTEM = Londolon()
