@@ -1,5 +1,6 @@
 """A game that is open on a save. A step is on disk before it takes effect."""
 
+import json
 import secrets
 from pathlib import Path
 from types import TracebackType
@@ -61,8 +62,12 @@ class OpenSave:
         return decision
 
     def commit(self, record: Record) -> None:
+        codec = codec_for(self.game.system)
+        data = codec.write_record(record)
+        # A bug that wrote an unreadable step would cost every step after it, so it fails here instead.
+        codec.read_record(json.loads(json.dumps(data)))
         self.library.keep(record)
-        self._file.append(codec_for(self.game.system).write_record(record))
+        self._file.append(data)
         self.game.timeline.add(record)
 
     def save_as(self, path: Path) -> None:

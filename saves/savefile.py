@@ -22,6 +22,8 @@ class SaveFile:
         self._real = Path(os.path.realpath(path))
         self._file: FileIO | None = None
         self._size = 0
+        # Whether part of a failed write may still be in the file.
+        self._ragged = False
         try:
             if self._real.is_dir():
                 raise SaveError(f"Cannot open {path}: it is a folder")
@@ -48,18 +50,26 @@ class SaveFile:
 
     def append(self, record: Any) -> None:
         """Return only when the record is on disk. On failure the file is as it was."""
-        file = self._file
-        if file is None or not self._is_as_left(file):
-            raise SaveError(f"{self.path} was changed or removed by another program")
-        start, line = self._size - len(CLOSING), record_line(record)
+        file, line = self._file, record_line(record)
+        assert file, "begin comes first"
         try:
-            _write_at(file, start, line + CLOSING)
+            if self._ragged:
+                self._take_back(file)
+            if not self._is_as_left(file):
+                raise SaveError(f"{self.path} was changed or removed by another program")
+            self._ragged = True
+            _write_at(file, self._size - len(CLOSING), line + CLOSING)
+            self._ragged = False
         except OSError as error:
             with suppress(OSError):
-                file.truncate(self._size)
-                _write_at(file, start, CLOSING)
+                self._take_back(file)
             raise SaveError(f"Cannot write {self.path}: {explain(error)}") from None
         self._size += len(line)
+
+    def _take_back(self, file: FileIO) -> None:
+        file.truncate(self._size)
+        _write_at(file, self._size - len(CLOSING), CLOSING)
+        self._ragged = False
 
     def _is_as_left(self, file: FileIO) -> bool:
         """An editor or a sync tool may have replaced the file, and writing to the old one would lose steps."""

@@ -10,6 +10,7 @@ from typing import NoReturn
 from rules.core.errors import Refusal
 from rules.core.text import clean
 from saves.errors import DamagedSave, SaveError, explain
+from tracker.bugs import log_bug
 
 # Each module has `configure(parser)` and `main(arguments) -> int`.
 COMMANDS = {
@@ -57,6 +58,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return fail(f"{error.filename or 'Cannot go on'}: {explain(error)}")
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        return fail(log_bug(error))
     return status
 
 

@@ -3,17 +3,15 @@
 There is no Textual in it, and nothing in it waits, so keys that arrive in a burst do what they do typed slowly.
 """
 
-import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from datetime import datetime
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from attrs import frozen
 
 from rules.core.errors import Refusal
-from rules.core.text import clean, shorten
+from rules.core.text import clean
 from saves.errors import SaveError
-from saves.folders import data_folder
+from tracker.bugs import log_bug
 from tracker.drawing import Row, blank, fit, wrap_all
 
 SMALLEST = (40, 12)
@@ -139,9 +137,4 @@ class Desk:
         except (Refusal, SaveError) as error:
             self.say(str(error), "bad")
         except Exception as error:
-            log = data_folder() / "errors.log"
-            with suppress(OSError):
-                log.parent.mkdir(parents=True, exist_ok=True)
-                with log.open("a", encoding="utf-8", errors="replace") as file:
-                    file.write(f"{datetime.now():%Y-%m-%d %H:%M:%S}\n{traceback.format_exc()}\n")
-            self.say(f"Affray hit a bug ({shorten(repr(error), 60)}). Your fight is safe. Details are in {log}", "bad")
+            self.say(log_bug(error), "bad")

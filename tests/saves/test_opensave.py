@@ -3,6 +3,8 @@ import json
 import pytest
 
 from rules.core.errors import Refusal
+from rules.core.events import Remarked
+from rules.core.timeline import Step
 from saves import migrations
 from saves.errors import DamagedSave, SaveError
 from saves.loading import load_game, recover
@@ -147,3 +149,10 @@ def test_a_fight_whose_file_is_gone_can_be_saved_elsewhere(path, tmp_path):
         save.save_as(tmp_path / "rescued.json")
         save.run("redo")
     assert hp(load_game(tmp_path / "rescued.json")) == 13
+
+
+def test_a_step_that_could_not_be_read_back_is_never_written(path):
+    before = path.read_bytes()
+    with OpenSave(path) as save, pytest.raises(TypeError):
+        save.commit(Step("note", (Remarked(7),)))
+    assert path.read_bytes() == before

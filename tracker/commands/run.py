@@ -10,9 +10,11 @@ from typing import Any
 from rules.core.errors import Refusal
 from rules.core.text import clean
 from rules.registry import SYSTEMS
+from saves.errors import SaveError
 from saves.files import read_bytes
 from saves.opensave import OpenSave
 from saves.plaintext import decode
+from tracker.bugs import log_bug
 from tracker.cli import fail
 
 
@@ -54,8 +56,9 @@ def _standard_input() -> Iterator[str]:
 def _reply(save: OpenSave, text: str) -> dict[str, Any]:
     try:
         decision = save.run(text)
-    except Refusal as refusal:
-        return {"ok": False, "step": len(save.game.timeline), "error": str(refusal)}
+    except Exception as error:
+        why = str(error) if isinstance(error, Refusal | SaveError) else log_bug(error)
+        return {"ok": False, "step": len(save.game.timeline), "error": why}
     log = [line.text for line in decision.log]
     return {"ok": True, "step": len(save.game.timeline), "log": log, "result": decision.result}
 
