@@ -24,6 +24,11 @@ def replay(document: Document) -> Game:
         game = Game(load_system(document.system), document.seed)
     except Refusal as refusal:
         raise SaveError(f"Cannot open {document.path}: {clean(str(refusal))}") from None
+    return extend(game, document)
+
+
+def extend(game: Game, document: Document) -> Game:
+    """Add a document's records to a game."""
     codec = codec_for(game.system)
     for index, data in enumerate(document.records()):
         try:

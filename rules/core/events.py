@@ -46,6 +46,8 @@ class Event:
     tag: ClassVar[str]
     # Headings stand out in the log and in reports.
     heading: ClassVar[bool] = False
+    # Set on an event that comes before each command that a program gives. Replay divides a long step at these.
+    cue: ClassVar[bool] = False
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
         """The reducer. It never rolls, reads an option or looks anything up."""

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from rules.core.completion import Completion, complete, ranked
 from rules.core.errors import AgainstRules, Refusal
 from rules.core.grammar import LONGEST_COMMAND
+from rules.core.kinds import Scope
 from rules.core.preview import preview
 from rules.core.text import shorten
 from tracker.drawing import Row, clip, spread, width_of
@@ -38,11 +39,15 @@ class CommandLine(Prompt):
         elif not (key == " " and cycle and self.editor.before.endswith(" ")):
             super().press(key)
 
+    def scope(self) -> Scope:
+        """What the line's words can refer to."""
+        return self._fight.game.scope()
+
     def _completion(self) -> Completion:
         line = self.editor.before
         if len(line) > LONGEST_COMMAND:
             return Completion()
-        found = complete(line, self._fight.game.scope())
+        found = complete(line, self.scope())
         if found.verb or " " in line:
             return found
         actions = ranked(line, (action.name for action in self._fight.keymap.actions.values() if action.typed))
@@ -69,7 +74,7 @@ class CommandLine(Prompt):
         found, chosen = (self._cycle[1], self._cycle[2]) if self._cycle else (self._completion(), -1)
         partial = self.editor.before[found.start :]
         best = found.options[0] if found.options and not self._cycle else ""
-        if any(one.tag == partial for one in self._fight.game.state.combatants.values()):
+        if any(one.tag == partial for one in self.scope().state.combatants.values()):
             return self.editor.draw(width)
         ghost = best[len(partial) :] if partial and best.lower().startswith(partial.lower()) else ""
         typed = self.editor.draw(width, ghost)
