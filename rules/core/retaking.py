@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from rules.core.dice import Dice, Roll
 from rules.core.encounter import AnyEncounter
 from rules.core.errors import Question
-
 from rules.core.play import Answers, AnyPlay
 from rules.core.sources import RecordedDice, Thrown, check_face
 

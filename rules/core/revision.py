@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from attrs import evolve
+
 from rules.core import roster
 from rules.core.copying import changed
 from rules.core.decision import History
@@ -43,20 +45,20 @@ class Revision:
         # A ruling such as "that hits" was about the old command, so the table is asked again if it can be.
         rulings = [key for key, answer in was.answers.items() if answer[:1].isalpha() and self._history.answers.can_ask]
         answers = {key: answer for key, answer in was.answers.items() if key not in rulings}
-        return self._advance(was, self._decide(changed(was, command=text, answers=answers), spare, command.faces))
+        return self._advance(was, self._decide(evolve(was, command=text, answers=answers), spare, command.faces))
 
     def follow(self, was: Step, *, inert: bool) -> Step:
         """Carry a later step over. An `inert` one is kept as it is, and so is any that starts where it did before."""
         self.new_dice = {}
         if inert or self.new == self.old:
-            return self._advance(was, changed(was, revised=()) if was.revised else was)
+            return self._advance(was, evolve(was, revised=()) if was.revised else was)
         scope = self._scope(self.old)
         command = parse(was.command, scope)
-        was = changed(was, answers=self._refiled(was.answers))
+        was = evolve(was, answers=self._refiled(was.answers))
         if not command.verb.cost and any(isinstance(event, roster.Added) for event in was.events):
             return self._advance(was, self._recruit(was, command))
         text = self._by_same_actor(reworded(was.command, scope, self.new, self.counterparts), command)
-        return self._advance(was, self._decide(changed(was, command=text), command.faces[len(was.dice) :]))
+        return self._advance(was, self._decide(evolve(was, command=text), command.faces[len(was.dice) :]))
 
     def _scope(self, state: AnyEncounter) -> Scope:
         return Scope(self._game.system, state, self._game.shelf)
