@@ -8,17 +8,22 @@ import re
 from collections.abc import Iterable
 
 from textual._xterm_parser import XTermParser
+from textual.events import Key
 from textual.message import Message
 
 # Every sequence that a terminal sends us goes on with `[`, or with `O` and one of a few letters.
 _LONE_ESCAPE = re.compile(r"\x1b(?=[^\[O]|O[^A-DFHMP-Sj-y])")
-_SPELLED_OUT = "\x1b[27u"
 
 
 def keep_escapes() -> None:
     feed = XTermParser.feed
 
-    def feed_spelled_out(self: XTermParser, data: str) -> Iterable[Message]:
-        return feed(self, _LONE_ESCAPE.sub(_SPELLED_OUT, data))
+    def feed_around_escapes(self: XTermParser, data: str) -> Iterable[Message]:
+        for index, piece in enumerate(_LONE_ESCAPE.split(data)):
+            if index:
+                yield Key("escape", "\x1b")
+            # To the parser, no text at all means that the terminal has closed.
+            if piece or not data:
+                yield from feed(self, piece)
 
-    XTermParser.feed = feed_spelled_out  # type: ignore[method-assign]
+    XTermParser.feed = feed_around_escapes  # type: ignore[method-assign]
