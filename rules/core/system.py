@@ -165,6 +165,13 @@ class System(ABC, Generic[S, C]):
     @abstractmethod
     def can_afford(self, state: Encounter[S, C], combatant: Combatant[S], action: Verb) -> bool: ...
 
+    def by_cost(self, state: Encounter[S, C], combatant: Combatant[S], actions: Sequence[Verb]) -> dict[str, list[str]]:
+        """The budget pane's lists: each cost, and the words for those of these actions that it buys."""
+        lists: dict[str, list[str]] = {}
+        for action in actions:
+            lists.setdefault(action.cost, []).append(action.name)
+        return lists
+
     def shortcuts(self, state: Encounter[S, C], combatant: Combatant[S]) -> Sequence[Offer]:
         """The combatant's numbered abilities, keyed "1" to "9" and "0"."""
         return ()

@@ -23,9 +23,7 @@ class BudgetPane:
             actor = state[state.active]
             self._title = f"{_TITLE} · {actor.name}"
             self._left = wrap_all(system.budget_lines(state, actor), inside(width))
-            by_cost: dict[str, list[str]] = {}
-            for verb in affordable(system, state, actor):
-                by_cost.setdefault(verb.cost, []).append(verb.name)
+            by_cost = system.by_cost(state, actor, affordable(system, state, actor))
             self._buys = [[(f"{cost}: ", "dim"), (" ".join(names), "plain")] for cost, names in by_cost.items()]
 
     @property
