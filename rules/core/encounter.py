@@ -11,6 +11,9 @@ PARTY = "party"
 FOES = "foes"
 OBJECT = "object"
 
+# How the autopilot plays a combatant.
+CUNNING, BRUTE, COWARDLY, RANDOM = TACTICS = ("cunning", "brute", "cowardly", "random")
+
 # A combatant's serial number. Unlike a tag or a name, it never changes and is never reused in a save.
 Id = int
 Edge = Literal["start", "end"]
@@ -76,6 +79,10 @@ class Combatant(Generic[S]):
     hidden: bool = False
     # The group that it waits with, until `enter`.
     waiting: str = ""
+    # Whether `next` plays its turns, and how. With no morale given, its tactic decides.
+    auto: bool = False
+    tactic: str = CUNNING
+    morale: int | None = None
 
     def has(self, name: str) -> bool:
         return bool(self.effects) and any(effect.name == name for effect in self.effects)
@@ -83,6 +90,11 @@ class Combatant(Generic[S]):
     @property
     def conditions(self) -> list[str]:
         return list(dict.fromkeys(effect.name for effect in self.effects if effect.listed))
+
+    @property
+    def fighting(self) -> bool:
+        """On its feet and in the fight."""
+        return self.sheet.status == "up" and self.side != OBJECT and not self.waiting
 
     @property
     def seen(self) -> bool:

@@ -1,5 +1,6 @@
 """A system, a seed and a timeline: the one way in for keys, scripts and programs."""
 
+from rules.core.autopilot import take_step
 from rules.core.decision import Decision, History, last_test
 from rules.core.encounter import AnyEncounter
 from rules.core.grammar import parse
@@ -45,7 +46,7 @@ class Game:
             play.command = command
             command.verb.handler(play, **command.arguments)
             return Decision(None, narrate(self.state, play.events), play.result)
-        play.do(command)
+        take_step(play, command)
         step = Step(text, tuple(play.events), tuple(dice.thrown), answers.used)
         actor = command.actors[-1] if command.actors else self.state.active
         return Decision(step, narrate(self.state, step.events), play.result or last_test(step.events, actor))

@@ -44,6 +44,8 @@ class Play(Generic[S, C]):
     """Handlers read `state`, `roll` dice, and `emit` events. Each event is folded into `state` at once."""
 
     command: Command
+    # Those whom the autopilot is playing, who are never asked to roll.
+    piloted: frozenset[Id] = frozenset()
 
     def __init__(
         self,
@@ -145,7 +147,8 @@ class Play(Generic[S, C]):
         }
 
     def _rolls_for_real(self, who: Id) -> bool:
-        return PLAYERS_ROLL.is_on(self.state) and self.state[who].hero and not self.dice.has_typed()
+        at_the_table = self.state[who].hero and who not in self.piloted
+        return at_the_table and PLAYERS_ROLL.is_on(self.state) and not self.dice.has_typed()
 
     def _answered(self, answer: str, dice: Dice, bonuses: tuple[Bonus, ...]) -> Roll:
         if not answer.startswith("@"):

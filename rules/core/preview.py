@@ -1,5 +1,6 @@
 """What Enter would do: a command decided as far as its first die, which is never thrown."""
 
+from rules.core.autopilot import take_step
 from rules.core.decision import History
 from rules.core.dice import Bonus, Dice, Roll
 from rules.core.encounter import Id
@@ -52,7 +53,7 @@ def preview(game: Game, text: str) -> list[str]:
     play = _Rehearsal(game.system, game.state, _UnseenDice("", command.faces), game.shelf, Answers(can_ask=True))
     ending = []
     try:
-        play.do(command)
+        take_step(play, command)
     except (_AtTheDice, Question) as stop:
         ending = [str(stop)]
     return [*(line.text for line in narrate(game.state, play.events)), *ending]

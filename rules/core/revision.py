@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from attrs import evolve
 
 from rules.core import roster
+from rules.core.autopilot import take_step
 from rules.core.copying import changed
 from rules.core.decision import History
 from rules.core.encounter import AnyEncounter
@@ -89,7 +90,7 @@ class Revision:
         command = parse(draft.command, self._scope(self.new))
         play = self._retake(draft, draft.dice, spare, corrections)
         # Forcing from the start asks each question once, and a step that breaks no rule shows no sign of it.
-        play.do(changed(command, force=command.force or self._force))
+        take_step(play, changed(command, force=command.force or self._force))
         overruled = not command.force and any(isinstance(event, Overruled) for event in play.events)
         return self._step(with_force(draft.command) if overruled else draft.command, play)
 

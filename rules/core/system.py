@@ -6,17 +6,18 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any, Generic
 
-from rules.core import amending, effects, events, keeping, options, roster, table, turns, undoing
+from rules.core import amending, autopilot, effects, events, keeping, options, pilot, roster, table, turns, undoing
 from rules.core.encounter import OBJECT, C, Combatant, Effect, Encounter, Id, S
 from rules.core.events import Event
 from rules.core.options import Option
 from rules.core.play import Play
 from rules.core.scribe import Scribe
 from rules.core.shelf import Shelf
+from rules.core.tactics import Tactics
 from rules.core.verbs import Choices, Key, Verb
 from rules.core.views import Health, Line, Offer, Panel
 
-_CORE_MODULES = (events, turns, roster, keeping, effects, table, options, undoing, amending)
+_CORE_MODULES = (events, turns, roster, keeping, effects, table, options, undoing, amending, autopilot, pilot)
 
 
 class System(ABC, Generic[S, C]):
@@ -35,6 +36,8 @@ class System(ABC, Generic[S, C]):
     conditions: Sequence[str] = ()
     # Whether `add` takes an unknown name with no keys.
     name_is_enough = False
+    # How the autopilot picks among `choices`.
+    tactics: Tactics[S, C] = Tactics()
 
     # Tables, gathered from the modules.
 

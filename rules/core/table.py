@@ -68,6 +68,8 @@ def state_(play: AnyPlay) -> None:
             "conditions": one.conditions,
             "hidden": one.hidden,
             "waiting": one.waiting or None,
+            "auto": one.auto,
+            "tactic": one.tactic,
             **system.combatant_fields(state, one),
         }
         for one in state.combatants.values()
