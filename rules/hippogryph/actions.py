@@ -106,6 +106,7 @@ def attack(
     *,
     using: Traits | None = None,
     mental: bool = False,
+    physical: bool = False,
     defend: Traits | None = None,
     vs: Who | None = None,
     against: Number | None = None,
@@ -114,9 +115,12 @@ def attack(
 ) -> None:
     if target == play.actor.id:
         raise NotUnderstood(f"{play.actor.name} cannot attack themselves: stress deals harm with no roll")
+    if mental and physical:
+        raise NotUnderstood("An attack is physical or mental, not both")
     order.require_present(play, target)
     if using is None:
-        usual = next((each for each in play.actor.sheet.attacks if each.mental or not mental), None)
+        fitting = (each for each in play.actor.sheet.attacks if each.mental == mental or not (mental or physical))
+        usual = next(fitting, None)
         using, mental = (usual.traits, usual.mental) if usual else ((), mental)
     defender = target if vs is None and difficulty is None else vs
     aim = Aim("attack", target, _track(mental), damage)
@@ -180,19 +184,19 @@ def overcome(
 
 
 @verb("defend", "Step in to oppose the open roll, or say what its defender adds.", cost=FREE)
-def defend_(play: Table, using: Traits | None = None, *, total: Number | None = None) -> None:
+def defend_(play: Table, using: Traits | None = None, *, by: Who | None = None, total: Number | None = None) -> None:
     contest = rolls.the_open_roll(play)
     current = contest.defender
-    who = current.who if current and play.named is None else play.named
+    who = next((each for each in (by, play.named, current.who if current else None) if each is not None), None)
     if who is None:
-        raise NotUnderstood("Say who steps in, as in B: defend using=dex,fight")
+        raise NotUnderstood("Say who steps in, as in defend by=B using=dex,fight")
     added = rolls.defence_of(_defender(play, who, contest.actor.who), using, contest.aim.track)
     if current and current.invoked:
         play.forbid(f"{play[current.who].name} has invoked on this defence already")
     if current and current.who == who and total is None:
         if using is None:
             raise NotUnderstood(f"{play[who].name} has defended: using= changes what that adds, and total= the total")
-        effort = rolls.with_bonuses(current, added)
+        effort = rolls.with_bonuses(current, (*added, *current.from_invokes))
     else:
         if not current or current.who != who:
             if current and current.who != contest.aim.subject:
@@ -200,3 +204,15 @@ def defend_(play: Table, using: Traits | None = None, *, total: Number | None = 
             play.emit(SteppedIn(who, contest.aim.target))
         effort = rolls.throw(play, who, "defend", added, total, contest.actor.roll.total)
     rolls.restate(play, changed(contest, defender=effort, secret=False))
+
+
+@verb("using", "Say what the open roll adds, after the die has fallen. The die stands.")
+def using_(play: Table, traits: Traits) -> None:
+    contest = rolls.the_open_roll(play)
+    effort = next((each for each in contest.efforts if play.named in (None, each.who)), None)
+    if effort is None:
+        raise NotUnderstood(f"{play.actor.name} is not in this roll: defend steps in")
+    if effort.roll.dice is None:
+        raise NotUnderstood(f"{play[effort.who].name} called a total, which has everything added already")
+    added = (*rolls.added_by(play[effort.who], traits), *effort.from_invokes)
+    rolls.restate(play, contest.with_effort(rolls.with_bonuses(effort, added)))

@@ -14,7 +14,7 @@ from rules.core.names import starts_a_word
 from rules.core.text import did_you_mean, either, fold, listed, plural, shorten
 from rules.core.verbs import verb
 from rules.core.views import Tone
-from rules.hippogryph.scene import Place, State, Table
+from rules.hippogryph.scene import Contest, Place, State, Table
 from rules.hippogryph.sheet import Element
 
 Placed = tuple[Place, Element]
@@ -58,6 +58,11 @@ def in_play(state: State) -> Iterator[Placed]:
         if not one.waiting:
             for element in one.sheet.elements:
                 yield Place(element.name, one.id), element
+
+
+def at_hand(state: State) -> Iterator[Placed]:
+    """Those in play, less the ones that left the scene with whoever bore them."""
+    return (placed for placed in in_play(state) if placed[0].on is None or not state[placed[0].on].sheet.finished)
 
 
 def find_element(state: State, name: str, on: Id | None, preference: Callable[[Place, Element], Any]) -> Placed:
@@ -134,9 +139,18 @@ def grant(play: Table, place: Place, camp: str, invokes: int) -> None:
 
 
 def _names(scope: Scope) -> list[str]:
-    """Those with free invokes first, since they are the likeliest to be wanted."""
-    elements = sorted((each for _, each in in_play(scope.state)), key=lambda each: not (each.party or each.foes))
-    return list(dict.fromkeys(each.name for each in elements))
+    """Likeliest first: those with free invokes, the actor's own, the scene's, then those of anyone in the roll."""
+    contest: Contest | None = scope.state.scene.open_roll
+    rollers = [effort.who for effort in contest.efforts] if contest else []
+    nearest = [*([scope.actor] if scope.actor is not None else rollers[:1]), None, *rollers]
+    spent = contest.invoked if contest else ()
+
+    def likelihood(placed: Placed) -> tuple[bool, int]:
+        place, element = placed
+        return not (element.party or element.foes), [*nearest, place.on].index(place.on)
+
+    ranked = sorted(in_play(scope.state), key=likelihood)
+    return list(dict.fromkeys(place.name for place, _ in ranked if place not in spent))
 
 
 ElementName = Annotated[str, Kind('"NAME"', read_name, _names, joins=always)]

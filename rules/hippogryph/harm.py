@@ -1,9 +1,8 @@
 """Hits, and absorbing them with stress and complications."""
 
-from collections.abc import Mapping, Sequence
-from itertools import combinations, count
+from collections.abc import Mapping
 
-from attrs import field, frozen
+from attrs import frozen
 
 from rules.core.copying import changed
 from rules.core.encounter import Id
@@ -14,27 +13,15 @@ from rules.core.options import Option
 from rules.core.verbs import verb
 from rules.core.views import Tone
 from rules.hippogryph import elements, rolls
+from rules.hippogryph.absorption import Absorption, cheapest, stand_in, worth
 from rules.hippogryph.scene import Contest, Hit, State, Table, camp, other_camp
-from rules.hippogryph.sheet import OUT, SEVERITIES, Boxes, Character, Element
+from rules.hippogryph.sheet import OUT, SEVERITIES, Boxes, Element
+from rules.hippogryph.wording import worded
 
 MARGIN_PER_STRESS = Option(
     "margin-per-stress", "3", whole(1, 100), "A hit does 1 stress for each this much margin, rounded up.", house=True
 )
 LEAST_STRESS = Option("least-stress", "1", whole(0, 100), "The least stress that a hit does.", house=True)
-
-# Stand-ins, until the table finds better words.
-_PLAIN_WORDS = {
-    "physical": {"mild": "Bruised", "moderate": "Wounded", "severe": "Maimed"},
-    "mental": {"mild": "Rattled", "moderate": "Shaken", "severe": "Broken"},
-}
-
-
-@frozen
-class Absorption:
-    """A way to take a hit: the boxes to mark, and each complication's words by its severity."""
-
-    boxes: int
-    complications: Mapping[str, str] = field(factory=dict)
 
 
 def _without_hit(state: State, hit: Hit) -> State:
@@ -137,34 +124,23 @@ class TakenOut(Event):
         return Harm(self.hit.target, self.hit.amount, self.hit.source)
 
 
+@frozen(cache_hash=True)
+class Scale:
+    """How a margin turns into stress at this table."""
+
+    per_stress: int
+    least: int
+
+    @classmethod
+    def of(cls, state: State) -> "Scale":
+        return cls(MARGIN_PER_STRESS.number(state), LEAST_STRESS.number(state))
+
+    def stress(self, margin: int) -> int:
+        return max(self.least, -(-margin // self.per_stress))
+
+
 def stress_from(state: State, contest: Contest) -> int:
-    if contest.aim.stress is not None:
-        return contest.aim.stress
-    return max(LEAST_STRESS.number(state), -(-contest.margin // MARGIN_PER_STRESS.number(state)))
-
-
-def _worth(severities: Sequence[str] | Mapping[str, str]) -> int:
-    return sum(SEVERITIES[severity] for severity in severities)
-
-
-def cheapest(sheet: Character, hit: Hit) -> Absorption | None:
-    """The lightest complications that will do, with boxes for the rest. None if the hit is too much."""
-    beyond_boxes = hit.amount - sheet.boxes(hit.track).free
-    if beyond_boxes <= 0:
-        return Absorption(hit.amount)
-    slots = sheet.free_slots()
-    # Larger sets come first so that, at equal worth, mild and moderate are taken before severe.
-    ways = [way for size in range(len(slots), 0, -1) for way in combinations(slots, size)]
-    way = min((way for way in ways if _worth(way) >= beyond_boxes), key=_worth, default=None)
-    if way is None:
-        return None
-    words = {severity: _unused(sheet, _PLAIN_WORDS[hit.track][severity]) for severity in way}
-    return Absorption(max(0, hit.amount - _worth(way)), words)
-
-
-def _unused(sheet: Character, word: str) -> str:
-    names = (word if number == 1 else f"{word} {number}" for number in count(1))
-    return next(name for name in names if not elements.namesake(sheet.elements, name))
+    return Scale.of(state).stress(contest.margin) if contest.aim.stress is None else contest.aim.stress
 
 
 def land(play: Table, hit: Hit, *, boxes_first: bool = False) -> None:
@@ -233,12 +209,20 @@ def _chosen(play: Table, hit: Hit, boxes: int | None, words: Mapping[str, str]) 
     if words and not target.sheet.takes_complications:
         play.forbid(f"{target.name} takes no complications")
     if boxes is None:
-        boxes = min(free, max(0, hit.amount - _worth(words)))
+        boxes = min(free, max(0, hit.amount - worth(words)))
     if boxes > free:
         play.forbid(f"{target.name} has only {free} of {target.sheet.boxes(hit.track).size} {hit.track} boxes free")
-    if (absorbed := boxes + _worth(words)) < hit.amount:
+    if boxes > hit.amount:
+        play.forbid(f"The hit is only {hit.amount} stress, and a box absorbs 1")
+    if (absorbed := boxes + worth(words)) < hit.amount:
         play.forbid(f"That absorbs {absorbed} of {hit.amount}: a box takes 1, and complications take 2, 4 and 6")
-    return Absorption(boxes, words)
+    named = {
+        severity: worded(
+            play, given, f"{target.name}'s {severity} complication", stand_in(target.sheet, hit.track, severity)
+        )
+        for severity, given in words.items()
+    }
+    return Absorption(boxes, named)
 
 
 @verb("absorb", "Take a hit: boxes absorb 1 each, complications 2, 4 and 6. Bare is cheapest.")

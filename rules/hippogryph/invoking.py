@@ -35,20 +35,16 @@ class Invoked(PublicEvent):
         return f"{voice.name(self.who)} invokes {elements.where(voice, self.place)} for {gain}{free}"
 
 
-def _used(contest: Contest) -> list[Place]:
-    return [place for effort in contest.efforts for place in effort.invoked]
-
-
 def free_for(state: State, contest: Contest, member: Member) -> list[Placed]:
     """The elements that this character could invoke on the roll without paying."""
-    side, used = camp(member), _used(contest)
-    return [(place, element) for place, element in elements.in_play(state) if element.free(side) and place not in used]
+    side, used = camp(member), contest.invoked
+    return [(place, element) for place, element in elements.at_hand(state) if element.free(side) and place not in used]
 
 
 def paid_for(state: State, contest: Contest, member: Member) -> list[Place]:
     """This character's own elements that a hero point would still invoke."""
     own = [Place(each.name, member.id) for each in member.sheet.elements if each.lasting and not each.severity]
-    return [place for place in own if place not in _used(contest)] if own and points.points_of(state, member) else []
+    return [place for place in own if place not in contest.invoked] if own and points.points_of(state, member) else []
 
 
 def _effort_helped(play: Table, contest: Contest, invoker: Member) -> Effort:
@@ -68,7 +64,7 @@ def invoke(
         raise NotUnderstood("total= is the new total after a re-roll: add reroll")
     invoker = play[contest.actor.who if play.named is None else play.named]
     effort = _effort_helped(play, contest, invoker)
-    used, side, facing = _used(contest), camp(invoker), contest.facing(effort.who)
+    used, side, facing = contest.invoked, camp(invoker), contest.facing(effort.who)
 
     def preference(place: Place, element: Element) -> tuple[bool, bool, int]:
         return place in used, not element.free(side), [invoker.id, facing, None, place.on].index(place.on)

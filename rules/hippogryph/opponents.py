@@ -114,7 +114,7 @@ _OPPONENTS = (
         {"Hexes": 3, "Deceive": 2},
         ["A candle for every enemy", "Keeps every bargain"],
         attacks=[Approach(("int", "Hexes"), mental=True), Approach(("int", "Hexes"))],
-        boxes=(2, 5),
+        boxes=(2, 4),
         major=True,
     ),
     _opponent(

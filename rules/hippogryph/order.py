@@ -1,15 +1,16 @@
 """Turn order by hand-off, and the one action that a turn allows."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rules.core import turns
 from rules.core.copying import changed
 from rules.core.encounter import OBJECT, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event
-from rules.core.kinds import Who
+from rules.core.kinds import WHO, Who
 from rules.core.text import either
 from rules.core.verbs import verb
 from rules.hippogryph.scene import Member, State, Table
@@ -50,6 +51,14 @@ def has_action(state: State, member: Member) -> bool:
 
 def yet_to_act(state: State) -> list[Member]:
     return [one for one in state.lineup() if one.id not in state.acted and takes_turns(one)]
+
+
+def pickable(state: State) -> list[Member]:
+    """Those yet to act or, once everyone has, all who could open the next round."""
+    return yet_to_act(state) or [one for one in state.lineup() if takes_turns(one)]
+
+
+Successor = Annotated[Id, evolve(WHO, suggest=lambda scope: [one.name for one in pickable(scope.state)])]
 
 
 def absence(member: Member) -> str:
@@ -100,12 +109,12 @@ def start(play: Table, who: Who | None = None) -> None:
 
 
 @verb("next", "End this turn, and pick who goes next. The default is tag order.", key="n")
-def next_(play: Table, who: Who | None = None) -> None:
+def next_(play: Table, who: Successor | None = None) -> None:
     _hand_off(play, who)
 
 
-@verb("handoff", "Give the next turn to someone, or the first turn if nobody is up.", key="h", on_selection=True)
-def handoff(play: Table, who: Who) -> None:
+@verb("handoff", "Give the next turn to someone, or the first turn if nobody is up.", key="h")
+def handoff(play: Table, who: Successor) -> None:
     if play.state.round:
         _hand_off(play, who)
     else:

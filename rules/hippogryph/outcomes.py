@@ -12,6 +12,7 @@ from rules.core.verbs import verb
 from rules.core.views import Tone
 from rules.hippogryph import elements, harm, points, rolls
 from rules.hippogryph.scene import Action, Contest, Hit, Place, Table, camp, other_camp
+from rules.hippogryph.wording import worded
 
 _FAILURES = {"attack": "'s attack fails", "advantage": " gains no advantage", "overcome": " does not overcome it"}
 
@@ -145,4 +146,9 @@ def accept(
     if cost:
         _buy(play, contest, what, stress, physical, mental)
     else:
-        settle(play, contest, stress, Place(advantage, on) if advantage else None)
+        settle(
+            play,
+            contest,
+            stress,
+            Place(worded(play, advantage, "the advantage", "An opening"), on) if advantage else None,
+        )

@@ -42,6 +42,19 @@ class RollOpened(RollChanged):
 
 
 @frozen
+class Waived(Tested):
+    """A test of difficulty 0, which succeeds with no die. A total of 0 would give a secret difficulty away."""
+
+    tag = "waived"
+
+    def tell(self, voice: Voice) -> str:
+        return f"{self._subject(voice)}: {self.label} {ladder.describe(0)}, success with no roll"
+
+    def announce(self, voice: Voice) -> str:
+        return f"{self._subject(voice)}: {self.outcome}"
+
+
+@frozen
 class RollClosed(Event):
     tag = "roll-closed"
 
@@ -110,9 +123,9 @@ def restate(play: Table, contest: Contest) -> None:
 def _test(play: Table, contest: Contest, *, restated: bool) -> None:
     aim, defender = contest.aim, contest.defender
     play.emit(
-        Tested(
+        (Waived if contest.needs_no_roll else Tested)(
             contest.actor.who,
-            purpose(aim) + (" with no roll" if contest.needs_no_roll else ""),
+            purpose(aim),
             contest.actor.roll,
             contest.against,
             contest.outcome,

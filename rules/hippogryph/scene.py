@@ -32,6 +32,11 @@ class Effort:
     bonuses: tuple[Bonus, ...] = ()
     invoked: tuple[Place, ...] = ()
 
+    @property
+    def from_invokes(self) -> tuple[Bonus, ...]:
+        names = {place.name for place in self.invoked}
+        return tuple(bonus for bonus in self.bonuses if bonus[0] in names)
+
 
 @frozen
 class Aim:
@@ -97,6 +102,10 @@ class Contest:
     @property
     def efforts(self) -> tuple[Effort, ...]:
         return (self.actor, self.defender) if self.defender else (self.actor,)
+
+    @property
+    def invoked(self) -> tuple[Place, ...]:
+        return self.actor.invoked + self.defender.invoked if self.defender else self.actor.invoked
 
     def facing(self, who: Id) -> Id | None:
         """Whoever is at the other end of the roll."""

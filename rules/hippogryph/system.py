@@ -14,6 +14,7 @@ from rules.hippogryph import (
     elements,
     harm,
     invoking,
+    offers,
     order,
     outcomes,
     panels,
@@ -109,7 +110,10 @@ class Hippogryph(System[Character, Scene]):
         return views.rank(state, combatant)
 
     def marks(self, state: State, combatant: Member) -> Line:
-        return views.marks(state, combatant)
+        return views.marks(combatant)
+
+    def public_marks(self, state: State, combatant: Member) -> Line:
+        return views.public_marks(combatant)
 
     def sheet_lines(self, state: State, combatant: Member) -> Sequence[Line]:
         return views.sheet_lines(state, combatant)
@@ -124,7 +128,7 @@ class Hippogryph(System[Character, Scene]):
         return views.shortcuts(state, combatant)
 
     def offers(self, state: State) -> Sequence[Offer]:
-        return panels.offers(state)
+        return offers.offers(state)
 
     def panels(self, state: State) -> Sequence[Panel]:
         return panels.panels(state)

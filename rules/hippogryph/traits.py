@@ -9,7 +9,7 @@ from rules.core.errors import Ambiguous, NotUnderstood
 from rules.core.kinds import Kind, Scope, list_of, read_name
 from rules.core.names import starts_a_word
 from rules.core.text import MINUS_SIGNS, did_you_mean, either, fold, listed, shorten
-from rules.hippogryph.sheet import Character
+from rules.hippogryph.sheet import Approach, Character
 
 ATTRIBUTES = {
     "str": "strength",
@@ -19,19 +19,21 @@ ATTRIBUTES = {
     "wis": "wisdom",
     "cha": "charisma",
 }
+# How a skill that starts so is used to attack: the attributes that could go with it, and whether it is mental.
+_FIGHTING_SKILLS = {"fight": (("str", "dex"), False), "shoot": (("dex",), False), "provoke": (("cha",), True)}
 _RATING = re.compile(r"(?:([+-]) ?| )(\d{1,3})$", re.ASCII)
 
 
 def read_skill(text: str, scope: Scope) -> tuple[str, int]:
     """A name and its rating, as in `Shoot (Crossbow) +1`."""
     text = read_name(text, scope)
-    rating = _RATING.search(text.translate(MINUS_SIGNS))
-    name = text[: rating.start()].rstrip(" :") if rating else ""
-    if not rating or not name:
+    rated = _RATING.search(text.translate(MINUS_SIGNS))
+    name = text[: rated.start()].rstrip(" :") if rated else ""
+    if not rated or not name:
         raise NotUnderstood(f'"{shorten(text)}" needs a name and a rating, as in skill="Shoot (Bow) +1"')
     if fold(name) in (*ATTRIBUTES, *ATTRIBUTES.values()):
-        raise NotUnderstood(f"{name} is an attribute: write {fold(name)[:3]}={rating[0].strip()}")
-    return name, int(f"{rating[1] or ''}{rating[2]}")
+        raise NotUnderstood(f"{name} is an attribute: write {fold(name)[:3]}={rated[0].strip()}")
+    return name, int(f"{rated[1] or ''}{rated[2]}")
 
 
 def find_traits(sheet: Character, words: Sequence[str], owner: str) -> tuple[str, ...]:
@@ -65,6 +67,20 @@ def bonuses(sheet: Character, traits: Sequence[str]) -> tuple[Bonus, ...]:
     return tuple(
         (trait.capitalize(), sheet.attributes.get(trait, 0)) if trait in ATTRIBUTES else (trait, sheet.skills[trait])
         for trait in traits
+    )
+
+
+def rating(sheet: Character, traits: Sequence[str]) -> int:
+    return sum(sheet.attributes.get(trait, 0) if trait in ATTRIBUTES else sheet.skills[trait] for trait in traits)
+
+
+def skilled_attacks(sheet: Character) -> tuple[Approach, ...]:
+    """The attacks that it lists or, with none, one for each of its fighting skills."""
+    return sheet.attacks or tuple(
+        Approach((max(attributes, key=lambda each: sheet.attributes.get(each, 0)), skill), mental)
+        for skill in sheet.skills
+        for start, (attributes, mental) in _FIGHTING_SKILLS.items()
+        if fold(skill).startswith(start)
     )
 
 

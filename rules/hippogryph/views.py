@@ -5,14 +5,16 @@ from collections.abc import Iterable, Sequence
 from rules.core import effects, names
 from rules.core.text import quote
 from rules.core.verbs import Verb
-from rules.core.views import Health, Line, Offer, Span, pips
+from rules.core.views import Health, Line, Offer, Span, Tone, pips
 from rules.hippogryph import actions, order, points, story
 from rules.hippogryph.scene import Member, State
 from rules.hippogryph.sheet import SEVERITIES, TRACKS, Approach, Character, Track
-from rules.hippogryph.traits import ATTRIBUTES, bonuses
+from rules.hippogryph.traits import ATTRIBUTES, bonuses, skilled_attacks
 
 _GLYPHS = {"physical": ("■", "□"), "mental": ("●", "○")}
 _MOST_BOXES_DRAWN = 6
+_USUAL_BOXES = 4
+_MOST_TAGS = 10
 _LONGEST_UNBROKEN = 32
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
@@ -27,9 +29,9 @@ def spaced(spans: Iterable[Span], gap: str = "  ") -> list[Span]:
 
 def drawn(sheet: Character, track: Track) -> str:
     boxes, (marked, free) = sheet.boxes(track), _GLYPHS[track]
-    if not 0 < boxes.size <= _MOST_BOXES_DRAWN:
-        return f"{boxes.marked}/{boxes.size}"
-    return marked * boxes.marked + free * boxes.free
+    if boxes.size > _MOST_BOXES_DRAWN:
+        return f"{marked}{boxes.marked}{free}{boxes.free}"
+    return marked * boxes.marked + free * boxes.free or "-"
 
 
 def health(member: Member) -> Health:
@@ -42,7 +44,8 @@ def health(member: Member) -> Health:
         share, words = 0.0, "out"
     else:
         words = "hurt" if complications else "fresh" if share == 1 else "strained" if share > 1 / 3 else "faltering"
-    return Health(share, " ".join(drawn(sheet, track) for track in TRACKS), words, bar=False)
+    # The pane aligns figures on the right, so padding the second track sets both in columns.
+    return Health(share, f"{drawn(sheet, 'physical')} {drawn(sheet, 'mental'):{_USUAL_BOXES}}", words, bar=False)
 
 
 def rank(state: State, member: Member) -> str:
@@ -51,13 +54,23 @@ def rank(state: State, member: Member) -> str:
     return "now" if member.id == state.active else "done" if member.id in state.acted else "pick"
 
 
-def marks(state: State, member: Member) -> Line:
+def _troubles(sheet: Character) -> list[Span]:
+    """What has happened to them in plain sight: complications, then advantages."""
+    spans: list[Span] = [(each.name, "bad") for each in sheet.elements if each.severity]
+    return spans + [(each.name, "warn") for each in sheet.elements if not each.lasting]
+
+
+def public_marks(member: Member) -> Line:
+    return [] if member.sheet.finished else spaced(_troubles(member.sheet), ", ")
+
+
+def marks(member: Member) -> Line:
     if member.sheet.finished:
         return [("out", "bad")]
-    spans: list[Span] = [] if points.uses_pool(member) else [(f"◆{member.sheet.hero_points}", "accent")]
-    spans += [(each.name, "bad") for each in member.sheet.elements if each.severity]
-    spans += [(each.name, "warn") for each in member.sheet.elements if not each.lasting]
-    return spaced(spans, " ")
+    if points.uses_pool(member):
+        return public_marks(member)
+    troubles = public_marks(member)
+    return [(f"◆{member.sheet.hero_points}{' ' * bool(troubles)}", "accent"), *troubles]
 
 
 def _added(sheet: Character, traits: Sequence[str]) -> str:
@@ -80,35 +93,32 @@ def _complication_lines(sheet: Character) -> list[Line]:
     taken = [each for severity in SEVERITIES if (each := sheet.complication(severity))]
     lines: list[Line] = [[(f"{each.severity.capitalize()} ", "dim"), (each.name, "bad")] for each in taken]
     if slots := sheet.free_slots():
-        lines.append([("Free: " + ", ".join(together(f"{each} {SEVERITIES[each]}") for each in slots), "dim")])
+        lines.append([(f"Can take {', '.join(slots)}", "dim")])
     return lines
 
 
+def _labelled(*pairs: tuple[str, str], tone: Tone) -> Line:
+    spans: list[Span] = []
+    for label, value in pairs:
+        spans += [(f"{'  ' * bool(spans)}{label} ", "dim"), (value, tone)]
+    return spans
+
+
 def sheet_lines(state: State, member: Member) -> list[Line]:
+    """Who they are comes before their numbers."""
     sheet = member.sheet
     ratings = [(short.capitalize(), value) for short in ATTRIBUTES if (value := sheet.attributes.get(short))]
     own = [each for each in sheet.elements if not each.severity]
     lines: list[Line] = [
         [("Out of the scene", "bad")] if sheet.finished else [],
-        [
-            ("Physical ", "dim"),
-            (drawn(sheet, "physical"), "strong"),
-            ("  Mental ", "dim"),
-            (drawn(sheet, "mental"), "strong"),
-        ],
+        spaced(((together(f'"{each.name}"'), "good" if each.lasting else "warn") for each in own), " "),
+        _labelled(*((track.capitalize(), drawn(sheet, track)) for track in TRACKS), tone="strong"),
         *_complication_lines(sheet),
         _points_line(state, member),
-        *([(f"{offer.key} ", "accent"), (offer.label, "plain")] for offer in shortcuts(state, member)),
-        spaced((together(f"{name} {value:+}"), "plain") for name, value in ratings),
-        spaced((together(f"{name} {value:+}"), "plain") for name, value in sheet.skills.items()),
-        spaced(((together(f'"{each.name}"'), "good" if each.lasting else "warn") for each in own), " "),
-        [
-            ("Defend ", "dim"),
-            (_added(sheet, sheet.defence), "plain"),
-            ("  Mental ", "dim"),
-            (_added(sheet, ["wis"]), "plain"),
-        ],
+        spaced((together(f"{name} {value:+}"), "plain") for name, value in (*ratings, *sheet.skills.items())),
     ]
+    lines += [[(f"{offer.key} ", "accent"), (offer.label, "plain")] for offer in shortcuts(state, member)]
+    lines += [_labelled(("Defend", _added(sheet, sheet.defence)), ("Mental", _added(sheet, ["wis"])), tone="plain")]
     lines += [effects.effect_line(state, effect) for effect in member.effects if effect.listed]
     return [line for line in lines if line]
 
@@ -118,9 +128,10 @@ def budget_lines(state: State, member: Member) -> list[Line]:
     lines: list[Line] = [[("Action ", "dim"), (pips(left, 1), "good" if left else "dim"), ("  Defend is free", "dim")]]
     if state.round and member.id == state.active:
         if waiting := order.yet_to_act(state):
-            lines.append([("Picks next: ", "dim"), (" ".join(one.tag for one in waiting[:12]), "accent")])
+            tags = " ".join(one.tag for one in waiting[:_MOST_TAGS]) + " …" * (len(waiting) > _MOST_TAGS)
+            lines.append([("Hands off to ", "dim"), (tags, "accent")])
         else:
-            lines.append([(f"Picks anyone to open round {state.round + 1}", "accent")])
+            lines.append([("Hands off to ", "dim"), (f"anyone, for round {state.round + 1}", "accent")])
     return lines
 
 
@@ -144,7 +155,7 @@ def shortcuts(state: State, member: Member) -> list[Offer]:
             f"{who}: attack using={quote(_typed(each.traits))}{' mental' if each.mental else ''} ",
             ready=False,
         )
-        for key, each in zip("1234567890", sheet.attacks, strict=False)
+        for key, each in zip("1234567890", skilled_attacks(sheet), strict=False)
     ]
 
 

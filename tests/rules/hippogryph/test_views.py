@@ -63,7 +63,7 @@ def test_an_open_roll_shows_both_totals_the_outcome_and_each_key(table):
     assert roll.urgent
     assert (roll.title, text(roll.lines)) == ("Tie · attack", "11 Isaude  d20 7 +4\n11 Tallow Witch  d20 10 +1")
     assert ("s", "succeed at a minor cost") in [(each.key, each.label) for each in SYSTEM.offers(table.game.state)]
-    assert "Up in the rafters party ●" in text(scene.lines)
+    assert "Up in the rafters party 1 free" in text(scene.lines)
 
 
 def test_a_failed_overcome_is_the_guides_to_allow(table):

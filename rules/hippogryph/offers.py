@@ -1,0 +1,101 @@
+"""Each answer to the pending choice, on one key."""
+
+from rules.core import names
+from rules.core.text import listed, plural, quote, shorten
+from rules.core.views import Offer
+from rules.hippogryph import absorption, harm, invoking, outcomes
+from rules.hippogryph.absorption import Absorption
+from rules.hippogryph.scene import Contest, Hit, Place, State
+from rules.hippogryph.wording import ASK
+
+_FREE_INVOKE_KEYS = "123"
+_WAY_KEYS = "1234"
+_LONGEST_NAME = 18
+
+
+def offers(state: State) -> list[Offer]:
+    if state.scene.hits:
+        return _hit_offers(state, state.scene.hits[0])
+    if contest := state.scene.contest:
+        return [*_settling(state, contest), *_free_invokes(state, contest), *_changing(state, contest)]
+    return []
+
+
+def _as_it_stands(state: State, contest: Contest) -> str:
+    if not contest.succeeds:
+        return "it fails"
+    if contest.aim.action == "advantage":
+        return plural(2 if contest.outcome == "critical" else 1, "free invoke")
+    gains = [f"{harm.stress_from(state, contest)} stress"] if contest.aim.action == "attack" else []
+    gains += ["a hero point"] if outcomes.earns_reward(contest) else []
+    return listed(gains) or "it succeeds"
+
+
+def _cost_label(contest: Contest, size: str) -> str:
+    label = f"succeed at a {size} cost"
+    if contest.aim.action == "overcome" and size == "major":
+        return f"{label}, if the guide allows"
+    return f"{label}, and the other side gets the invoke" if contest.aim.new else label
+
+
+def _settling(state: State, contest: Contest) -> list[Offer]:
+    found = [Offer("enter", f"accept: {_as_it_stands(state, contest)}", "accept")]
+    if size := outcomes.cost_of_success(contest):
+        found.append(Offer("s", _cost_label(contest, size), "accept cost ", ready=False))
+    if outcomes.earns_reward(contest):
+        found.append(Offer("g", "an advantage, not the point", f"accept advantage={ASK}"))
+    return found
+
+
+def _free_invokes(state: State, contest: Contest) -> list[Offer]:
+    """Whoever is losing the roll comes first, since they are the likelier to want one."""
+    efforts = contest.efforts[::-1] if contest.succeeds else contest.efforts
+    free = [
+        (names.reference(state, state[effort.who]), place)
+        for effort in efforts
+        for place, _ in invoking.free_for(state, contest, state[effort.who])
+    ]
+    return [
+        Offer(key, f"{who} +2, free: {shorten(place.name, _LONGEST_NAME)}", f"{who}: invoke {_typed(state, place)}")
+        for key, (who, place) in zip(_FREE_INVOKE_KEYS, free, strict=False)
+    ]
+
+
+def _typed(state: State, place: Place) -> str:
+    # As a keyed argument, a name such as "Force" or "Reroll" cannot be taken for a flag.
+    named = f"name={quote(place.name)}" if place.name.lower() in ("force", "reroll") else quote(place.name)
+    return named if place.on is None else f"{named} on={names.reference(state, state[place.on])}"
+
+
+def _changing(state: State, contest: Contest) -> list[Offer]:
+    lines = [("i", "invoke +2", "invoke "), ("t", "re-roll", "invoke reroll ")]
+    if contest.actor.roll.dice:
+        lines.append(("w", "skills", "using "))
+    if contest.defender:
+        defender = names.reference(state, state[contest.defender.who])
+        lines.append(("y", f"{defender} invokes", f"{defender}: invoke "))
+    lines.append(("z", "step in", "defend by="))
+    if contest.aim.action == "attack" and contest.succeeds:
+        lines.append(("d", "stress", "accept stress="))
+    return [Offer(*each, ready=False) for each in lines]
+
+
+def _in_words(way: Absorption) -> str:
+    boxes = [f"{way.boxes} {'box' if way.boxes == 1 else 'boxes'}"] if way.boxes else []
+    return listed([*way.complications, *boxes])
+
+
+def _hit_offers(state: State, hit: Hit) -> list[Offer]:
+    """Enter takes the cheapest way as it is. A digit takes a way that will do, and asks for its words."""
+    ways = absorption.ways(state[hit.target].sheet, hit)
+    if not ways:
+        return [Offer("enter", "be taken out", "absorb")]
+    to_word = [way for way in ways if way.complications]
+    return [
+        Offer("enter", f"take {_in_words(ways[0])}", "absorb"),
+        *(
+            Offer(key, f"word {_in_words(way)}", " ".join(["absorb", *(f"{each}={ASK}" for each in way.complications)]))
+            for key, way in zip(_WAY_KEYS, to_word, strict=False)
+        ),
+        Offer("z", "give in, and be taken out", "taken-out"),
+    ]
