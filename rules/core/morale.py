@@ -1,14 +1,22 @@
-"""When a creature on autopilot has had enough."""
+"""The keys that set how a creature behaves on autopilot, and when it has had enough."""
 
 from typing import TYPE_CHECKING
 
-from rules.core.encounter import COWARDLY, AnyCombatant, AnyEncounter
+from rules.core.encounter import COWARDLY, TACTICS, AnyCombatant, AnyEncounter
+from rules.core.kinds import YES_NO, Kind, one_of, whole
+from rules.core.verbs import Key
 
 if TYPE_CHECKING:
     from rules.core.system import AnySystem
 
 FEARLESS = 100
 COWARDS_MORALE = 50
+
+PILOT_KEYS = (
+    Key("auto", Kind("on|off", YES_NO.read, lambda scope: ("on", "off")), "`next` plays its turns on the autopilot."),
+    Key("tactic", one_of(*TACTICS, label="TACTIC"), "`cunning` (the default), `brute`, `cowardly` or `random`."),
+    Key("morale", whole(1, FEARLESS), "On autopilot, it gives up once it or its side has lost this percentage."),
+)
 
 
 def morale_of(one: AnyCombatant) -> int:

@@ -19,12 +19,15 @@ _MOST_MOVES = 100
 
 @frozen
 class Chose(Event):
+    """Comes before each of the autopilot's commands, unless that only passes on a turn that it has been playing."""
+
     tag = "autopilot-chose"
+    cue = True
     who: Id
-    why: str
+    why: str = ""
 
     def tell(self, voice: Voice) -> str:
-        return f"Auto: {voice.name(self.who)} {self.why}"
+        return self.why and f"Auto: {voice.name(self.who)} {self.why}"
 
     def tone(self) -> Tone:
         return "dim"
@@ -68,7 +71,7 @@ class Pilot:
             if move.command.verb is not self._next:
                 self.make(one.id, move)
             elif interjected or not (interjected := self.interject()):
-                self.make(one.id, Move(passing) if passing else move)
+                self.make(one.id, Move(passing) if passing else move, cued=not count)
                 return True
         play.do(Command(self._next))
         return True
@@ -91,14 +94,14 @@ class Pilot:
                 self.make(who, move)
         return len(play.events) > before
 
-    def make(self, who: Id, move: Move) -> None:
+    def make(self, who: Id, move: Move, *, cued: bool = True) -> None:
         since = len(self.play.events)
-        self.carry_out(who, move)
+        self.carry_out(who, move, cued=cued)
         if self._alert:
             self._react(since)
 
-    def carry_out(self, who: Id, move: Move) -> None:
-        if move.why:
+    def carry_out(self, who: Id, move: Move, *, cued: bool = True) -> None:
+        if cued or move.why:
             self.play.emit(Chose(who, move.why))
         self.play.do(move.command)
 

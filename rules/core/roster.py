@@ -8,21 +8,11 @@ from attrs import frozen
 from rules.core import names, turns
 from rules.core.catalogue import Catalogue, catalogue_of
 from rules.core.copying import changed
-from rules.core.encounter import (
-    FOES,
-    OBJECT,
-    PARTY,
-    TACTICS,
-    AnyCombatant,
-    AnyEncounter,
-    Combatant,
-    Creature,
-    Id,
-    Sheet,
-)
+from rules.core.encounter import FOES, OBJECT, PARTY, AnyCombatant, AnyEncounter, Combatant, Creature, Id, Sheet
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Remarked, Voice
-from rules.core.kinds import NAME, YES_NO, Kind, Number, Scope, Several, Who, always, one_of, read_name, whole
+from rules.core.kinds import NAME, YES_NO, Kind, Number, Scope, Several, Who, always, one_of, read_name
+from rules.core.morale import PILOT_KEYS
 from rules.core.play import AnyPlay
 from rules.core.text import did_you_mean, fold, listed
 from rules.core.verbs import Key, KeyTable, verb
@@ -33,9 +23,7 @@ CORE_KEYS = (
     Key("side", one_of(PARTY, FOES, OBJECT), "Whose side it is on. An object takes no turn."),
     Key("hidden", YES_NO, "Kept from the players' view until `reveal`."),
     Key("group", NAME, "Waits outside the fight until `enter`."),
-    Key("auto", Kind("on|off", YES_NO.read, lambda scope: ("on", "off")), "`next` plays its turns on the autopilot."),
-    Key("tactic", one_of(*TACTICS, label="TACTIC"), "`cunning` (the default), `brute`, `cowardly` or `random`."),
-    Key("morale", whole(1, 100), "On autopilot, it gives up once it or its side has lost this percentage."),
+    *PILOT_KEYS,
 )
 
 
