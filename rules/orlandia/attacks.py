@@ -1,12 +1,11 @@
 """Attacks with a weapon, and the maneuvers that change one."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from rules.core.copying import changed
 from rules.core.dice import Dice, Roll
 from rules.core.effects import EffectImposed
-from rules.core.encounter import Effect, Id
+from rules.core.encounter import Effect
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
 from rules.core.kinds import NUMBER, Number, Several, Who, list_of
@@ -14,7 +13,7 @@ from rules.orlandia.arms import AttackName, keep_to_hand, places_named, routine,
 from rules.orlandia.budget import AS, BudgetSet, able_actors, action, spend
 from rules.orlandia.conditions import DISARMED, helplessness
 from rules.orlandia.groups import require_turn
-from rules.orlandia.harm import DAMAGE, Damage, DamageType, fell_just_now, hurt
+from rules.orlandia.harm import DAMAGE, Damage, DamageType, hurt
 from rules.orlandia.scene import EXTENDED, NO_COST, NORMAL, Fighter, FightPlay
 from rules.orlandia.sheet import DEAD, UP
 from rules.orlandia.strikes import (
@@ -29,16 +28,17 @@ from rules.orlandia.strikes import (
     weapon_force,
     weapon_skill,
 )
+from rules.orlandia.volleys import dealt_target, nobody_left, obvious_targets
 
 TWO_WEAPON_PENALTIES = (("first hand", -3), ("off hand", -6))
 DISARM_AC_FOR_WARRIORS = 18
 DISARM_AC_FOR_OTHERS = 20
 
 
-@action("attack", NORMAL, "d20 + BtH + Str or Dex against AC. flank adds 1, rear adds 2.", key="a")
+@action("attack", NORMAL, "d20 + BtH + Str or Dex against AC. flank adds 1, rear adds 2.", key="a", opens_line=True)
 def attack(
     play: FightPlay,
-    targets: Several,
+    targets: Several = (),
     total: Number | None = None,
     damage: Damage | None = None,
     type_: DamageType = "",
@@ -49,15 +49,19 @@ def attack(
     mod: Number = 0,
 ) -> None:
     """Several attackers, or the strikes of one routine, are dealt out among the targets in turn."""
+    if not targets and total is not None:
+        # A bare number can be the end of a name, so `attack 12 5` would mean Orc 12 in one fight and not in another.
+        raise NotUnderstood("WHO is missing: attack WHO TOTAL [DAMAGE]")
+    targets = targets or obvious_targets(play)
     said = flank or rear or mod or total is not None or damage or type_
     aim = Aim(flank, rear, mod, total, damage, type_) if said else PLAIN
     seat = able_actors(play).index(play.actor.id) if len(targets) > 1 else 0
-    if len(play.command.actors) > 1 and _all_felled(play, targets):
+    if len(play.command.actors) > 1 and nobody_left(play, targets):
         play.emit(Remarked(f"{play.actor.name} has nobody left to strike, and keeps its action"))
         return
     actor, strikes, chosen = _begin_attack(play, with_)
     for place in chosen[:1] if with_ or total is not None else chosen:
-        target = _pick_target(play, targets, seat)
+        target = dealt_target(play, targets, seat)
         was_up = require_target(play, actor, target).sheet.status == UP
         strike(play, actor, target, actor.sheet.attacks[place], aim)
         strikes.remove(place)
@@ -66,7 +70,7 @@ def attack(
         if fallen and (was_up or play[target].sheet.status == DEAD):
             break
     if not chosen:
-        strike(play, actor, require_target(play, actor, _pick_target(play, targets, seat)).id, None, aim)
+        strike(play, actor, require_target(play, actor, dealt_target(play, targets, seat)).id, None, aim)
     budget = play.state.scene.budget(actor.id)
     if play.state.round and tuple(strikes) != budget.routine and AS.name not in play.command.riders:
         play.emit(BudgetSet(actor.id, changed(budget, routine=tuple(strikes))))
@@ -86,18 +90,6 @@ def _begin_attack(play: FightPlay, name: str) -> tuple[Fighter, list[int], list[
         strikes = routine(actor, named[-1] if named else 0) if attacks else []
     chosen = keep_to_hand(play, actor, [place for place in strikes if named is None or place in named])
     return actor, strikes, chosen
-
-
-def _all_felled(play: FightPlay, targets: Sequence[Id]) -> bool:
-    return all(play[who].sheet.status != UP for who in targets) and any(fell_just_now(play, who) for who in targets)
-
-
-def _pick_target(play: FightPlay, targets: Sequence[Id], seat: int) -> Id:
-    if len(targets) == 1:
-        return targets[0]
-    standing = [who for who in targets if play[who].sheet.status == UP]
-    open_to_attack = standing or [who for who in targets if play[who].sheet.status != DEAD] or targets
-    return open_to_attack[seat % len(open_to_attack)]
 
 
 @action("called-shot", EXTENDED, "Take N off the roll, up to BtH, and add twice N to damage.")
@@ -188,10 +180,8 @@ def disarm(
 ) -> None:
     actor = spend(play)
     victim = require_target(play, actor, target)
-    if victim.has(DISARMED):
-        play.forbid(f"{victim.name} is disarmed already")
     if victim.sheet.attacks and all(each.natural for each in victim.sheet.attacks):
-        play.forbid(f"{victim.name} has only natural attacks, and no weapon to lose")
+        play.emit(Remarked(f"{victim.name} has only natural attacks listed, and would lose none of them"))
     warrior = actor.sheet.base_to_hit(hero=actor.hero) >= actor.sheet.rank - 1
     base = DISARM_AC_FOR_WARRIORS if warrior else DISARM_AC_FOR_OTHERS
     formula = base, (("level", victim.sheet.rank), ("Dex", victim.sheet.modifier("dex")))

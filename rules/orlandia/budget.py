@@ -69,7 +69,7 @@ class BudgetSet(Event):
 
 
 def action(
-    name: str, cost: str, help: str, *, aliases: tuple[str, ...] = (), key: str = ""
+    name: str, cost: str, help: str, *, aliases: tuple[str, ...] = (), key: str = "", opens_line: bool = False
 ) -> Callable[[Handler], Verb]:
     """Declare an entry of the action list. Its handler calls `spend`."""
 
@@ -79,7 +79,7 @@ def action(
             if len(play.command.actors) < 2 or not _sits_out(play, arguments.get("target")):
                 handler(play, **arguments)
 
-        return Verb(name, help, perform, cost.capitalize(), aliases, key)
+        return Verb(name, help, perform, cost.capitalize(), aliases, key, opens_line=opens_line)
 
     return declare
 

@@ -27,6 +27,10 @@ def parse_hit_dice(text: str) -> Dice:
     return dice
 
 
+def average_hit_points(hit_dice: Dice) -> int:
+    return max(1, int(hit_dice.mean))
+
+
 def parse_primes(text: str) -> tuple[str, ...]:
     """Read abilities parted by commas, or `physical`, `mental` or `none`."""
     primes: set[str] = set()
@@ -63,7 +67,7 @@ def build_sheet(
         raise NotUnderstood(f"A creature cannot start with {hp} hit points")
     dice = None if hit_dice is None else parse_hit_dice(str(hit_dice))
     if hp is None and dice:
-        hp = max(1, int(dice.mean))
+        hp = average_hit_points(dice)
     return Stats(
         hit_dice=dice,
         hp=hp,

@@ -25,7 +25,7 @@ CHARGE_DAMAGE = ("charge", 2)
 def charge(
     play: FightPlay,
     target: Who,
-    feet: Feet,
+    feet: Feet | None = None,
     *,
     by: Who | None = None,
     no_reach: bool = False,
@@ -36,12 +36,13 @@ def charge(
     total: Number | None = None,
     damage: Damage | None = None,
 ) -> None:
+    speed = play.actor.sheet.speed
+    feet = feet or speed
     actor = spend(play, "charges", f"{feet} ft, AC {CHARGING.melee:+}", target=target, feet=feet)
     require_target(play, actor, target)
     if hamper := hampered_by(play.state, actor):
         play.forbid(f"{actor.name} cannot charge {hamper}")
-    speed = actor.sheet.speed
-    if not speed <= feet <= RUN * speed:
+    if not 0 < speed <= feet <= RUN * speed:
         play.forbid(f"A charge covers one to two times normal movement: {speed} to {RUN * speed} ft for {actor.name}")
     set_off(play, actor)
     weapon = wielded(play, actor, with_, melee=True)

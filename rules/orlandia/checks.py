@@ -36,6 +36,13 @@ def roll_check(
     return play.roll(D20, one.id, purpose, _bonuses(one, ability, mod), called=called, against=against)
 
 
+def roll_checks(
+    play: FightPlay, rollers: Sequence[Fighter], ability: str, purpose: str, mod: int = 0
+) -> dict[Id, Roll]:
+    """A check for each, with one question for all the heroes."""
+    return play.roll_each(D20, purpose, {one.id: _bonuses(one, ability, mod) for one in rollers})
+
+
 def judge(play: FightPlay, one: Fighter, ability: str, level: int, purpose: str, roll: Roll) -> bool:
     """Log a check's roll against a challenge level, and say whether it succeeded."""
     against = challenge(one, ability, level)
@@ -61,7 +68,7 @@ def _check_all(
     elif called is not None:
         raise NotUnderstood("total= is one creature's roll, so name just one")
     else:
-        rolls = play.roll_each(D20, purpose, {one.id: _bonuses(one, ability, mod) for one in rollers})
+        rolls = roll_checks(play, rollers, ability, purpose, mod)
     return {one.id: judge(play, one, ability, level, purpose, rolls[one.id]) for one in rollers}
 
 

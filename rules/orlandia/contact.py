@@ -5,7 +5,7 @@ from attrs import frozen
 from rules.core.effects import lift_effect
 from rules.core.encounter import AnyEncounter, Effect, Id
 from rules.core.events import Event
-from rules.orlandia.conditions import GRAPPLED, PINNED
+from rules.orlandia.conditions import GRAPPLED, PINNED, SENSELESS, first_of
 from rules.orlandia.scene import Fight, Fighter, FightPlay, in_tag_order, with_scene
 from rules.orlandia.sheet import UP
 
@@ -43,6 +43,10 @@ def engaged_with(state: Fight, who: Id) -> list[Fighter]:
     return in_tag_order([state[other] for other in state.scene.engaged.get(who, _NOBODY)])
 
 
+def foes_in_melee(state: Fight, one: Fighter) -> list[Fighter]:
+    return [other for other in engaged_with(state, one.id) if other.side != one.side]
+
+
 def engage(play: FightPlay, one: Fighter, other: Fighter) -> None:
     both_up = one.sheet.status == other.sheet.status == UP
     if both_up and one.id != other.id and other.id not in play.state.scene.engaged.get(one.id, _NOBODY):
@@ -78,6 +82,13 @@ def after_effect(play: FightPlay, who: Id, ended: Effect) -> None:
     """A pin cannot outlast the grapple that it grew from."""
     if ended.name == GRAPPLED and ended.source is not None:
         let_go(play, ended.source, who, PINNED)
+
+
+def loosen_limp_grips(play: FightPlay) -> None:
+    """The sleeping and the paralysed hold nobody."""
+    for one in play.state.combatants.values():
+        if first_of(one, SENSELESS):
+            let_go_of_all(play, one.id)
 
 
 def release_everyone(play: FightPlay) -> None:

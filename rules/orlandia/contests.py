@@ -1,28 +1,10 @@
 """Opposed rolls. The actor's die comes first."""
 
-from attrs import frozen
-
-from rules.core.dice import D10, D20, Roll
+from rules.core.dice import D10, D20
 from rules.core.encounter import Id
-from rules.core.events import Event, Tested, Voice
-from rules.core.views import Tone
+from rules.core.events import Tested
 from rules.orlandia.scene import Fighter, FightPlay
 from rules.orlandia.strikes import that_count
-
-
-@frozen
-class Opposed(Event):
-    """The other side's roll in a contest."""
-
-    tag = "opposed"
-    who: Id
-    roll: Roll
-
-    def tell(self, voice: Voice) -> str:
-        return f"{voice.name(self.who)} opposes: {self.roll}"
-
-    def tone(self) -> Tone:
-        return "dim"
 
 
 def outmuscle(play: FightPlay, actor: Fighter, other: Fighter, purpose: str, margin: int, called: int | None) -> bool:
@@ -31,8 +13,8 @@ def outmuscle(play: FightPlay, actor: Fighter, other: Fighter, purpose: str, mar
     ours = play.roll(D20, actor.id, purpose, that_count(("Str", actor.sheet.modifier("str"))), called=called)
     theirs = play.roll(D20, other.id, "Str to resist", that_count(("Str", other.sheet.modifier("str"))))
     won = ours.total - theirs.total >= margin
-    play.emit(Opposed(other.id, theirs))
-    play.emit(Tested(actor.id, purpose, ours, theirs.total, "success" if won else "failure", target=other.id))
+    outcome = "success" if won else "failure"
+    play.emit(Tested(actor.id, purpose, ours, theirs.total, outcome, target=other.id, opposing=theirs))
     return won
 
 

@@ -11,7 +11,7 @@ from rules.core.encounter import AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
 from rules.core.text import either
-from rules.orlandia.budget import able_actors, action, hindrance_to, spend
+from rules.orlandia.budget import AS, able_actors, action, hindrance_to, spend
 from rules.orlandia.contests import roll_off
 from rules.orlandia.groups import require_turn
 from rules.orlandia.scene import NO_COST, Fight, Fighter, FightPlay, with_scene
@@ -98,6 +98,8 @@ def delay(play: FightPlay) -> None:
 
 def _delayer(play: FightPlay) -> Fighter:
     """Who steps back in. The name may be left out when only one is delaying."""
+    if AS.name in play.command.riders:
+        raise NotUnderstood(f"{play.command.verb.name} only brings the turn back: give as= on what is done with it")
     waiting = delayers(play.state)
     if play.named is None and len(waiting) > 1:
         names = either(one.name for one in waiting)

@@ -7,20 +7,24 @@ from rules.core.body import wants_hit_dice, with_body
 from rules.core.copying import changed
 from rules.core.events import Remarked
 from rules.orlandia.bestiary import Bestiary
-from rules.orlandia.building import hit_point_dice, with_keys
+from rules.orlandia.building import average_hit_points, hit_point_dice, with_keys
 from rules.orlandia.harm import status_of
 from rules.orlandia.scene import Fighter, FightPlay
 from rules.orlandia.sheet import DYING, Stats
 
-_OWN_CREATURE = Remarked("With hd= this is a creature of your own, and takes nothing from the starter bestiary")
+_STAT_LINE = {"hd", "hp", "ac"}
+_OWN_CREATURE = Remarked("With hd=, hp= and ac= it is a creature of your own, and takes nothing from the bestiary")
 
 
 def equip(play: FightPlay, one: Fighter, keys: Mapping[str, Any], *, fresh: bool) -> Stats:
     sheet = one.sheet
-    if fresh and "hd" in keys and (starter := Bestiary().creature(one.kind)) and starter.sheet is sheet:
+    if fresh and keys.keys() >= _STAT_LINE and (starter := Bestiary().creature(one.kind)) and starter.sheet is sheet:
         sheet = Stats()
         if _OWN_CREATURE not in play.events:
             play.emit(_OWN_CREATURE)
+    if fresh and "hd" in keys and sheet.hit_dice:
+        # The listed hit points went with the listed hit dice.
+        sheet = changed(sheet, hp=average_hit_points(keys["hd"]), max_hp=average_hit_points(keys["hd"]))
     sheet = with_keys(sheet, keys, fresh=fresh)
     sheet = with_body(sheet, keys, fresh=fresh, rolled_hp=_rolled_hit_points(play, sheet, keys))
     if "status" in keys:

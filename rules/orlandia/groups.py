@@ -61,7 +61,9 @@ def require_turn(play: FightPlay, one: Fighter) -> None:
     if one.id in state.scene.delaying:
         play.forbid(f"{one.name} is delaying: act or interrupt brings the turn back")
     elif not is_up(state, one):
-        play.forbid(f"It is not {one.name}'s turn, and only Free actions may be taken out of turn")
+        alike = len(play.command.actors) > 1 and INITIATIVE.of(state) != "group" and not one.hero
+        advice = ". With option initiative=group, like monsters share a turn" * alike
+        play.forbid(f"It is not {one.name}'s turn, and only Free actions may be taken out of turn{advice}")
     elif one.id not in state.acted:
         play.emit(TurnShared(one.id))
         expire_at_turn(play, (one.id,), "start")

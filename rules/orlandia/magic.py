@@ -19,6 +19,7 @@ from rules.orlandia.strikes import Aim, require_target, roll_to_hit, skill, woun
 TOUCH_AC = 10
 # A spell this many levels below the caster's highest takes only a Normal action.
 MASTERY = 3
+HIGHEST_SPELL = 9
 
 
 def casting_cost(sheet: Stats, level: int) -> str:
@@ -37,7 +38,7 @@ def _touch(play: FightPlay, actor: Fighter, target: Id, aim: Aim) -> None:
 @action("cast", "By level", "Level 0 is Simple; 3 below your highest is Normal; others Extended.", key="z")
 def cast(
     play: FightPlay,
-    level: Annotated[int, whole(0, 9)],
+    level: Annotated[int, whole(0, HIGHEST_SPELL)],
     name: What = "",
     *,
     touch: Who | None = None,

@@ -33,6 +33,10 @@ def hampered_by(state: Fight, one: Fighter) -> str:
     return "while blind" if first_of(one, BLIND) else ""
 
 
+def furthest_move(state: Fight, one: Fighter) -> int:
+    return one.sheet.speed * (TERRAIN_LIMIT.number(state) if hampered_by(state, one) else SPRINT)
+
+
 def set_off(play: FightPlay, one: Fighter) -> None:
     """Whoever is held stays put, and whoever holds another lets go to move."""
     if one.has(GRAPPLED):
@@ -41,11 +45,9 @@ def set_off(play: FightPlay, one: Fighter) -> None:
 
 
 def _require_range(play: FightPlay, one: Fighter, feet: int) -> None:
-    speed = one.sheet.speed
-    if (hamper := hampered_by(play.state, one)) and feet > (most := speed * TERRAIN_LIMIT.number(play.state)):
-        play.forbid(f"{one.name} can move no more than {most} ft {hamper}")
-    if feet > SPRINT * speed:
-        play.forbid(f"{one.name} can move no more than four times normal movement, {SPRINT * speed} ft")
+    if feet > (most := furthest_move(play.state, one)):
+        why = hampered_by(play.state, one) or "in a round, which is four times normal movement"
+        play.forbid(f"{one.name} can move no more than {most} ft {why}")
 
 
 @action("move", "By distance", "Half move is Simple, full Normal; 2x or 4x is Extended and lowers AC.", key="w")
@@ -56,6 +58,8 @@ def move(play: FightPlay, feet: Feet) -> None:
         stance = SPRINTING if feet > RUN * speed else RUNNING
         ranged = f", {stance.ranged:+} against missiles" if stance.ranged else ""
         actor = spend(play, "runs", f"{feet} ft, AC {stance.melee:+} in melee{ranged}", cost=EXTENDED, feet=feet)
+        # Outside a fight no turn comes to end the last run.
+        lift(play, actor.id, (RUNNING if stance is SPRINTING else SPRINTING).name)
         adopt(play, actor.id, stance)
     else:
         actor = spend(

@@ -20,10 +20,16 @@ INITIATIVE = Option(
     "With `group`, like monsters share one die and may act in one command.",
 )
 TERRAIN = Option(
-    "terrain", "normal", one_of("normal", "difficult"), "Difficult ground forbids charging and limits movement."
+    "terrain",
+    "normal",
+    one_of("normal", "difficult", aliases={"clear": "normal", "rough": "difficult"}),
+    "Difficult ground forbids charging and limits movement.",
 )
 VISIBILITY = Option(
-    "visibility", "normal", one_of("normal", "limited"), "Limited visibility forbids charging and limits movement."
+    "visibility",
+    "normal",
+    one_of("normal", "limited", aliases={"clear": "normal"}),
+    "Limited visibility forbids charging and limits movement.",
 )
 
 TERRAIN_LIMIT = _house("terrain-limit", 1, whole(1, 4), "The most that a hampered move covers, in normal movements.")

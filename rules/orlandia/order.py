@@ -15,10 +15,9 @@ from rules.core.events import Event, Voice
 from rules.core.initiative import InitiativeSet, sort_order
 from rules.core.verbs import verb
 from rules.core.views import Tone
-from rules.orlandia.conditions import READY
 from rules.orlandia.grappling import keep_pin
 from rules.orlandia.groups import SharedTurnEnded, fellows, likeness, require_turn
-from rules.orlandia.readiness import was_ready
+from rules.orlandia.readiness import quick_off_the_mark
 from rules.orlandia.scene import Fight, Fighter, FightPlay, Scene, in_tag_order
 
 # What Ready earns, and what a delay carried into the next round gives.
@@ -71,9 +70,7 @@ def open_round(play: FightPlay) -> None:
     here = in_tag_order([state.combatants[who] for who in state.order if who in state.combatants])
     standing = [one for one in here if play.system.takes_turn(one)]
     fixed = _given(standing) if state.round == 1 else dict.fromkeys(state.scene.delaying, TOP_INITIATIVE)
-    for one in standing:
-        if one.has(READY) and was_ready(play, one):
-            fixed[one.id] = TOP_INITIATIVE
+    fixed.update(dict.fromkeys(quick_off_the_mark(play, standing), TOP_INITIATIVE))
     bands = _bands(state, standing, fixed)
     rolls = play.roll_each(D10, "initiative", {leader: () for leader in bands if leader not in fixed})
     faces = _settle_ties(play, {who: (fixed[who] if who in fixed else rolls[who].total,) for who in bands})

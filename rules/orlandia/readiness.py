@@ -1,5 +1,6 @@
 """Between fights: standing ready, and letting time pass."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from attrs import frozen
@@ -13,12 +14,12 @@ from rules.core.kinds import whole
 from rules.core.text import listed, plural
 from rules.core.verbs import verb
 from rules.orlandia.budget import action, spend
-from rules.orlandia.checks import judge, roll_check
+from rules.orlandia.checks import judge, roll_checks
 from rules.orlandia.conditions import READY
 from rules.orlandia.harm import bleed, restore, the_dying
 from rules.orlandia.options import ROUND_SECONDS
-from rules.orlandia.scene import NO_COST, Fighter, FightPlay, SceneCleared
-from rules.orlandia.sheet import DEAD, UP, Stats
+from rules.orlandia.scene import NO_COST, Fighter, FightPlay, SceneCleared, standing_foes
+from rules.orlandia.sheet import DEAD, Stats
 
 MINUTES_A_DAY = 24 * 60
 
@@ -54,12 +55,17 @@ def ready(play: FightPlay) -> None:
     play.emit(EffectImposed(actor.id, Effect(READY)))
 
 
-def was_ready(play: FightPlay, one: Fighter) -> bool:
-    """Make the Wisdom check of someone who stood ready, against the weakest enemy."""
-    enemies = [enemy for enemy in play.state.opponents(one) if enemy.sheet.status == UP]
-    level = min((enemy.sheet.rank for enemy in enemies), default=0)
-    lift(play, one.id, READY)
-    return judge(play, one, "wis", level, "ready", roll_check(play, one, "wis", level, "ready"))
+def quick_off_the_mark(play: FightPlay, fighters: Sequence[Fighter]) -> list[Id]:
+    """Those who stood ready and pass their Wisdom check, which is against the weakest enemy."""
+    if not (watchful := [one for one in fighters if one.has(READY)]):
+        return []
+    rolls, quick = roll_checks(play, watchful, "wis", "ready"), []
+    for one in watchful:
+        lift(play, one.id, READY)
+        level = min((enemy.sheet.rank for enemy in standing_foes(play.state, one)), default=0)
+        if judge(play, one, "wis", level, "ready", rolls[one.id]):
+            quick.append(one.id)
+    return quick
 
 
 def _pass_time(play: FightPlay, minutes: int) -> None:

@@ -9,7 +9,7 @@ from rules.core.copying import changed
 from rules.core.encounter import AnyEncounter, Combatant, Encounter, Id
 from rules.core.events import Event
 from rules.core.play import Play
-from rules.orlandia.sheet import Stats
+from rules.orlandia.sheet import UP, Stats
 
 FREE, SIMPLE, NORMAL, EXTENDED = COSTS = ("free", "simple", "normal", "extended")
 NO_COST = "none"
@@ -75,6 +75,10 @@ def with_scene(state: AnyEncounter, **changes: Any) -> AnyEncounter:
 
 def in_tag_order(fighters: list[Fighter]) -> list[Fighter]:
     return sorted(fighters, key=lambda one: (len(one.tag), one.tag))
+
+
+def standing_foes(state: Fight, of: Fighter) -> list[Fighter]:
+    return [foe for foe in state.opponents(of) if foe.sheet.status == UP]
 
 
 @frozen

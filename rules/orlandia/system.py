@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from rules.core import body, initiative
+from rules.core import body, effects, initiative
 from rules.core.encounter import Effect, Encounter, Id
 from rules.core.shelf import Shelf
 from rules.core.system import System
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer
 from rules.orlandia import (
+    affording,
     armour,
     attacks,
     brawling,
@@ -21,7 +22,6 @@ from rules.orlandia import (
     chores,
     conditions,
     contact,
-    contests,
     delaying,
     equipping,
     grappling,
@@ -35,6 +35,7 @@ from rules.orlandia import (
     readiness,
     scene,
     views,
+    volleys,
 )
 from rules.orlandia.bestiary import Bestiary
 from rules.orlandia.scene import COSTS, Fight, Fighter, FightPlay, Scene, SceneCleared
@@ -47,7 +48,7 @@ class Orlandia(System[Stats, Scene]):
     sheet_type = Stats
     modules = (
         *(attacks, movement, charging, magic, grappling, brawling, chores, delaying, readiness),
-        *(harm, checks, order, options, body, initiative, budget, contact, contests, groups, scene),
+        *(harm, checks, order, options, body, initiative, budget, contact, groups, scene, volleys),
     )
     keys = building.KEYS
     riders = (budget.AS,)
@@ -64,6 +65,11 @@ class Orlandia(System[Stats, Scene]):
 
     def bestiary(self) -> Shelf:
         return Bestiary()
+
+    def settle(self, play: FightPlay) -> None:
+        volleys.tally(play)
+        if play.command.verb is effects.condition:
+            contact.loosen_limp_grips(play)
 
     def open_round(self, play: FightPlay) -> None:
         order.open_round(play)
@@ -130,7 +136,10 @@ class Orlandia(System[Stats, Scene]):
         return views.budget_lines(state, combatant)
 
     def can_afford(self, state: Fight, combatant: Fighter, action: Verb) -> bool:
-        return choices.can_afford(state, combatant, action)
+        return affording.can_afford(state, combatant, action)
+
+    def by_cost(self, state: Fight, combatant: Fighter, actions: Sequence[Verb]) -> dict[str, list[str]]:
+        return affording.by_cost(state, combatant, actions)
 
     def shortcuts(self, state: Fight, combatant: Fighter) -> Sequence[Offer]:
         return offers.shortcuts(state, combatant)

@@ -18,7 +18,7 @@ from rules.orlandia.strikes import weapon_force, weapon_skill
 from rules.orlandia.weapons import TRAITS, Attack
 
 _TIE = "\u00a0"
-_MOST_NAMED = 3
+_MOST_NAMED = 2
 _NUMBERED = 10
 
 
@@ -43,8 +43,6 @@ def sheet_lines(state: Fight, one: Fighter) -> list[Line]:
         *_contact_lines(state, one),
         *(_attack_line(one, place, attack) for place, attack in enumerate(sheet.attacks)),
         *(effect_line(state, effect, meaning(state, effect.name)) for effect in shown),
-        *([[(sheet.special, "plain")]] if sheet.special else []),
-        _scores(one),
         *_details(one),
     ]
 
@@ -89,7 +87,9 @@ def _contact_lines(state: Fight, one: Fighter) -> Iterator[Line]:
     }
     for relation, others in relations.items():
         if others:
-            names = listed(each.name if len(others) <= _MOST_NAMED else each.tag for each in others)
+            names = listed(
+                f"{each.name}{_TIE}({each.tag})" if len(others) <= _MOST_NAMED else each.tag for each in others
+            )
             yield [(f"{relation} ", "dim"), (names, "accent")]
 
 
@@ -106,20 +106,18 @@ def _attack_line(one: Fighter, place: int, attack: Attack) -> Line:
     ]
 
 
-def _scores(one: Fighter) -> Line:
-    """Each modifier, with a star on the primes."""
-    spans: list[Span] = []
-    for ability in ABILITIES:
-        prime = ability in one.sheet.primes
-        text = f"{ability.capitalize()}{'*' * prime}{one.sheet.modifier(ability):+} "
-        spans.append((text, "plain" if prime else "dim"))
-    return spans
-
-
 def _details(one: Fighter) -> Iterator[Line]:
     sheet = one.sheet
+    if sheet.special:
+        yield [(sheet.special, "plain")]
     if sheet.attacks and len(strikes := routine(one, 0)) > 1:
         yield [("Routine: ", "dim"), (", ".join(sheet.attacks[place].name for place in strikes), "plain")]
+    if modifiers := [
+        f"{each.capitalize()}{_TIE}{sheet.modifier(each):+}" for each in ABILITIES if sheet.modifier(each)
+    ]:
+        yield [("  ".join(modifiers), "plain")]
+    if sheet.primes:
+        yield [("Primes ", "dim"), (" ".join(map(str.capitalize, sheet.primes)), "plain")]
     if sheet.spell_level is not None:
         quick = sheet.spell_level - MASTERY
         yield [(f"Spells to level {sheet.spell_level}", "plain"), (f", Normal to {quick}" if quick > 0 else "", "dim")]
