@@ -40,6 +40,10 @@ def complete(line: str, scope: Scope) -> Completion:
         return Completion(last.start, (*verbs, *actors))
     if (verb := scope.system.verbs.get(before[0].bare)) is None:
         return Completion()
+    if len(before) >= len(verb.parameters) and any(each.kind and each.kind.is_command for each in verb.parameters):
+        offset = before[len(verb.parameters) - 1].end + 1
+        inner = complete(line[offset:], scope)
+        return Completion(offset + inner.start, inner.options, inner.verb or verb)
     start, options = _arguments(verb, before[1:], last, scope)
     return Completion(start, tuple(dict.fromkeys(options)), verb)
 

@@ -56,6 +56,8 @@ class Kind:
     joins: Callable[[str, Scope], bool] | None = None
     # Takes the rest of the line as typed, quotes and all.
     verbatim: bool = False
+    # That rest is a command in its own right, and is completed as one.
+    is_command: bool = False
     # Straight after the argument before it, `force` is a value of this kind and not the GM's override.
     names_force: bool = False
     # In place of `suggest` where the values run to thousands: the best few for what has been typed.

@@ -1,19 +1,32 @@
-"""What Enter would do: a command decided as far as its first die, which is never thrown."""
+"""What Enter would do: a command decided as far as its first die, which is never thrown, and its odds."""
 
+from contextlib import suppress
+
+from rules.core import odds
 from rules.core.autopilot import take_step
 from rules.core.decision import History
 from rules.core.dice import Bonus, Dice, Roll
 from rules.core.encounter import Id
-from rules.core.errors import Question
+from rules.core.errors import Question, Refusal
 from rules.core.game import Game
 from rules.core.grammar import parse
 from rules.core.log import narrate
 from rules.core.play import Answers, AnyPlay
+from rules.core.reckoning import Reckoning
 from rules.core.sources import TableDice
+from rules.core.turns import TurnBegan
+from rules.core.verbs import Command
+
+# Enough for all the odds of a plain attack, and a few milliseconds' work.
+EFFORT_AT_A_TIME = 600
 
 
 class _AtTheDice(Exception):
     """Carries the words for the roll that a preview stopped at."""
+
+
+class _AtALoneDie(_AtTheDice):
+    """The die is nobody's roll, as when the autopilot picks at random, so it has no odds."""
 
 
 class _Rehearsal(AnyPlay):
@@ -31,29 +44,77 @@ class _Rehearsal(AnyPlay):
             return super().roll(dice, by, purpose, bonuses, called=called, against=against)
         whole = dice.plus(sum(amount for _, amount in bonuses))
         subject = ", ".join(filter(None, ("" if by is None else self[by].name, purpose)))
-        needs = "" if against is None else f" vs {against}, needs {against - whole.flat} on the die"
-        raise _AtTheDice(f"{subject}: {whole}{needs}".removeprefix(": "))
+        raise _AtTheDice(f"{subject}: {whole}{'' if against is None else f' vs {against}'}".removeprefix(": "))
 
 
 class _UnseenDice(TableDice):
     def _next(self, sides: int) -> int:
         if not self.has_typed():
-            raise _AtTheDice(f"rolls a d{sides}")
+            raise _AtALoneDie("The dice decide")
         return super()._next(sides)
 
 
+class Preview:
+    """Raises the command's `Refusal`. Long odds are worked out a little at a time, for as long as it is `busy`."""
+
+    def __init__(self, game: Game, text: str) -> None:
+        self._game = game
+        self._reckoning: Reckoning | None = None
+        command = parse(text, game.scope())
+        if command.verb is odds.odds:
+            command = odds.asked_about(command, game.scope())
+        if command.verb.role == "history":
+            history = History(game, text, Answers(can_ask=True), previewing=True)
+            self._told = [line.text for line in command.verb.handler(history, **command.arguments).log]
+        elif command.verb.role == "query":
+            self._told = [line.text for line in game.decide(text).log]
+        else:
+            self._told = self._rehearse(command)
+        self.work()
+
+    def _rehearse(self, command: Command) -> list[str]:
+        game, ending = self._game, []
+        play = _Rehearsal(game.system, game.state, _UnseenDice("", command.faces), game.shelf, Answers(can_ask=True))
+        try:
+            take_step(play, command)
+        except (_AtALoneDie, Question) as stop:
+            ending = [str(stop)]
+        except _AtTheDice as stop:
+            ending = [str(stop)]
+            if not any(isinstance(event, TurnBegan) for event in play.events):
+                scene = AnyPlay(game.system, game.state, play.dice, game.shelf)
+                self._reckoning = Reckoning(scene, command)
+        return [*(line.text for line in narrate(game.state, play.events)), *ending]
+
+    @property
+    def busy(self) -> bool:
+        return self._reckoning is not None and not self._reckoning.done
+
+    def work(self) -> None:
+        # A number that nobody has given, such as an AC, leaves the command standing and only its odds unknown.
+        with suppress(Refusal):
+            if self._reckoning:
+                self._reckoning.work(EFFORT_AT_A_TIME)
+
+    @property
+    def lines(self) -> list[str]:
+        """What the command would log before any die falls, then the roll with its odds."""
+        reckoning = self._reckoning
+        if reckoning is None or not (words := odds.in_words(reckoning, self._game.system.harm_unit)):
+            return self._told
+        *before, roll = self._told
+        if test := reckoning.test:
+            subject = f"{self._game.state[test.who].name}, {test.purpose}: "
+            if not roll.startswith(subject):
+                words[0] = subject + words[0]
+            elif reckoning.needs:
+                roll += f", needs {reckoning.needs}"
+        return [*before, " · ".join([roll, *words])]
+
+
 def preview(game: Game, text: str) -> list[str]:
-    """The lines that the command would log before any die falls, then the roll. Raises its `Refusal`."""
-    command = parse(text, game.scope())
-    if command.verb.role == "history":
-        history = History(game, text, Answers(can_ask=True), previewing=True)
-        return [line.text for line in command.verb.handler(history, **command.arguments).log]
-    if command.verb.role == "query":
-        return [line.text for line in game.decide(text).log]
-    play = _Rehearsal(game.system, game.state, _UnseenDice("", command.faces), game.shelf, Answers(can_ask=True))
-    ending = []
-    try:
-        take_step(play, command)
-    except (_AtTheDice, Question) as stop:
-        ending = [str(stop)]
-    return [*(line.text for line in narrate(game.state, play.events)), *ending]
+    """A preview's lines, with its odds worked out in full."""
+    shown = Preview(game, text)
+    while shown.busy:
+        shown.work()
+    return shown.lines

@@ -6,7 +6,20 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any, Generic
 
-from rules.core import amending, autopilot, effects, events, keeping, options, pilot, roster, table, turns, undoing
+from rules.core import (
+    amending,
+    autopilot,
+    effects,
+    events,
+    keeping,
+    odds,
+    options,
+    pilot,
+    roster,
+    table,
+    turns,
+    undoing,
+)
 from rules.core.encounter import OBJECT, C, Combatant, Effect, Encounter, Id, S
 from rules.core.events import Event
 from rules.core.options import Option
@@ -17,7 +30,7 @@ from rules.core.tactics import Tactics
 from rules.core.verbs import Choices, Key, Verb
 from rules.core.views import Health, Line, Offer, Panel
 
-_CORE_MODULES = (events, turns, roster, keeping, effects, table, options, undoing, amending, autopilot, pilot)
+_CORE_MODULES = (events, turns, roster, keeping, effects, table, options, undoing, amending, autopilot, pilot, odds)
 
 
 class System(ABC, Generic[S, C]):
@@ -36,6 +49,8 @@ class System(ABC, Generic[S, C]):
     conditions: Sequence[str] = ()
     # Whether `add` takes an unknown name with no keys.
     name_is_enough = False
+    # What `Event.harm` counts.
+    harm_unit = "damage"
     # How the autopilot picks among `choices`.
     tactics: Tactics[S, C] = Tactics()
 
@@ -79,6 +94,10 @@ class System(ABC, Generic[S, C]):
         """The creatures that come with the system."""
         return Shelf()
 
+    def roams(self, sheet: S) -> bool:
+        """Whether solo mode may draw this creature of the bestiary as a random foe."""
+        return True
+
     def scribe(self) -> Scribe[S]:
         """What the library needs to know about the system's sheets."""
         return Scribe()
@@ -90,6 +109,9 @@ class System(ABC, Generic[S, C]):
 
     def settle(self, play: Play[S, C]) -> None:
         """After each command."""
+
+    def let_stand(self, play: Play[S, C]) -> None:
+        """Settle whatever a roll has left open in the plainest way, so that `odds` can see the harm that it does."""
 
     def open_round(self, play: Play[S, C]) -> None:
         """A round has begun, the first included, and nobody is up yet. Set the order here."""

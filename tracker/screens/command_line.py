@@ -6,7 +6,7 @@ from rules.core.completion import Completion, complete, ranked
 from rules.core.errors import AgainstRules, Refusal
 from rules.core.grammar import LONGEST_COMMAND
 from rules.core.kinds import Scope
-from rules.core.preview import preview
+from rules.core.preview import Preview
 from rules.core.text import shorten
 from tracker.drawing import Row, clip, spread, width_of
 from tracker.screens.prompt import Prompt
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _MOST_PREVIEWED = 6
 _MOST_OFFERED = 20
+_BETWEEN_WORK = 0.005
 
 
 class CommandLine(Prompt):
@@ -27,6 +28,7 @@ class CommandLine(Prompt):
         self._cycle: tuple[str, Completion, int] | None = None
         # While the history is walked: the line as typed, and how far back we are.
         self._recall: tuple[str, int] | None = None
+        self._previewed: tuple[str, Preview] | None = None
 
     def press(self, key: str) -> None:
         cycle, recall, self._cycle, self._recall = self._cycle, self._recall, None, None
@@ -85,6 +87,22 @@ class CommandLine(Prompt):
         options = [(f" {text}", "accent" if index == chosen else "dim") for index, text in shown]
         return spread(typed, [*clip([("tab", "border"), *options], room), (" ", "plain")], width)
 
+    def _preview(self, text: str) -> Preview:
+        if self._previewed is None or self._previewed[0] != text:
+            self._previewed = self.interval = None
+            self._previewed = text, Preview(self._fight.game, text)
+            self.interval = _BETWEEN_WORK if self._previewed[1].busy else None
+        return self._previewed[1]
+
+    def tick(self) -> bool:
+        """Long odds are worked out between keys."""
+        assert self._previewed
+        shown, self.interval = self._previewed[1], None
+        before = shown.lines
+        shown.work()
+        self.interval = _BETWEEN_WORK if shown.busy else None
+        return shown.lines != before
+
     def help_line(self) -> Row:
         text = self.editor.text.strip()
         if not text:
@@ -93,7 +111,7 @@ class CommandLine(Prompt):
             return [(f" {typed[0].help}", "dim")]
         found = self._completion()
         try:
-            lines = preview(self._fight.game, text)
+            lines = self._preview(text).lines
         except AgainstRules as refusal:
             return [(f" ✗ {refusal}", "warn")]
         except Refusal as refusal:
