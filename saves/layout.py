@@ -26,7 +26,7 @@ _decode = json.JSONDecoder().decode
 
 
 def record_line(record: Any) -> bytes:
-    return f",{_encode(record)}\n".encode()
+    return f",{_encode(record)}\n".encode(errors="backslashreplace")
 
 
 def lay_out(system: str, seed: int, records: Iterable[Any], version: int | None = None) -> bytes:

@@ -9,7 +9,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 Piece = tuple[str, str]
 Row = Sequence[Piece]
 
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _WORDS = re.compile(r"[^ ]+| +")
 _INDENT = 2
 
