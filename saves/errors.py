@@ -16,5 +16,13 @@ class DamagedSave(SaveError):
         self.sound = sound
 
 
+class OtherSystem(SaveError):
+    """A file to import is sound, but is for `system`."""
+
+    def __init__(self, message: str, system: str) -> None:
+        super().__init__(message)
+        self.system = system
+
+
 def explain(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
