@@ -105,6 +105,17 @@ def wrap_all(lines: Iterable[Row], width: int) -> list[Row]:
     return [row for line in lines for row in wrap(line, width)]
 
 
+def flow(items: Iterable[Row], width: int) -> list[Row]:
+    """As many items to a row as fit whole."""
+    rows: list[Row] = []
+    for item in items:
+        if rows and width_of(joined := [*rows[-1], ("  ", "plain"), *item]) <= width:
+            rows[-1] = joined
+        else:
+            rows.append(item)
+    return rows
+
+
 def inside(width: int) -> int:
     """The room for text in a box of this width."""
     return max(1, width - 4)

@@ -47,6 +47,8 @@ class System(ABC, Generic[S, C]):
     riders: Sequence[Key] = ()
     # Conditions to suggest. Any other name is allowed too.
     conditions: Sequence[str] = ()
+    # The verbs whose keys stay in view at the foot of the screen.
+    hinted: Sequence[str] = ("attack", "damage", "heal", "condition")
     # Whether `add` takes an unknown name with no keys.
     name_is_enough = False
     # What `Event.harm` counts.

@@ -17,9 +17,7 @@ from tracker.drawing import text_of
 from tracker.screens.fight import FightScreen
 from tracker.screens.start import StartScreen
 
-NAMED = (
-    "enter escape tab shift+tab backspace delete up down left right home end pageup pagedown f1 ctrl+w ctrl+u ctrl+t"
-)
+NAMED = "enter escape tab shift+tab backspace delete up down left right home end pageup pagedown ctrl+w ctrl+u ctrl+t"
 KEYS = [
     *ascii_lowercase * 3,
     *ascii_uppercase[:12],

@@ -8,7 +8,7 @@ from rules.core.encounter import AnyEncounter, Id
 from rules.core.system import AnySystem
 from rules.core.views import Offer
 from tracker.chronicle import Chronicle
-from tracker.drawing import Row, beside, box, inside, wrap_all
+from tracker.drawing import Row, beside, box, flow, inside, wrap_all
 from tracker.keymap import key_name
 from tracker.panes import combatant, initiative, log
 from tracker.panes.budget import BudgetPane
@@ -87,7 +87,7 @@ class Board:
 
     def _blocks(self, width: int, most: int, *, fill: bool = False) -> list[Row]:
         """Urgent blocks take what they need first, but every block keeps at least one row."""
-        blocks = sorted(self._with_offers(), key=lambda block: not block.urgent)[: most // _LEAST_BOX]
+        blocks = sorted(self._with_offers(width), key=lambda block: not block.urgent)[: most // _LEAST_BOX]
         rows: list[Row] = []
         for index, block in enumerate(blocks, 1):
             lines = wrap_all(block.lines, inside(width))
@@ -97,13 +97,14 @@ class Board:
             rows += box(block.title, lines, width, height, foot=foot, lit=block.urgent)
         return rows
 
-    def _with_offers(self) -> list[Block]:
+    def _with_offers(self, width: int) -> list[Block]:
         """The offers go under the urgent panel that they answer, or else in a box of their own."""
         blocks = [
             *(Block(each.title, each.lines, each.urgent) for each in self.system.panels(self.state)),
             *self.extras,
         ]
-        keys: list[Row] = [[(f"{key_name(offer.key)} ", "accent"), (offer.label, "plain")] for offer in self.offers]
+        offers = ([(f"{key_name(offer.key)} ", "accent"), (offer.label, "plain")] for offer in self.offers)
+        keys = flow(offers, inside(width))
         for index, block in enumerate(blocks):
             if block.urgent:
                 blocks[index] = Block(block.title, [*block.lines, *keys], urgent=True)

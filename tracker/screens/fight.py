@@ -26,7 +26,7 @@ from tracker.screens.command_line import CommandLine
 from tracker.screens.prompt import Prompt
 from tracker.selection import Selection
 
-_HINTED = ("next", "attack", "damage", "heal", "condition", "add", "undo", "menu", "command", "redo", "find", "quit")
+_HINTED = ("add", "undo", "menu", "command", "log", "replay", "bestiary", "forecast", "auto", "quit")
 _PLAYERS_ROLL = Offer("p", "Players roll their own dice, and are asked for each", f"option {PLAYERS_ROLL.name}=on")
 _MOST_RECALLED = 500
 
@@ -191,5 +191,6 @@ class FightScreen(Screen):
         status = [("NOT SAVING", "bad")] if self.trouble else [("saved", "dim")]
         rows = [bars.header(self.save.path.stem, system, state, status, width), *board.draw(width, height - 3)]
         notice = bars.notice_rows(self.desk.notice if self.desk.screens[-1] is self else None, width)
-        hinted = [(key_for(name), "start" if name == "next" and not state.round else name) for name in _HINTED]
+        hinted = [(key_for("next"), "next" if state.round else "start")]
+        hinted += [(key_for(name), name) for name in (*system.hinted, *_HINTED)]
         return [*rows[: height - 1 - len(notice)], *notice, bars.hints(hinted, width, (key_for("help"), "help"))]
