@@ -16,6 +16,7 @@ from tracker.bugs import log_bug
 COMMANDS = {
     "demo": ("demo", "play a copy of a bundled fight"),
     "run": ("run", "apply commands from a file or standard input, with no screen"),
+    "import": ("importing", "bring monsters and heroes from files into the library"),
     "recover": ("recover", "copy the sound steps of a damaged save into a new one"),
 }
 

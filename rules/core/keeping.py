@@ -134,6 +134,7 @@ def _bring(play: AnyPlay, members: Iterable[AnyCombatant]) -> None:
     already = f"{listed(here)} {'is' if len(here) == 1 else 'are'} here already"
     if not coming:
         raise NotUnderstood(already)
-    roster.enlist(play, travel.unpacked(play, coming, roster.next_id(play.state)))
+    arriving = travel.unpacked(play, coming, roster.next_id(play.state))
+    roster.enlist(play, [one if one.hero else roster.with_keys(play, one, {}, fresh=True) for one in arriving])
     if here:
         play.emit(Remarked(already))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic
 
+from rules.core.body import ABILITIES, Body
 from rules.core.copying import changed
 from rules.core.encounter import Creature, Id, S
 from rules.core.shelf import Listing
@@ -38,6 +39,10 @@ class Scribe(Generic[S]):
         """Apply this scribe's own `keys`, after the system has applied its own."""
         return sheet
 
+    def score_giving(self, modifier: int) -> int:
+        """What `str=` takes for a creature with this modifier."""
+        return modifier
+
     def summary(self, sheet: S) -> dict[str, Any]:
         """What `affray import --json` says of a creature."""
         return {"ac": None, "hp": None, "abilities": []}
@@ -45,3 +50,23 @@ class Scribe(Generic[S]):
     def listing(self, creature: Creature) -> Listing:
         sheet: Any = creature.sheet
         return Listing(creature.name, *self.classify(sheet), creature.hero)
+
+
+def body_written(sheet: Body) -> Written:
+    return {
+        "size": sheet.size,
+        "ac": sheet.ac,
+        "hp": sheet.hp if sheet.hp == sheet.max_hp else f"{sheet.hp}/{sheet.max_hp}",
+        "speed": sheet.speed,
+        **{ability: max(1, score) for ability, score in zip(ABILITIES, sheet.scores, strict=True)},
+    }
+
+
+def body_summary(sheet: Body) -> dict[str, Any]:
+    return {
+        "ac": sheet.ac,
+        "hp": sheet.max_hp,
+        "current_hp": sheet.hp,
+        "speed": sheet.speed,
+        "scores": dict(zip(ABILITIES, sheet.scores, strict=True)),
+    }

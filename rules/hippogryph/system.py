@@ -26,7 +26,9 @@ from rules.hippogryph import (
 from rules.hippogryph.keys import KEYS, equip
 from rules.hippogryph.opponents import Opponents
 from rules.hippogryph.scene import Member, Scene, State, Table
+from rules.hippogryph.scribe import HippogryphScribe
 from rules.hippogryph.sheet import SEVERITIES, TRACKS, Character
+from rules.hippogryph.tactics import StoryTactics
 
 STARTING_HERO_POINTS = 3
 
@@ -35,9 +37,11 @@ class Hippogryph(System[Character, Scene]):
     name = "hippogryph"
     title = "Hippogryph"
     sheet_type = Character
-    modules = (actions, rolls, invoking, outcomes, harm, elements, points, story, order)
+    modules = (actions, rolls, invoking, outcomes, harm, elements, points, story, order, deciding)
     keys = KEYS
     name_is_enough = True
+    harm_unit = "stress"
+    tactics = StoryTactics()
 
     def initial_state(self) -> State:
         return Encounter(scene=Scene())
@@ -51,8 +55,14 @@ class Hippogryph(System[Character, Scene]):
     def bestiary(self) -> Shelf:
         return Opponents()
 
+    def scribe(self) -> HippogryphScribe:
+        return HippogryphScribe()
+
     def permit(self, play: Table) -> None:
         deciding.permit(play)
+
+    def let_stand(self, play: Table) -> None:
+        deciding.let_stand(play)
 
     def open_round(self, play: Table) -> None:
         if play.state.scene.spent:

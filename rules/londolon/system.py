@@ -5,6 +5,7 @@ from typing import Any
 
 from rules.core import body, initiative, turns
 from rules.core.encounter import Effect, Encounter, Id
+from rules.core.scribe import Scribe
 from rules.core.shelf import Shelf
 from rules.core.system import System
 from rules.core.verbs import Choices, Command, Verb
@@ -12,6 +13,7 @@ from rules.core.views import Health, Line, Offer
 from rules.londolon import (
     abilities, afflictions, attacking, budget, budgetview, clock, fields, harm, hitpoints, limits, manner, order, saving, statview, vitals,
 )
+from rules.londolon.difficulty import appraisal
 from rules.londolon.keys import KEYS, equip
 from rules.londolon.sheet import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.statblock import CONDITIONS
@@ -44,6 +46,14 @@ class Londolon(System[LondolonSheet, Scene]):
         from rules.londolon.bestiary import Bestiary
 
         return Bestiary()
+
+    def scribe(self) -> Scribe[LondolonSheet]:
+        from rules.londolon.scribe import LondolonScribe
+
+        return LondolonScribe()
+
+    def appraisal(self, state: State) -> Sequence[Line]:
+        return appraisal(state)
 
     def settle(self, play: LondolonPlay) -> None:
         if "committed" in play.command.riders and not play.state.round:

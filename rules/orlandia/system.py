@@ -39,6 +39,7 @@ from rules.orlandia import (
 )
 from rules.orlandia.bestiary import Bestiary
 from rules.orlandia.scene import COSTS, Fight, Fighter, FightPlay, Scene, SceneCleared
+from rules.orlandia.scribe import OrlandiaScribe
 from rules.orlandia.sheet import UP, Stats
 
 
@@ -65,6 +66,9 @@ class Orlandia(System[Stats, Scene]):
 
     def bestiary(self) -> Shelf:
         return Bestiary()
+
+    def scribe(self) -> OrlandiaScribe:
+        return OrlandiaScribe()
 
     def settle(self, play: FightPlay) -> None:
         volleys.tally(play)

@@ -4,34 +4,32 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from rules.core.errors import Refusal
 from saves.errors import explain
+from saves.library.migrations import MIGRATIONS
 
-VERSION = 1
 # A reader waits only for a writer's commit. A writer may wait for a whole import to be written.
 _READ_WAIT, _WRITE_WAIT = 2, 30
-
-# `key` is the folded name, and `data` is JSON in the save format. The index lets a list be made without the sheets.
-_SCHEMA = (
-    "CREATE TABLE creatures (key TEXT PRIMARY KEY, name TEXT, level TEXT, type TEXT, hero INTEGER, data TEXT)",
-    "CREATE INDEX listings ON creatures (key, name, level, type, hero)",
-    "CREATE TABLE bands (key TEXT PRIMARY KEY, name TEXT, party INTEGER, data TEXT)",
-    f"PRAGMA user_version = {VERSION}",
-)
 
 
 class LibraryError(Refusal):
     """A refusal and not a `SaveError`, because the fight and its save are sound and can go on."""
 
 
-def query(path: Path, statement: str, *values: str) -> list[tuple[object, ...]]:
-    """Reading never creates the file."""
+def query(path: Path, statement: str, *values: str) -> list[tuple[Any, ...]]:
+    """Reading never creates or changes the file: an older one is brought up to date in memory."""
     with _explained(path, "read"):
         if not path.exists():
             return []
         with closing(sqlite3.connect(path, _READ_WAIT)) as database:
-            return database.execute(statement, values).fetchall() if _version(path, database) else []
+            if _version(path, database) == len(MIGRATIONS):
+                return database.execute(statement, values).fetchall()
+            with closing(sqlite3.connect(":memory:")) as copy:
+                database.backup(copy)
+                _migrate(path, copy)
+                return copy.execute(statement, values).fetchall()
 
 
 @contextmanager
@@ -40,16 +38,22 @@ def transaction(path: Path) -> Iterator[sqlite3.Connection]:
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, _WRITE_WAIT, isolation_level=None)) as database:
             database.execute("BEGIN IMMEDIATE")
-            for statement in () if _version(path, database) else _SCHEMA:
-                database.execute(statement)
+            _migrate(path, database)
             yield database
             database.execute("COMMIT")
 
 
+def _migrate(path: Path, database: sqlite3.Connection) -> None:
+    older = _version(path, database)
+    for version, migration in enumerate(MIGRATIONS[older:], older + 1):
+        migration(path.stem, database)
+        database.execute(f"PRAGMA user_version = {version}")
+
+
 def _version(path: Path, database: sqlite3.Connection) -> int:
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
-    if version > VERSION:
-        raise LibraryError(f"The library {path} is version {version}, and this Affray reads up to version {VERSION}")
+    if version > len(MIGRATIONS):
+        raise LibraryError(f"The library {path} is version {version}, and this Affray reads up to {len(MIGRATIONS)}")
     return version
 
 

@@ -27,6 +27,13 @@ class Tally:
     replaced: int = 0
     unchanged: int = 0
 
+    def count(self, old: str | None, new: str) -> bool:
+        """Count one creature, given its stored form before and after, and say whether it needs writing."""
+        self.new += old is None
+        self.replaced += old not in (None, new)
+        self.unchanged += old == new
+        return old != new
+
 
 class Library(Shelf):
     def __init__(self, system: AnySystem) -> None:
@@ -84,22 +91,28 @@ class Library(Shelf):
 
     def store(self, creatures: Iterable[Creature] = (), bands: Iterable[Band] = (), *, instead_of: str = "") -> Tally:
         """Each replaces any of the same name. `instead_of` names a creature to delete in the same change."""
-        codec, scribe, tally = codec_for(self.system), self.system.scribe(), Tally()
-        rows = {fold(each.name): (*scribe.listing(each), _encode(codec.write(each))) for each in creatures}
+        rows, codec = self._creature_rows(creatures), codec_for(self.system)
         band_rows = [(fold(each.name), each.name, each.is_party, _encode(codec.write(each))) for each in bands]
-        self._listed = None
+        self._listed, tally = None, Tally()
         with transaction(self.path) as database:
             database.execute("DELETE FROM creatures WHERE key = ?", [fold(instead_of)])
             for key, row in rows.items():
                 old = database.execute("SELECT data FROM creatures WHERE key = ?", [key]).fetchone()
-                if old == row[-1:]:
-                    tally.unchanged += 1
-                    continue
-                database.execute("REPLACE INTO creatures VALUES (?, ?, ?, ?, ?, ?)", (key, *row))
-                tally.new += old is None
-                tally.replaced += old is not None
+                if tally.count(old and old[0], row[-1]):
+                    database.execute("REPLACE INTO creatures VALUES (?, ?, ?, ?, ?, ?)", (key, *row))
             database.executemany("REPLACE INTO bands VALUES (?, ?, ?, ?)", band_rows)
         return tally
+
+    def rehearse(self, creatures: Iterable[Creature]) -> Tally:
+        """What `store` would come to."""
+        held, tally = dict(query(self.path, "SELECT key, data FROM creatures")), Tally()
+        for key, row in self._creature_rows(creatures).items():
+            tally.count(held.get(key), row[-1])
+        return tally
+
+    def _creature_rows(self, creatures: Iterable[Creature]) -> dict[str, tuple[Any, ...]]:
+        codec, scribe = codec_for(self.system), self.system.scribe()
+        return {fold(each.name): (*scribe.listing(each), _encode(codec.write(each))) for each in creatures}
 
     def delete(self, name: str) -> None:
         self.store(instead_of=name)

@@ -1,32 +1,11 @@
-"""A Londolon creature as `affray import --json` reports it."""
+"""An ability as `affray import --json` reports it."""
 
 from typing import Any
 
-from rules.core.encounter import Creature
-from rules.londolon.sheet import LondolonSheet
 from rules.londolon.statblock import Ability, Damage
 
 
-def ability_entries(creature: Creature) -> list[dict[str, Any]]:
-    """Empty for a creature of another system."""
-    sheet = creature.sheet
-    return [_ability(ability) for ability in sheet.block.abilities] if isinstance(sheet, LondolonSheet) else []
-
-
-def creature_entry(creature: Creature) -> dict[str, Any]:
-    """`hp` is the maximum. A number that is not known, or that the system lacks, is None."""
-    sheet = creature.sheet
-    return {
-        "name": creature.name,
-        "hero": creature.hero,
-        "ac": getattr(sheet, "ac", None),
-        "hp": getattr(sheet, "max_hp", None),
-        "current_hp": getattr(sheet, "hp", None),
-        "abilities": ability_entries(creature),
-    }
-
-
-def _ability(ability: Ability) -> dict[str, Any]:
+def ability_summary(ability: Ability) -> dict[str, Any]:
     attack, limit, save = ability.attack, ability.limit, ability.save or ability.deferred_save
     failing = ability.save.damage if ability.save else ()
     return {

@@ -1,0 +1,133 @@
+"""Importing: read everything first, then store it in one change, so that a failure leaves the library as it was."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, frozen
+
+from rules.core.encounter import Creature
+from rules.core.roster import draft_of
+from rules.core.shelf import Band, Shelf
+from rules.core.system import AnySystem
+from rules.core.text import fold, listed, plural
+from rules.registry import DEFAULT_SYSTEM, load_system
+from saves.errors import OtherSystem
+from saves.importers.imported import Group, Imported, Skipped
+from saves.importers.noted import Noted
+from saves.importers.reading import read_path, read_text
+from saves.library.store import Library, Tally
+
+# Told how many records have been read so far, in all the files.
+Progress = Callable[[int], None]
+
+
+@frozen
+class Haul:
+    """What some files or a paste held for one system. Nothing is in the library until `store`."""
+
+    system: AnySystem
+    # Each source's name, and what it held.
+    sources: tuple[tuple[str, Imported], ...]
+
+    @property
+    def creatures(self) -> list[Creature]:
+        return [creature for _, found in self.sources for creature in found.creatures]
+
+    @property
+    def bands(self) -> list[Band]:
+        return [_band(group) for _, found in self.sources for group in found.groups]
+
+    @property
+    def skipped(self) -> list[Skipped]:
+        return [remark for remark in self._remarks() if not isinstance(remark, Noted)]
+
+    @property
+    def notes(self) -> list[Skipped]:
+        return [*(remark for remark in self._remarks() if isinstance(remark, Noted)), *self._namesakes()]
+
+    def _remarks(self) -> Iterator[Skipped]:
+        for source, found in self.sources:
+            for remark in found.skipped:
+                yield evolve(remark, where=f"{source}, {remark.where}") if len(self.sources) > 1 else remark
+
+    def _namesakes(self) -> list[Skipped]:
+        first: dict[str, Creature] = {}
+        shared = {each.name: 1 for each in self.creatures if first.setdefault(fold(each.name), each) != each}
+        return [Noted(listed(shared), "of different creatures with one name, the last is kept")] if shared else []
+
+    def store(self, *, dry_run: bool = False) -> Tally:
+        library = Library(self.system)
+        return library.rehearse(self.creatures) if dry_run else library.store(self.creatures, self.bands)
+
+    def headline(self, tally: Tally, *, dry_run: bool = False) -> str:
+        counts = {"new": tally.new, "replaced": tally.replaced, "there already": tally.unchanged}
+        counts["repeated"] = len(self.creatures) - sum(counts.values())
+        detail = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+        what = f"{plural(len(self.creatures), 'creature')} into the {self.system.title} library"
+        skipped = f". Skipped {len(self.skipped)}" if self.skipped else ""
+        return f"{'Would import' if dry_run else 'Imported'} {what}{f': {detail}' if detail else ''}{skipped}"
+
+    def reply(self, tally: Tally) -> dict[str, Any]:
+        scribe = self.system.scribe()
+        bands = {True: "parties", False: "encounters"}
+        return {
+            "system": self.system.name,
+            "creatures": [{"name": one.name, "hero": one.hero, **scribe.summary(one.sheet)} for one in self.creatures],
+            **{
+                key: [_band_reply(band) for band in self.bands if band.is_party == party]
+                for party, key in bands.items()
+            },
+            "skipped": [{"where": each.where, "why": each.why} for each in self.skipped],
+            "notes": [{"where": each.where, "why": each.why} for each in self.notes],
+            "new": tally.new,
+            "replaced": tally.replaced,
+            "unchanged": tally.unchanged,
+        }
+
+
+def _band(group: Group) -> Band:
+    return Band(group.name, tuple(evolve(draft_of(one), id=who) for who, one in enumerate(group.members, 1)))
+
+
+def _band_reply(band: Band) -> dict[str, Any]:
+    return {"name": band.name, "members": [one.name for one in band.members]}
+
+
+class _WithEarlier(Shelf):
+    """A creature may extend one from an earlier file of the same import, or else one in the library."""
+
+    def __init__(self, library: Library) -> None:
+        self.earlier: dict[str, Creature] = {}
+        self._library = library
+
+    def creature(self, name: str) -> Creature | None:
+        return self.earlier.get(fold(name)) or self._library.creature(name)
+
+
+def read_files(paths: Sequence[Path], system: str | None = None, progress: Progress = lambda count: None) -> Haul:
+    """With no `system`, a file that says which it is for decides. Raises SaveError if any file fails."""
+    try:
+        return _read_files(paths, load_system(system or DEFAULT_SYSTEM), progress)
+    except OtherSystem as other:
+        if system:
+            raise
+        return _read_files(paths, load_system(other.system), progress)
+
+
+def _read_files(paths: Sequence[Path], system: AnySystem, progress: Progress) -> Haul:
+    shelf, sources, done = _WithEarlier(Library(system)), [], 0
+
+    def count_on(count: int) -> None:
+        progress(done + count)
+
+    for path in dict.fromkeys(paths):
+        found = read_path(path, system.name, count_on, shelf)
+        shelf.earlier |= {fold(creature.name): creature for creature in found.creatures}
+        sources.append((str(path), found))
+        done += len(found.creatures)
+    return Haul(system, tuple(sources))
+
+
+def read_pasted(text: str, system: AnySystem, progress: Progress | None = None) -> Haul:
+    return Haul(system, (("the paste", read_text(text, "the paste", system.name, progress, Library(system))),))
