@@ -1,10 +1,15 @@
 """Whose decision the table is waiting for, and what they may do."""
 
 from rules.core.encounter import Id
+from rules.core.kinds import whole
+from rules.core.options import Option
 from rules.core.verbs import Choices, Command
-from rules.hippogryph import actions, harm, invoking, order, outcomes, rolls, story
-from rules.hippogryph.scene import Contest, Member, State, Table
-from rules.hippogryph.sheet import Approach, Character
+from rules.hippogryph import absorption, actions, harm, invoking, order, outcomes, repertoire, rolls, story
+from rules.hippogryph.scene import Contest, Hit, Member, State, Table
+
+AUTO_DIFFICULTY = Option(
+    "auto-difficulty", "10", whole(0, 100), "What the autopilot rolls against to create an advantage.", house=True
+)
 
 # Everything else, from notes to removing someone, goes on while a choice is pending.
 _MUST_WAIT = frozenset(
@@ -28,58 +33,68 @@ def permit(play: Table) -> None:
     if not play.state.scene.pending or play.command.verb not in _MUST_WAIT:
         return
     play.forbid(rolls.awaited(play.state))
+    let_stand(play)
+    play.result = None
+
+
+def let_stand(play: Table) -> None:
+    """Settle whatever is pending, the default way."""
     if contest := play.state.scene.open_roll:
         outcomes.settle(play, contest)
     while hits := play.state.scene.hits:
         harm.absorb_cheaply(play, hits[0])
-    play.result = None
 
 
 def choices(state: State) -> Choices | None:
-    """Within a pending choice, the most promising command comes first."""
+    """Giving in and conceding are left out: they are for morale to decide."""
     if hits := state.scene.hits:
-        return Choices(hits[0].target, [Command(harm.absorb, actors=(hits[0].target,))])
+        return Choices(hits[0].target, _ways_to_absorb(state, hits[0]))
     if contest := state.scene.contest:
-        return Choices(contest.actor.who, _on_the_roll(state, contest))
-    if state.active is None or not any(order.takes_turns(state[who]) for who in state.order if who in state.combatants):
+        return _on_the_roll(state, contest)
+    if state.active is None or not (successors := order.pickable(state)):
         return None
     member = state[state.active]
-    acts = _actions(state, member) if order.has_action(state, member) else []
-    return Choices(member.id, [*acts, Command(order.next_)])
+    if order.takes_turns(member) and order.has_action(state, member) and (acts := _actions(state, member)):
+        return Choices(member.id, [*acts, Command(order.next_)])
+    others = [one for one in successors if one.id != member.id] or successors
+    return Choices(member.id, [Command(order.next_, {"who": one.id}) for one in others])
 
 
-def _on_the_roll(state: State, contest: Contest) -> list[Command]:
-    member, actors = state[contest.actor.who], (contest.actor.who,)
-    accept = Command(outcomes.accept, actors=actors)
-    if contest.succeeds:
-        return [accept]
-    commands = []
-    if -invoking.INVOKE_BONUS < contest.margin <= 0 and not contest.decided_by_faces:
-        free = [place for place, _ in invoking.free_for(state, contest, member)]
-        for place in dict.fromkeys((*free, *invoking.paid_for(state, contest, member))):
-            commands.append(Command(invoking.invoke, {"name": place.name, "on": place.on}, actors))
-    commands.append(accept)
-    if outcomes.cost_of_success(contest):
-        commands.append(Command(outcomes.accept, {"cost": True, "physical": 1}, actors))
-    return commands
+def _ways_to_absorb(state: State, hit: Hit) -> list[Command]:
+    """The cheapest comes first."""
+    ways = [{"stress": way.boxes, **way.complications} for way in absorption.ways(state[hit.target].sheet, hit)]
+    return [Command(harm.absorb, way, (hit.target,)) for way in ways or [{}]]
+
+
+def _on_the_roll(state: State, contest: Contest) -> Choices:
+    """The defender has their say first, and then the actor. Leaving the roll as it is comes first in each list."""
+    if contest.defender and invoking.defender_may_answer(state, contest):
+        who = contest.defender.who
+        return Choices(who, [Command(invoking.stand, actors=(who,)), *_invokes(state, contest, who)])
+    who = contest.actor.who
+    commands = [Command(outcomes.accept, actors=(who,)), *_invokes(state, contest, who)]
+    if contest.outcome == "tie" and state[who].sheet.physical.free:
+        commands.append(Command(outcomes.accept, {"cost": True, "what": "overreaches", "physical": 1}, (who,)))
+    return Choices(who, commands)
+
+
+def _invokes(state: State, contest: Contest, who: Id) -> list[Command]:
+    place = invoking.likeliest_for(state, contest, state[who])
+    if place is None:
+        return []
+    named = {"name": place.name, "on": place.on}
+    return [Command(invoking.invoke, {**named, "reroll": reroll}, (who,)) for reroll in (False, True)]
 
 
 def _actions(state: State, member: Member) -> list[Command]:
-    actors: tuple[Id, ...] = (member.id,)
-    approaches = member.sheet.attacks or (_likeliest_attack(member.sheet),)
-    return [
+    opponents, actors = state.opponents(member), (member.id,)
+    if not opponents:
+        return []
+    attacks = [
         Command(actions.attack, {"target": other.id, "using": each.traits, "mental": each.mental}, actors)
-        for other in state.opponents(member)
-        for each in approaches
+        for each in repertoire.attacks(member.sheet)
+        for other in opponents
     ]
-
-
-def _likeliest_attack(sheet: Character) -> Approach:
-    """Strength with Fight or Dexterity with Shoot, whichever adds more, for one who lists no attack."""
-
-    def paired(attribute: str, start: str) -> tuple[int, tuple[str, ...]]:
-        skills = [(rating, (skill,)) for skill, rating in sheet.skills.items() if skill.lower().startswith(start)]
-        rating, skill = max([(0, ()), *skills])
-        return sheet.attributes.get(attribute, 0) + rating, (attribute, *skill)
-
-    return Approach(max(paired("str", "fight"), paired("dex", "shoot"))[1])
+    name, using = repertoire.ploy(member.sheet)
+    setting_up = {"name": name, "on": member.id, "using": using, "difficulty": AUTO_DIFFICULTY.number(state)}
+    return [*attacks, Command(actions.advantage, setting_up, actors)]

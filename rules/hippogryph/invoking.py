@@ -8,6 +8,7 @@ from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Voice
 from rules.core.kinds import Number, Who
 from rules.core.verbs import verb
+from rules.core.views import Tone
 from rules.hippogryph import elements, points, rolls
 from rules.hippogryph.elements import ElementName, Placed
 from rules.hippogryph.scene import Contest, Effort, Member, Place, State, Table, camp
@@ -35,16 +36,52 @@ class Invoked(PublicEvent):
         return f"{voice.name(self.who)} invokes {elements.where(voice, self.place)} for {gain}{free}"
 
 
+@frozen
+class LetStand(PublicEvent):
+    tag = "let-stand"
+    who: Id
+
+    def apply(self, state: State) -> State:
+        contest = state.scene.contest
+        return changed(state, scene=changed(state.scene, contest=contest and changed(contest, let_stand=True)))
+
+    def tell(self, voice: Voice) -> str:
+        return f"{voice.name(self.who)} lets the roll stand"
+
+    def tone(self) -> Tone:
+        return "dim"
+
+
 def free_for(state: State, contest: Contest, member: Member) -> list[Placed]:
     """The elements that this character could invoke on the roll without paying."""
     side, used = camp(member), contest.invoked
     return [(place, element) for place, element in elements.at_hand(state) if element.free(side) and place not in used]
 
 
-def paid_for(state: State, contest: Contest, member: Member) -> list[Place]:
-    """This character's own elements that a hero point would still invoke."""
+def likeliest_for(state: State, contest: Contest, member: Member) -> Place | None:
+    """The element that this character would reach for next, if they have the means to invoke one that fits.
+
+    Free invokes come first. A point buys their opponent's troubles, what they are known for, then the scene.
+    """
+    if free := free_for(state, contest, member):
+        return free[0][0]
+    if not points.points_of(state, member):
+        return None
+    facing = contest.facing(member.id)
+    theirs = () if facing is None else state[facing].sheet.elements
+    troubles = [Place(each.name, facing) for each in theirs if each.severity]
     own = [Place(each.name, member.id) for each in member.sheet.elements if each.lasting and not each.severity]
-    return [place for place in own if place not in contest.invoked] if own and points.points_of(state, member) else []
+    scenery = [Place(each.name) for each in state.scene.elements]
+    # A character's first element is usually a strength, and the later ones flaws.
+    return next((place for place in (*troubles, *own[:1], *scenery, *own[1:]) if place not in contest.invoked), None)
+
+
+def defender_may_answer(state: State, contest: Contest) -> bool:
+    """Whether the defender is not winning the roll, could still invoke, and has not said that they will not."""
+    if contest.defender is None or contest.let_stand or contest.outcome == "failure":
+        return False
+    defender = state[contest.defender.who]
+    return not defender.sheet.finished and likeliest_for(state, contest, defender) is not None
 
 
 def _effort_helped(play: Table, contest: Contest, invoker: Member) -> Effort:
@@ -83,3 +120,12 @@ def invoke(
     else:
         improved = rolls.with_bonuses(effort, (*effort.bonuses, (place.name, INVOKE_BONUS)))
     rolls.restate(play, contest.with_effort(changed(improved, invoked=(*effort.invoked, place))))
+
+
+@verb("stand", "As the defender, invoke nothing more, so that the autopilot can go on.")
+def stand(play: Table) -> None:
+    contest = rolls.the_open_roll(play)
+    if contest.defender is None or play.named not in (None, contest.defender.who):
+        raise NotUnderstood("Only a defender lets a roll stand: accept settles it")
+    play.emit(LetStand(contest.defender.who))
+    rolls.reply_with(play, contest)

@@ -39,6 +39,8 @@ def _cost_label(contest: Contest, size: str) -> str:
 
 
 def _settling(state: State, contest: Contest) -> list[Offer]:
+    if state[contest.actor.who].auto and invoking.defender_may_answer(state, contest):
+        return [Offer("enter", "let it stand", "stand")]
     found = [Offer("enter", f"accept: {_as_it_stands(state, contest)}", "accept")]
     if size := outcomes.cost_of_success(contest):
         found.append(Offer("s", _cost_label(contest, size), "accept cost ", ready=False))

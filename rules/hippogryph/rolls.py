@@ -92,8 +92,7 @@ def added_by(member: Member, words: Sequence[str]) -> tuple[Bonus, ...]:
 
 
 def defence_of(member: Member, words: Sequence[str] | None, track: Track) -> tuple[Bonus, ...]:
-    usual = ("wis",) if track == "mental" else member.sheet.defence
-    return added_by(member, usual if words is None else words)
+    return added_by(member, member.sheet.defends_with(track) if words is None else words)
 
 
 def throw(
@@ -116,7 +115,7 @@ def open_roll(play: Table, contest: Contest) -> None:
 
 
 def restate(play: Table, contest: Contest) -> None:
-    play.emit(RollChanged(contest))
+    play.emit(RollChanged(changed(contest, let_stand=False)))
     _test(play, contest, restated=True)
 
 

@@ -15,6 +15,15 @@ Outcome = Literal["failure", "tie", "success", "critical"]
 CRITICAL_FACE = 20
 
 
+def outcome_of(margin: int, face: int | None, opposing_face: int | None) -> Outcome:
+    """From the actor's side. A lone natural 20 wins whatever the totals, and two of them tie."""
+    if face == CRITICAL_FACE:
+        return "tie" if opposing_face == CRITICAL_FACE else "critical"
+    if opposing_face == CRITICAL_FACE or margin < 0:
+        return "failure"
+    return "success" if margin else "tie"
+
+
 @frozen
 class Place:
     """Where an element is found: its name, and who it is on. With nobody, it is on the scene."""
@@ -67,6 +76,8 @@ class Contest:
     defender: Effort | None = None
     difficulty: int = 0
     secret: bool = False
+    # The defender has said that they will not invoke on the roll as it is.
+    let_stand: bool = False
 
     @property
     def against(self) -> int:
@@ -78,18 +89,17 @@ class Contest:
 
     @property
     def outcome(self) -> Outcome:
-        """From the actor's side. A lone natural 20 wins whatever the totals, and two of them tie."""
-        defended = self.defender is not None and self.defender.roll.natural == CRITICAL_FACE
-        if self.actor.roll.natural == CRITICAL_FACE:
-            return "tie" if defended else "critical"
-        if defended or self.margin < 0:
-            return "failure"
-        return "success" if self.margin or self.needs_no_roll else "tie"
+        return "success" if self.needs_no_roll else outcome_of(self.margin, *self.faces)
+
+    @property
+    def faces(self) -> tuple[int | None, int | None]:
+        """The actor's die and the defender's, where they were seen."""
+        return self.actor.roll.natural, self.defender.roll.natural if self.defender else None
 
     @property
     def decided_by_faces(self) -> bool:
         """Whether a natural 20 has made the totals count for nothing."""
-        return any(effort.roll.natural == CRITICAL_FACE for effort in self.efforts)
+        return CRITICAL_FACE in self.faces
 
     @property
     def needs_no_roll(self) -> bool:

@@ -52,6 +52,10 @@ class Approach:
     traits: tuple[str, ...]
     mental: bool = False
 
+    @property
+    def track(self) -> Track:
+        return "mental" if self.mental else "physical"
+
 
 @frozen(slots=False, kw_only=True)
 class Character(Sheet):
@@ -74,6 +78,9 @@ class Character(Sheet):
 
     def boxes(self, track: Track) -> Boxes:
         return self.mental if track == "mental" else self.physical
+
+    def defends_with(self, track: Track) -> tuple[str, ...]:
+        return ("wis",) if track == "mental" else self.defence
 
     def with_boxes(self, track: Track, boxes: Boxes) -> "Character":
         return changed(self, mental=boxes) if track == "mental" else changed(self, physical=boxes)

@@ -9,7 +9,7 @@ from rules.core.errors import Ambiguous, NotUnderstood
 from rules.core.kinds import Kind, Scope, list_of, read_name
 from rules.core.names import starts_a_word
 from rules.core.text import MINUS_SIGNS, did_you_mean, either, fold, listed, shorten
-from rules.hippogryph.sheet import Approach, Character
+from rules.hippogryph.sheet import Character
 
 ATTRIBUTES = {
     "str": "strength",
@@ -19,8 +19,6 @@ ATTRIBUTES = {
     "wis": "wisdom",
     "cha": "charisma",
 }
-# How a skill that starts so is used to attack: the attributes that could go with it, and whether it is mental.
-_FIGHTING_SKILLS = {"fight": (("str", "dex"), False), "shoot": (("dex",), False), "provoke": (("cha",), True)}
 _RATING = re.compile(r"(?:([+-]) ?| )(\d{1,3})$", re.ASCII)
 
 
@@ -72,16 +70,6 @@ def bonuses(sheet: Character, traits: Sequence[str]) -> tuple[Bonus, ...]:
 
 def rating(sheet: Character, traits: Sequence[str]) -> int:
     return sum(sheet.attributes.get(trait, 0) if trait in ATTRIBUTES else sheet.skills[trait] for trait in traits)
-
-
-def skilled_attacks(sheet: Character) -> tuple[Approach, ...]:
-    """The attacks that it lists or, with none, one for each of its fighting skills."""
-    return sheet.attacks or tuple(
-        Approach((max(attributes, key=lambda each: sheet.attributes.get(each, 0)), skill), mental)
-        for skill in sheet.skills
-        for start, (attributes, mental) in _FIGHTING_SKILLS.items()
-        if fold(skill).startswith(start)
-    )
 
 
 def _suggest(scope: Scope) -> list[str]:

@@ -6,10 +6,10 @@ from rules.core import effects, names
 from rules.core.text import quote
 from rules.core.verbs import Verb
 from rules.core.views import Health, Line, Offer, Span, Tone, pips
-from rules.hippogryph import actions, order, points, story
+from rules.hippogryph import actions, order, points, repertoire, story
 from rules.hippogryph.scene import Member, State
 from rules.hippogryph.sheet import SEVERITIES, TRACKS, Approach, Character, Track
-from rules.hippogryph.traits import ATTRIBUTES, bonuses, skilled_attacks
+from rules.hippogryph.traits import ATTRIBUTES, bonuses
 
 _GLYPHS = {"physical": ("■", "□"), "mental": ("●", "○")}
 _MOST_BOXES_DRAWN = 6
@@ -118,7 +118,13 @@ def sheet_lines(state: State, member: Member) -> list[Line]:
         spaced((together(f"{name} {value:+}"), "plain") for name, value in (*ratings, *sheet.skills.items())),
     ]
     lines += [[(f"{offer.key} ", "accent"), (offer.label, "plain")] for offer in shortcuts(state, member)]
-    lines += [_labelled(("Defend", _added(sheet, sheet.defence)), ("Mental", _added(sheet, ["wis"])), tone="plain")]
+    lines += [
+        _labelled(
+            ("Defend", _added(sheet, sheet.defence)),
+            ("Mental", _added(sheet, sheet.defends_with("mental"))),
+            tone="plain",
+        )
+    ]
     lines += [effects.effect_line(state, effect) for effect in member.effects if effect.listed]
     return [line for line in lines if line]
 
@@ -155,7 +161,7 @@ def shortcuts(state: State, member: Member) -> list[Offer]:
             f"{who}: attack using={quote(_typed(each.traits))}{' mental' if each.mental else ''} ",
             ready=False,
         )
-        for key, each in zip("1234567890", skilled_attacks(sheet), strict=False)
+        for key, each in zip("1234567890", repertoire.skilled_attacks(sheet), strict=False)
     ]
 
 
