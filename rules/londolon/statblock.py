@@ -104,6 +104,8 @@ class Limit:
     per: Literal["day", "rest", "roll", "turn"]
     uses: int = 1
     recharge: int | None = None
+    # Printed as "Recharges after a Long Rest", which plays as once a day.
+    long_rest: bool = False
 
 
 @frozen(slots=False, kw_only=True)

@@ -1,15 +1,16 @@
 """Named abilities: each entry of a stat block, read into what the rules can run."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from attrs import evolve, frozen
 
 from rules.core.errors import NotUnderstood
-from rules.londolon.reader.attacks import read_attack
+from rules.londolon.reader.attacks import is_attack, read_attack
 from rules.londolon.reader.damage import DICE, read_dice
 from rules.londolon.reader.headings import Heading, read_heading
 from rules.londolon.reader.multiattack import read_routines, read_use
+from rules.londolon.reader.options import with_options
 from rules.londolon.reader.prose import one_line, regular, sentences
 from rules.londolon.reader.references import Repertoire
 from rules.londolon.reader.saving import read_save
@@ -19,26 +20,28 @@ from rules.londolon.statblock import Ability, Limit, Section
 MOST_ENTRIES = 200
 _MOST_READ = 5000
 _UNNAMED = "Note"
+_MOST_WORDS_IN_A_NAME = 8
 
 _NAMED = re.compile(r"(?P<name>(?:[^.:()]|\([^()]{0,200}\)){1,100})(?:[.:](?: |$|(?=[A-Z]))|$)")
 _ATTACK_LABEL = re.compile(r"(?:(?:melee|ranged|or|weapon|spell) ){1,4}attack(?: roll)?:", re.I)
-_OPTION = re.compile(r"(?<=[.:] )(?:\d[.)] )?([A-Z][\w'’-]{1,20}(?: (?:of|the|[A-Z][\w'’-]{1,20})){0,3})[.:] (?=[A-Z])")
-_NOT_OPTIONS = re.compile(r"Hit|Miss|Failure|Success|Trigger|Response|Attack(?: Roll)?$|Saving Throw")
-_MULTIATTACK = re.compile(r"multi[ -]?attack", re.I)
+_MULTIATTACK = re.compile(r"mu[lit]{2,4}[ -]?at{1,2}ack", re.I)
 _STANDARD_ACTIONS = {
     **{action: action for action in ("dash", "disengage", "dodge", "help", "hide", "search")},
-    **{"use an object": "use-object", "utilize": "use-object"},
+    "use an object": "use-object",
+    "utilize": "use-object",
 }
 _TAKES_ACTION = re.compile(
     r"\b(?:takes?|uses?|bonus action to) (?:the |a )?(?:(?:dash|disengage|dodge|help|hide|search|use an object|utilize"
     r"|attack),? ?(?:or |and )?){1,6}(?:actions?\b|(?<! )\.|$|as a bonus|on each)"
 )
 _ONCE_A_ROUND = re.compile(r"can't take this action again until the start of its next turn")
-_OFFERS = re.compile(r"one of the following|(?:detailed|described|sequence) below")
+_ON_A_HIT = re.compile(r"\bon a hit\b|\bif (?:the|this|that) attack hits\b")
 _STRAY_USAGE = re.compile(r"(\([^()]{1,60}\))[.:]? ")
+_BARE_COST = re.compile(r"\(([2-5])\)")
 _AS_BONUS = re.compile(r"^as a bonus action|^[^,]{0,40} (?:can )?(?:uses?|takes?) a bonus action to")
 _HEALS = re.compile(
-    rf"\b(?:regains|restores|restoring) (?:\d{{1,4}} ?\(({DICE})\)|({DICE})|(\d{{1,4}})) (?:hit points|hp)\b(?! equal| for| per)"
+    rf"\b(?:regains|restores|restoring) (?:\d{{1,4}} ?\(({DICE})\)|({DICE})|(\d{{1,4}})) "
+    r"(?:hit points|hp)\b(?! equal| for| per)"
 )
 
 
@@ -69,7 +72,7 @@ def split_name(line: str) -> tuple[str, str]:
 def read_entries(entries: Iterable[Entry], known: Sequence[Ability] = ()) -> tuple[Ability, ...]:
     """An entry with no heading continues the one before it."""
     joined: list[Entry] = []
-    for count, entry in enumerate(entries):
+    for count, entry in enumerate(map(_mended, entries)):
         if count == MOST_ENTRIES:
             raise NotUnderstood(f"The limit is {MOST_ENTRIES} abilities on a creature")
         if read_heading(entry.heading).name:
@@ -78,7 +81,20 @@ def read_entries(entries: Iterable[Entry], known: Sequence[Ability] = ()) -> tup
             joined[-1] = evolve(joined[-1], text=f"{joined[-1].text}\n{entry.text}")
         elif entry.text.strip():
             joined.append(evolve(entry, heading=_UNNAMED))
-    return linked(_with_options(map(_read_entry, joined)), known)
+    return linked(with_options(map(_read_entry, joined), _read_option), known)
+
+
+def _mended(entry: Entry) -> Entry:
+    """Databases made from books hold stray paragraphs as names, and the rows of a table under their numbers."""
+    if not entry.text.strip() and len(entry.heading.split()) > _MOST_WORDS_IN_A_NAME:
+        return Entry("", entry.heading, entry.section)
+    if entry.heading.strip(". ").isdecimal():
+        name, text = split_name(one_line(entry.text))
+        is_named = text and len(name.split()) <= _MOST_WORDS_IN_A_NAME // 2
+        return (
+            Entry(name, text, entry.section) if is_named else Entry("", f"{entry.heading}: {entry.text}", entry.section)
+        )
+    return entry
 
 
 def linked(abilities: Sequence[Ability], known: Sequence[Ability] = ()) -> tuple[Ability, ...]:
@@ -95,47 +111,33 @@ def _link(ability: Ability, repertoire: Repertoire) -> Ability:
         # A save here hangs on several attacks hitting, which is for the GM to judge.
         rider = ability.save or ability.deferred_save
         return evolve(ability, routines=read_routines(words, repertoire), save=None, deferred_save=rider, healing=None)
-    used = "" if ability.save else read_use(words, repertoire, any_attack=ability.section == "legendary")
-    return evolve(ability, uses=used) if used and (used != ability.name or ability.section == "legendary") else ability
+    used = read_use(words, repertoire, any_attack=ability.section == "legendary")
+    if not used or (used == ability.name and ability.section == "action"):
+        return ability
+    if ability.save is None:
+        return evolve(ability, uses=used)
+    if repertoire.is_attack(used) and _ON_A_HIT.search(words):
+        return evolve(ability, uses=used, save=None, deferred_save=ability.save)
+    return ability
 
 
 def _read_entry(entry: Entry) -> Ability:
     heading, text = entry.heading, one_line(entry.text)
+    if entry.section == "legendary":
+        heading = _BARE_COST.sub(r"(Costs \1 Actions)", heading)
     if (stray := _STRAY_USAGE.match(text)) and read_heading(stray[1]).limit:
         heading, text = f"{heading.rstrip('. ')} {stray[1]}", text[stray.end() :]
     return _read_ability(read_heading(heading), text, entry.section)
 
 
-def _with_options(abilities: Iterable[Ability]) -> list[Ability]:
-    """The options of Breath Weapons may be written within its text, or follow it as "Fire Breath" and the like."""
-    listed: list[Ability] = []
-    parent = None
-    for ability in abilities:
-        if parent is not None and not ability.limit and ability.name.split()[-1] in listed[parent].name.split():
-            listed.append(evolve(ability, shares=listed[parent].name))
-            listed[parent] = evolve(listed[parent], save=listed[parent].save or ability.save)
-            continue
-        offers = ability.section != "trait" and not ability.attack and _OFFERS.search(ability.text[:300])
-        options = list(_options(ability)) if offers else []
-        parent = len(listed) if offers and not options else None
-        listed += [evolve(ability, save=options[0].save or ability.save) if options else ability, *options]
-    return listed
-
-
-def _options(parent: Ability) -> Iterator[Ability]:
-    """Each of a dragon's Breath Weapons, as an ability that draws on their common limit."""
-    starts = [found for found in _OPTION.finditer(parent.text[:_MOST_READ]) if not _NOT_OPTIONS.search(found[1])]
-    ends = [*(found.start() for found in starts[1:]), len(parent.text)]
-    if len(starts) > 1:
-        for found, end in zip(starts, ends, strict=True):
-            option = _read_ability(Heading(found[1]), parent.text[found.end() : end].strip(), parent.section)
-            yield evolve(option, cost=parent.cost, shares=parent.name)
+def _read_option(name: str, text: str, parent: Ability) -> Ability:
+    return _read_ability(Heading(name), text, parent.section)
 
 
 def _read_ability(heading: Heading, text: str, section: Section) -> Ability:
     words = regular(text[:_MOST_READ])
     section = _section(heading, words, section)
-    called = read_save(words, after_hit=bool(re.search(r"to hit|attack roll:", words[:200])))
+    called = read_save(words, after_hit=is_attack(words))
     save = called.save if called and not called.deferred else None
     attack = read_attack(heading.name, words, called.start if called else None)
     if attack and heading.limit:

@@ -13,7 +13,8 @@ _KIND = r"(?:melee|ranged?|weapon|spell|magic(?:al)?)"
 _OPENINGS = tuple(
     re.compile(opening)
     for opening in (
-        rf"\b{_KIND}(?:(?: or |/|, | and | ){_KIND}){{0,4}}(?: ?attacks?(?: roll)? ?[:.,;]?|:) ?(?=[+-]|\d\d? to hit){_BONUS}",
+        rf"\b{_KIND}(?:(?: or |/|, | and | ){_KIND}){{0,4}}(?: ?attacks?(?: roll)? ?[:.,;]?|:) ?"
+        rf"(?=[+-]|\d\d? to hit){_BONUS}",
         rf"^[^.]{{0,60}}?(?<![\w+-])(?=[+-]){_BONUS} ?to hit(?! with spell)",
         rf"(?<![\w+-])(?=[+-]){_BONUS} ?to hit(?=,? (?:reach|range))",
         rf"^(?:attack(?: roll)?|to hit):? ?(?=[+-]){_BONUS}",
@@ -24,19 +25,33 @@ _MISS = re.compile(r"(?P<either>\bhit or )?\bmiss ?:|\bon a miss[,:]")
 _REACH = re.compile(r"\breach:? ?(\d{1,3})")
 _RANGE = re.compile(r"\branged?:? ?\(?(\d{1,4})(?: ?(?:ft|feet|'))?\.?(?: ?/ ?(\d{1,4}))?")
 _UNLABELLED = re.compile(r"(?: ?to hit)?,? (\d{1,4})(?:/(\d{1,4}))? ?(?:ft|feet|')")
+# With neither "Hit:" nor a full stop, as in "one target the target is restrained".
+_RUNS_ON = re.compile(r"\bone (?:target|creature),?(?= (?:the |an? |\w{1,6} or smaller )?(?:target|creature)\b)")
 _CREATURE = re.compile(r"\b(?:creatures?|humanoids?)\b")
 _ANYTHING = re.compile(r"\b(?:targets?|objects?)\b")
 _NOT_THE_BLOW = re.compile(r"\b(?:if|when|until|while|at the (?:start|end|beginning)|ac \d|each)\b")
-_PROJECTILE = re.compile(r"(?<!rain)(?<!\bel)bow\b|\b(?:sling|blowgun|pistol|musket|rifle|revolver|blunderbuss|arrows?)\b")
+_PROJECTILE = re.compile(
+    r"(?<!rain)(?<!\bel)bow\b|\b(?:sling|blowgun|pistol|musket|rifle|revolver|blunderbuss|arrows?)\b"
+)
 _THROWN = re.compile(
     r"(?:javelin|spear|dagger|knife|knives|axe|hatchet|hammer|trident|harpoon|\bdart|\bnet|\brock|\bboulder|\bbola"
     r"|shuriken|chakram)s?\b"
 )
 
 
+def is_attack(text: str) -> bool:
+    return _opening(text) is not None
+
+
+def _opening(text: str) -> re.Match[str] | None:
+    if not any(word in text for word in ("attack", "to hit", "melee", "ranged")):
+        return None
+    return next(filter(None, (pattern.search(text) for pattern in _OPENINGS)), None)
+
+
 def read_attack(name: str, text: str, save_at: int | None) -> Attack | None:
     """Read regular prose. What follows `save_at` hangs on a saving throw, and is not part of the hit."""
-    opening = next(filter(None, (pattern.search(text) for pattern in _OPENINGS)), None)
+    opening = _opening(text)
     if opening is None:
         return None
     aim, hit, miss = _clauses(text[:save_at] if save_at and save_at > opening.end() else text, opening.end())
@@ -77,6 +92,8 @@ def _clauses(text: str, start: int) -> tuple[str, str, str]:
     if label:
         return text[start : label.start()], text[label.end() : end].strip(), miss
     aim = sentences(text[start : start + first.start if first else end])[0]
+    if run_on := _RUNS_ON.search(aim):
+        aim = aim[: run_on.end()]
     return aim, text[start + len(aim) : end].strip(), miss
 
 

@@ -7,29 +7,35 @@ from typing import Literal
 
 from attrs import evolve
 
-from rules.londolon.reader.prose import NUMBER, number
+from rules.londolon.reader.prose import NUMBER, number, sentences
 from rules.londolon.statblock import CONDITIONS, Inflicted
 
-_CONDITION = "|".join(CONDITIONS)
+# These have no rules of their own here, but the GM still wants to see who has them, and for how long.
+_MARKS = ("confused", "cursed", "diseased", "rattled", "slowed")
+_CONDITION = "|".join((*CONDITIONS, *_MARKS))
 _CAUSED = re.compile(
     r"(?:\b(?:be|being|becomes?|becoming|is|are|it's|falls?|falling|drops?|knocked|knocking it|knocks it"
-    r"|(?:has|have|gains?) the|and|(?:target|creature)(?! \w{1,15} by))|,|^ ?or)"
-    rf"(?: (?:also|magically|psionically|then|instantly|instead|permanently|knocked)){{0,2}} ({_CONDITION})\b"
+    r"|(?:has|have|gains?) the|and|(?:target|creature)(?! \w{1,15} by))|[,:]|^ ?or|^)"
+    rf"(?: (?:also|magically|psionically|then|instantly|instead|permanently|temporarily|knocked)){{0,2}}"
+    rf" ({_CONDITION})\b"
     r"(?! (?:creature|target))"
 )
 _NOT_CAUSED = re.compile(
-    r"\b(?:if|while|unless|when|not|cannot|no longer|already|against|immune|instead of|that (?:is|are|has)|in this way)\b|n't"
+    r"\b(?:if|while|unless|when|not|cannot|no longer|already|against|immune|instead of"
+    r"|that (?:is|are|has)|in this way)\b|n't"
 )
 _CLAUSE_BREAK = re.compile(r",|\b(?:grapple|poison) ends\b|\bor (?=be|fall|take)")
+_ENDS_ANYWAY = re.compile(rf"\bafter (?P<count>{NUMBER}) (?P<unit>minute|hour)s?, it succeeds automatically")
 _PREMISE = re.compile(r"(?:^|[,:;] |\band )(?:if|when|whenever)\b([^,]{0,200})")
 # Who can be affected is for the GM to judge. Any other "if" makes the condition something that may not happen.
 _ELIGIBLE = re.compile(
-    r" (?:it|(?:the )?(?:target|creature))(?: is|'s) (?:an? |one )?(?:[\w-]{1,20},? ){0,5}?(?:creature|smaller|humanoid)"
+    r" (?:it|(?:the )?(?:target|creature))(?: is|'s) (?:an? |one )?(?:[\w-]{1,20},? ){0,5}?"
+    r"(?:creature|smaller|humanoid)"
 )
 _BY_CHANCE = re.compile(r"\bmove[ds]\b|\bby \d|\balready\b|\bto 0\b|\b0 h|advantage")
 _FAILS = re.compile(r" (?:\w{1,20} ){1,3}fails\b")
 # A sentence that goes on to tell what happens to the target, and not what may happen afterwards.
-_GOES_ON = re.compile(r"(?:in addition,? )?(?:(?:the |that )?(?:target|creature)s?|it|if|each (?:target|creature))\b")
+_GOES_ON = re.compile(r"(?:in addition,? )?(?:(?:the |that |each )?(?:target|creature)s?|it|if)\b")
 _ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400, "min": 10, "hr": 600, "rd": 1}
 _LASTS = re.compile(
     rf"(?:\bfor (?:the next )?|^ )(?P<count>{NUMBER}|an?) (?P<unit>{'|'.join(_ROUNDS)})"
@@ -43,7 +49,8 @@ _REPEATS = re.compile(
 _ESCAPE = re.compile(r"escape:? (?:dc:? ?)?(\d{1,2})\b|dc (\d{1,2}) to escape")
 _HANGS_ON = re.compile(
     r"\b(?:while|as long as) (?:(?:it|the target|a creature|the creature) is )?(poisoned|grappled|charmed|frightened)"
-    r"|\buntil (?:this |the )?(grapple|poison) ends|^(?:the|a) (poisoned|grappled|charmed|frightened) (?:target|creature) is"
+    r"|\buntil (?:this |the )?(grapple|poison) ends"
+    r"|^(?:the|a) (poisoned|grappled|charmed|frightened) (?:target|creature) is"
 )
 _MOST_IN_A_SENTENCE = 12
 _NOUNS = {"grapple": "grappled", "poison": "poisoned"}
@@ -54,17 +61,21 @@ def read_inflicted(outcome: Sequence[str], whole: str) -> tuple[Inflicted, ...]:
     found: dict[str, Inflicted] = {}
     for index, sentence in enumerate(outcome):
         link = _HANGS_ON.search(sentence)
-        word = (link[1] or link[2] or link[3]) if link else ""
         if not index or (not link and (_GOES_ON.match(sentence) or "fail" in sentence)):
             for caused in _caused(sentence):
                 found.setdefault(caused[1], _lasting(caused[1], sentence[caused.end() :], whole))
         if link:
-            found |= _hanging(sentence, _NOUNS.get(word, word), found, whole)
+            found |= _hanging(sentence, link, found, whole)
+    for sentence in sentences(whole) if found else ():
+        if sentence.startswith("while ") and (link := _HANGS_ON.match(sentence)):
+            found |= _hanging(sentence, link, found, whole)
     return tuple(found.values())
 
 
-def _hanging(sentence: str, cause: str, found: dict[str, Inflicted], whole: str) -> dict[str, Inflicted]:
+def _hanging(sentence: str, link: re.Match[str], found: dict[str, Inflicted], whole: str) -> dict[str, Inflicted]:
     """Conditions that last as long as another, as in "until this grapple ends, the target is restrained"."""
+    word = link[1] or link[2] or link[3]
+    cause = _NOUNS.get(word, word)
     named = {caused[1]: sentence[caused.end() :] for caused in _caused(sentence)}
     if cause not in found and not (cause in named and _GOES_ON.match(sentence)):
         return {}
@@ -95,10 +106,12 @@ def _lasting(condition: str, rest: str, whole: str) -> Inflicted:
     lasts = _LASTS.search(rest)
     if lasts and lasts["edge"]:
         return Inflicted(condition, until=_edge(lasts["whose"], at_end=lasts["edge"] == "end"))
-    rounds = (
-        _ROUNDS[lasts["unit"]] * (1 if lasts["count"] in ("a", "an") else number(lasts["count"])) if lasts else None
-    )
-    return Inflicted(condition, rounds, repeat_save=bool(_REPEATS.search(whole)))
+    lasts = lasts or _ENDS_ANYWAY.search(whole)
+    return Inflicted(condition, _rounds(lasts) if lasts else None, repeat_save=bool(_REPEATS.search(whole)))
+
+
+def _rounds(lasts: re.Match[str]) -> int:
+    return _ROUNDS[lasts["unit"]] * (1 if lasts["count"] in ("a", "an") else number(lasts["count"]))
 
 
 def _edge(whose: str, *, at_end: bool) -> Literal["target-start", "target-end", "user-start", "user-end"]:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import pairwise
 from typing import Literal
 
 from attrs import frozen
@@ -11,8 +13,8 @@ from rules.core.errors import NotUnderstood
 from rules.londolon.statblock import DAMAGE_TYPES, Alternative, Damage
 
 DICE = r"\d{0,4} ?d ?\d{1,4}(?: ?[+-]{1,2} ?\d{1,4}(?:d\d{1,4})?(?![\dd]| ?\(\d)){0,4}"
-_MISSPELT = {"lighting": "lightning", "bludgeon": "bludgeoning", "pierce": "piercing", "slash": "slashing"}
-_TYPE = "|".join((*DAMAGE_TYPES, *_MISSPELT))
+_OTHER_SPELLINGS = {"lighting": "lightning", "bludgeon": "bludgeoning", "pierce": "piercing", "slash": "slashing"}
+_TYPE = "|".join((*DAMAGE_TYPES, *_OTHER_SPELLINGS))
 _AMOUNT = re.compile(
     r"(?<![\w/])(?:"
     rf"(?P<average>\d{{1,4}})(?: ?[(\[] ?| )(?P<dice>(?=\d|d){DICE}) ?[)\]]{{0,2}}"
@@ -20,7 +22,7 @@ _AMOUNT = re.compile(
     r"|(?P<flat>\d{1,4})(?: ?\(\d{1,4}(?: ?[+-] ?\d{1,3})?\))?"
     r")(?!\d) ?(?P<qualifiers>(?:(?:points? of|of|extra|additional|(?:non-?)?magic(?:al)?|ongoing) ){0,3})"
     rf"(?:(?P<type>{_TYPE})\b(?:(?:,|,? or|,? and|/) ?(?:{_TYPE})\b){{0,8}})?"
-    r"(?P<noun> ?(?:[a-z]{3,14} )??(?:damage|dmg))?"
+    r"(?P<noun> ?(?:(?P<word>[a-z]{3,14}) )??(?:damage|dmg))?"
 )
 # An amount with neither a type nor the word "damage" is damage only after these words.
 _DEALT = re.compile(r"(?:^|[:,+]|\b(?:hit|takes?|taking|deals?|plus|or)) ?$")
@@ -31,10 +33,10 @@ _ADDS = re.compile(
     r"(?: (?:an )?(?:extra|additional)| another)? ?$"
 )
 _REPLACES = re.compile(r"\bor(?: takes?)? ?$")
-_CONDITIONAL = re.compile(
-    r",? ?\(?(?:if|when|while|against|unless|to (?!the target|it\b)|for (?:each|every)|per|each|every"
-    r"|at the (?:start|end|beginning)|on a critical|vs)\b"
+_RECURS = re.compile(
+    r",? (?:for (?:each|every)|per|(?:each|every) (?:round|turn|time|\d{1,3})|at (?:the )?(?:start|end|beginning) of)\b"
 )
+_CONDITIONAL = re.compile(r",? ?\(?(?:if|when|while|against|unless|to (?!the target|it\b)|on a critical|vs)\b")
 # "If the target is a creature, it must..." run on after a comma opens a new clause.
 _NEW_CLAUSE = re.compile(r", if [^,.]{1,120}, (?:it|the)\b")
 _DIGRESSION = re.compile(r"\b(?:if|when|while|must|until|within|each|another creature)\b")
@@ -50,7 +52,8 @@ class Mention:
     damage: Damage
     start: int
     end: int
-    ongoing: bool
+    # False for damage that comes on later turns, or for each of something.
+    at_once: bool
 
 
 @frozen
@@ -78,17 +81,24 @@ def mentions(text: str) -> Iterator[Mention]:
         dice = read_dice(found["dice"] or found["bare"] or found["flat"])
         if dice is not None:
             average = found["average"] or found["after"]
-            kind = _MISSPELT.get(found["type"], found["type"] or "")
-            damage = Damage(dice, kind, int(average) if average else None)
-            yield Mention(damage, found.start(), found.end(), "ongoing" in found["qualifiers"])
+            damage = Damage(dice, _type(found["type"] or found["word"] or ""), int(average) if average else None)
+            at_once = "ongoing" not in found["qualifiers"] and not _RECURS.match(text, found.end())
+            yield Mention(damage, found.start(), found.end(), at_once)
+
+
+def _type(word: str) -> str:
+    """The damage type that a word spells, give or take a slip. A type from another game is none."""
+    if not word or word in DAMAGE_TYPES:
+        return word
+    return _OTHER_SPELLINGS.get(word) or "".join(get_close_matches(word, DAMAGE_TYPES, n=1, cutoff=0.8))
 
 
 def read_blow(sentence: str) -> Blow:
     """The damage that a sentence deals at once, from its first amount on."""
     found = list(mentions(sentence))
-    if not found or found[0].ongoing:
+    if not found or not found[0].at_once:
         return Blow()
-    tails = [sentence[this.end : after.start] for this, after in zip(found, found[1:], strict=False)]
+    tails = [sentence[this.end : after.start] for this, after in pairwise(found)]
     tails.append(sentence[found[-1].end :])
     added, alternatives = [found[0].damage], list[Alternative]()
     in_alternative = False
@@ -102,7 +112,7 @@ def read_blow(sentence: str) -> Blow:
             break
         elif in_alternative and any(damage.type == mention.damage.type for damage in added[1:]):
             continue
-        elif not mention.ongoing and (not _CONDITIONAL.match(tail) or _NEW_CLAUSE.match(tail)):
+        elif mention.at_once and (not _CONDITIONAL.match(tail) or _NEW_CLAUSE.match(tail)):
             added.append(mention.damage)
     return Blow(tuple(added), tuple(alternatives))
 

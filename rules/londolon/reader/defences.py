@@ -12,7 +12,7 @@ _PHYSICAL = ("bludgeoning", "piercing", "slashing")
 _WORD = re.compile(r"[a-z]{1,30}")
 _FILLER = {"and", "the", "to", "condition", "conditions", "or", "damage", "none", *DAMAGE_TYPES, *CONDITIONS}
 _NONMAGICAL = re.compile(r"\bnon[ -]?magic|(?:n't|not) magic")
-_PHYSICAL_LIST = r"(?:(?:bludgeoning|piercing|slashing),? (?:and |or )?){0,2}(?:bludgeoning|piercing|slashing)"
+_PHYSICAL_LIST = r"(?:(?:bludgeoning|piercing|slashing),? (?:and |or |& )?){0,2}(?:bludgeoning|piercing|slashing)"
 # Where a qualified defence starts in a list that has only commas: "fire, piercing and slashing from...".
 _QUALIFIED = re.compile(
     rf"(?:non[ -]?magical )?(?:{_PHYSICAL_LIST}|(?:{_TYPE}))(?: damage)? (?:from|that|while|in|when|except|\()"

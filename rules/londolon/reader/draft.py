@@ -27,7 +27,9 @@ _WALK = re.compile(r"(?:^|\bwalk(?:ing)?:? )(\d{1,4})")
 _SIGNED = r" ?:? ?([+-]? ?\d{1,2})(?![\dd])"
 _SAVE = re.compile(rf"\b({ABILITY})\.?{_SIGNED}")
 _SKILL = re.compile(rf"\b([a-z][a-z ]{{2,20}}?){_SIGNED}")
-_LEGENDARY_COUNT = re.compile(rf"\b({NUMBER}) legendary actions|legendary action(?: uses: |s \()(\d{{1,2}})")
+_LEGENDARY_COUNT = re.compile(
+    rf"\b({NUMBER}) legendary actions?\b(?! can be)|legendary action(?: uses: |s \()(\d{{1,2}})"
+)
 _SIZE_WORDS = re.compile(rf"^(?:(?:{'|'.join(SIZES)}|or) ){{1,3}}")
 
 

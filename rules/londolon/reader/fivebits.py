@@ -67,7 +67,7 @@ def _names(items: Any) -> str:
 def _description(item: Record) -> str:
     """A creature with one innate spell has its limit only on the spell."""
     text: str = item.get("desc") or ""
-    spells = (item.get("spellcasting") or {}).get("spells") or ()
+    spells = (item.get("spellcasting") or {}).get("spells") or []
     if len(spells) == 1 and "/day" not in text and (times := (spells[0].get("usage") or {}).get("times")):
         return f"{text}\n{times}/day: {spells[0]['name'].lower()}"
     return text

@@ -10,7 +10,7 @@ from rules.londolon.statblock import Limit, Section
 _LONGEST = 200
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]{1,200})(?:[)\]]|$)")
 _BARE_USAGE = re.compile(r"[ ,:-]{1,3}(recharge \d(?: ?\W ?\d)?|\d{1,2} ?/ ?day)$", re.I)
-_NOTES = re.compile(r"[,;] ?")
+_NOTES = re.compile(r"[,;] ?|(?<=only) ", re.I)
 _ROLL = re.compile(
     r"\brecha?r?ge?s?:? ?(?:on )?(?:a )?(?:roll of )?([1-6])(?![\d/])(?! (?:hour|minute|round|day))|^([2-5]) ?-+ ?6$"
 )
@@ -27,30 +27,30 @@ class Heading:
     limit: Limit | None = None
     cost: int | None = None
     section: Section | None = None
-    # What else the brackets said of a limit, such as "or 4/Day in Lair".
+    # What else the usage's brackets said, such as "or 4/Day in Lair" or "While Bloodied".
     remark: str = ""
 
 
 def read_heading(printed: str) -> Heading:
-    """Notes that are not about usage, such as "(Bear Form Only)", stay in the name."""
+    """Brackets that say nothing of usage, such as "(Bear Form Only)", stay in the name."""
     printed = _BARE_USAGE.sub(r" (\1)", one_line(printed)[:_LONGEST].rstrip(".,: "))
-    notes = [note for brackets in _BRACKETS.findall(printed) for note in _NOTES.split(brackets)]
+    usages = [brackets for brackets in _BRACKETS.findall(printed) if _holds_usage(brackets)]
+    notes = [note for brackets in usages for note in _NOTES.split(brackets)]
     limits = {note: limit for note in notes if (limit := read_limit(regular(note)))}
     limit = next(iter(limits.values()), None)
+    remarks = [note for note in notes if not _is_usage(regular(note)) or limits.get(note, limit) != limit]
     cost = next(filter(None, (_COST.search(regular(note)) for note in notes)), None)
     return Heading(
-        name=_BRACKETS.sub(_without_usage, printed).strip(".,: "),
+        name=_BRACKETS.sub(lambda brackets: "" if brackets[1] in usages else brackets[0], printed).strip(".,: "),
         limit=limit,
         cost=number(cost[1] or cost[2]) if cost else None,
         section=next((_SECTIONS[note.lower()] for note in notes if note.lower() in _SECTIONS), None),
-        remark=", ".join(note for note, other in limits.items() if other != limit),
+        remark=", ".join(remarks),
     )
 
 
-def _without_usage(brackets: re.Match[str]) -> str:
-    notes = _NOTES.split(brackets[1])
-    kept = [note for note in notes if not _is_usage(regular(note))]
-    return brackets[0] if kept == notes else f" ({', '.join(kept)})" if kept else ""
+def _holds_usage(brackets: str) -> bool:
+    return any(_is_usage(regular(note)) for note in _NOTES.split(brackets))
 
 
 def _is_usage(words: str) -> bool:
@@ -66,5 +66,5 @@ def read_limit(words: str) -> Limit | None:
             return Limit("turn", uses)
         return Limit("rest" if "short" in words or counted["per"] in ("sr", "rest") else "day", uses)
     if _AFTER_REST.search(words):
-        return Limit("day" if "long" in words and "short" not in words else "rest")
+        return Limit("day", long_rest=True) if "long" in words and "short" not in words else Limit("rest")
     return None

@@ -13,6 +13,8 @@ from rules.londolon.statblock import Routine, Strikes
 
 _MOST_ROUTINES = 16
 _PREDICATE = re.compile(rf"^{NUMBER}\b(?!-)|\b(?:can|may|makes?|uses|attacks|replaces?)\b")
+# As in "gores once" and "Roar then one Bite".
+_NAMED_FIRST = re.compile(rf"{MARK}\d{{1,3}} (?:or {MARK}\d{{1,3}} )?(?:, )?(?:once|twice|then)\b")
 _PREMISE = re.compile(r"^(?:if|when|while|in|as long as)\b[^,]{0,200},")
 _UNCOUNTED = re.compile(r"\bas many\b|\d ?d\d|\bnumber of\b|\bfor each\b|\bequal to\b|\bper \w")
 _ONE_FOR_EACH = re.compile(r"as many ([a-z ]{1,40}) as it has ([a-z]{1,20})")
@@ -27,7 +29,7 @@ _SWAPS = tuple(
     for wording in (
         r"^(?:in place|instead) of (?P<old>[^,]{1,200}?)(?:,| (?=(?:it|he|she|they|the \w{1,20}) can))(?P<new>.*)",
         r"^(?P<old>\w{1,6}) of which (?:\w{1,20} ){0,3}(?:replaced? with|be)(?P<new>.*)",
-        r"\b(?:replac(?:es?|ing)|forgo)(?P<old>.{1,200}) (?:with|to)(?! its §\d+ with)(?P<new>.*)",
+        r"\b(?:replac(?:es?|ing)|forgo)(?P<old>.{1,200}) (?:with|to(?! cast))(?! its §\d+ with)(?P<new>.*)",
         r"\bsubstitute(?P<new>.{1,200}) for (?P<old>.*)",
         r"^(?P<new>.{1,300}) in(?: place|stead| lieu) of (?P<old>.*)",
         r"^(?P<old>.{1,200}) be replaced (?:with|by)(?P<new>.*)",
@@ -51,7 +53,7 @@ def read_routines(text: str, repertoire: Repertoire) -> tuple[Routine, ...]:
 
 
 def read_use(text: str, repertoire: Repertoire, *, any_attack: bool) -> str:
-    """The ability that "makes a tail attack" calls on. With `any_attack`, "makes one melee attack" calls on the first."""
+    """The ability that "makes a tail attack" calls on. With `any_attack`, "one melee attack" means the first."""
     sentence = _PREMISE.sub("", sentences(text.rpartition("response: ")[2])[0])
     verb = _USES.search(sentence)
     if verb is None or _NOT_NOW.search(sentence[: verb.start()]) or "bonus action" in sentence[verb.start() :]:
@@ -73,10 +75,10 @@ def _with_clause(ways: list[Parts], clause: str, repertoire: Repertoire) -> list
     marked = repertoire.mark(body)
     if swap := next(filter(None, (wording.search(marked) for wording in _SWAPS)), None):
         return _swapped(ways, swap["old"], swap["new"], repertoire)
-    predicate = _PREDICATE.search(body)
-    if predicate is None or re.search(r"can't|cannot", body):
+    predicate = _predicate(body, repertoire)
+    if not predicate or re.search(r"can't|cannot", body):
         return ways
-    found = read_alternatives(repertoire.mark(body[predicate.start() :]), repertoire)
+    found = read_alternatives(predicate, repertoire)
     if not _attacking(ways):
         return [way + more for way in ways or [()] for more in found] or ways
     adds = re.search(r"\b(?:also|then|additional|extra)\b", body) or "hit" in clause
@@ -85,6 +87,14 @@ def _with_clause(ways: list[Parts], clause: str, repertoire: Repertoire) -> list
     if premise and "drawn" not in premise[0]:
         found = [tuple(evolve(part, optional=True) for part in more) for more in found]
     return [way + more for way in ways for more in found] or ways
+
+
+def _predicate(clause: str, repertoire: Repertoire) -> str:
+    """The marked clause without its subject, whose name may hold that of an attack, as "the blade demon" does."""
+    verb = _PREDICATE.search(clause)
+    if named_first := _NAMED_FIRST.search(repertoire.mark(clause[: verb.start()] if verb else clause)):
+        return repertoire.mark(clause)[named_first.start() :]
+    return repertoire.mark(clause[verb.start() :]) if verb else ""
 
 
 def _only_one(way: Parts, limited: tuple[str, ...]) -> Parts:

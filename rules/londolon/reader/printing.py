@@ -53,6 +53,8 @@ def draft_of(creature: Creature) -> Draft:
 def _usage(limit: Limit) -> str:
     if limit.per == "roll":
         return f"Recharge {limit.recharge}" + ("" if limit.recharge == 6 else "-6")
+    if limit.long_rest:
+        return "Recharges after a Long Rest"
     if limit.per == "rest":
         return "Recharges after a Short or Long Rest" if limit.uses == 1 else f"{limit.uses}/Short Rest"
     return f"{limit.uses}/{limit.per.capitalize()}"

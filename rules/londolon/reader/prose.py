@@ -18,6 +18,8 @@ _TAG = re.compile(
 )
 _LINK = re.compile(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]|\[([^\[\]]{1,200})\]\([^()]{0,400}\)")
 _EMPHASIS = re.compile(r"[*`\xad]|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])")
+_SPELL_LIST = re.compile(r"(?:at[ -]will|cantrips?|\d{1,2} ?/ ?day|\d(?:st|nd|rd|th)[ -]level)[^.:]{0,30}:", re.I)
+_RUN_TOGETHER = re.compile(r"(?<=[a-z)][.:])(?=[A-Z][a-z])")
 _BULLET = re.compile(r"^[-+•·] |^•")
 _PLAIN = {**MINUS_SIGNS, **str.maketrans({"’": "'", "‘": "'", "—": " -- ", "ﬁ": "fi", "ﬂ": "fl", "＋": "+"})}
 # Scanners take the digit 1 for the letter l, as in "ld6", "2dl0" and "DC l3".
@@ -31,13 +33,13 @@ def paragraphs(text: str) -> list[str]:
     """The lines of a text that hold anything, without Markdown or HTML."""
     text = _LINK.sub(lambda link: link[1] or link[2], _TAG.sub("", _LINE_BREAK.sub("\n", text)))
     lines = (" ".join(clean(line).split()) for line in _EMPHASIS.sub("", unescape(text)).split("\n"))
-    return [_BULLET.sub("", line) for line in lines if line]
+    return [_RUN_TOGETHER.sub(" ", _BULLET.sub("", line)) for line in lines if line]
 
 
 def one_line(text: str) -> str:
-    """Text as it is shown. The items of a list are parted by semicolons."""
+    """Text as it is shown. Lists of spells are parted by semicolons."""
     lines = paragraphs(text)
-    ends = ["; " if line[-1:].isalnum() and ":" in line and ":" in after else " " for line, after in _pairs(lines)]
+    ends = ["; " if line[-1:].isalnum() and _SPELL_LIST.match(after) else " " for line, after in _pairs(lines)]
     return "".join(line + end for line, end in zip(lines, ends, strict=True)).strip()
 
 

@@ -1,47 +1,37 @@
-"""Saving throws in prose, and what failing one brings."""
+"""What failing a saving throw brings, whether the prose tells it after the save or before."""
 
 import re
 
 from attrs import frozen
 
+from rules.londolon.reader.calls import first_call, is_deferred, is_same
 from rules.londolon.reader.conditions import read_inflicted
 from rules.londolon.reader.damage import mentions, read_blow
-from rules.londolon.reader.prose import ABILITY, sentences
+from rules.londolon.reader.prose import sentences
 from rules.londolon.statblock import Damage, Save
 
-_DC = r"dc:? ?(?P<dc>\d{1,2})(?!\d| ?\+| plus)"
-_SAVING = r"(?:sav(?:ing|e)s?\b(?: throws?)?|throw)"
-_WORDINGS = tuple(
-    re.compile(wording)
-    for wording in (
-        rf"{_DC}\)?,? ?(?P<ability>{ABILITY})(?: or (?:dc \d\d? )?{ABILITY})?"
-        rf"(?: ?{_SAVING}|(?= or (?!{ABILITY}|dc)|, taking|:? (?:for )?(?:half|halves|negates)\b))",
-        rf"\b(?P<ability>{ABILITY})(?: or {ABILITY})? {_SAVING}"
-        rf"[:,]? ?\(?(?:(?:against|with|at|vs|of) (?:an? )?)?(?:spell save )?{_DC}\)?",
-        rf"\b(?P<ability>{ABILITY}) \(?{_DC}\)? {_SAVING}",
-        # A misspelt ability, such as "Consitution".
-        rf"{_DC} (?P<ability>str|dex|con|int|wis|cha)[a-z]{{2,11}} ?sav",
-    )
-)
-# The effect comes first in "7 (2d6) fire damage (DC 12 Dex half)" and "is blinded unless it makes a DC 12 save".
-_EFFECT_FIRST = re.compile(r"\bunless\b|\bhalf (?:as much|damage|that|with|on)\b")
-_VERDICT = re.compile(r"[:,]? (?:for |to take )?(?P<verdict>half|halves|negates)\b")
-_FAILURE = re.compile(r"\bfail(?:s|ed|ure|ing)?\b(?! (?:or success|(?:\w{1,9} ){0,3}by (?:\d|five|ten)))")
+_VERDICT = re.compile(r"[:,]? (?:for |to (?:take )?)?(?:(?P<half>half|halves?)|negates?|not|no)\b")
+# The outcome comes first in "7 (2d6) fire (DC 12 Dex half)" and "is blinded unless it makes a DC 12 save".
+_SPARES = re.compile(r"\bunless\b|\bhalf (?:as much|\w{0,12} ?damage|that|with|on)\b|\bno damage\b|\([^()]{0,40}$")
+_RELIEVES = re.compile(r",? (?:\w{1,9} ){0,2}(?:reduc|halve|negat|prevent|avoid|takes? (?:only )?(?:half|no))")
+_SPARED = re.compile(r"(?:[;,] | or )(?:\w{1,9} ){0,2}(?:half|no damage|a successful)\b|\bunless\b|\([^()]{0,40}$")
+_FAILURE = re.compile(r"\bfail(?:s|ed|ure|ing)?\b(?! (?:or success|(?:\w{1,9} ){0,3}by (?:\d|five|ten)))|\botherwise\b")
 _LABELLED_FAILURE = re.compile(r"(?:first )?failure\b")
+_WORSE_FAILURE = re.compile(r"failure by \d|(?:second|third|subsequent) fail")
 _SUCCESS = re.compile(r"(?:[,;] (?:and |or |but )?|^)(?:on a success|success:|if (?:[\w']{1,20} ){1,4}succe)")
 # After this, "on a failure" is about a later roll.
-_NEXT_ROLL = re.compile(r"\brepeat|\bre-?save|\b(?:second|third|subsequent) fail|\bfailure or success|\bcheck\b.{0,60}\bon a\b")
+_NEXT_ROLL = re.compile(r"\brepeat|\bre-?save|\bfailure or success|\bcheck\b.{0,60}\bon a\b")
 _HALF = re.compile(
-    r"\bhalf (?:as much|\)|(?:of )?(?:the |that |this )?(?:\w{1,12} )?damage|(?:that|this)\b|(?:on|with) a succ|if )"
-    r"|\bsuccess:? half|\bfor half\b|damage is halved|halves the damage"
+    r"(?<!equal to )(?<!deal )(?<!deals )(?<!deal only )(?<!deals only )(?<!do )"
+    r"\bhalf(?: as much| ?\)| (?:of )?(?:[\w,]{1,12} ){0,4}?(?:damage|dmg)| (?:that|this|if)\b| (?:on|with) a succ)"
+    r"|\b(?:success:?|for|(?:takes?|taking)(?: only)?) half\b(?! (?:its|cover))|\bhalves? (?:\w{1,12} ){0,2}damage"
+    r"|damage (?:\w{1,7} ){0,2}(?:halved|(?:by|to|in) half)"
 )
-_LATER = re.compile(r"\b(?:at the (?:start|end|beginning) of|each time|every|starts its turn|ends its turn|for each)\b")
+_LATER = re.compile(
+    r"\b(?:at (?:the )?(?:start|end|beginning) of|each time|every|starts its turn|ends its turn|for each)\b"
+)
 _BY_MUCH = re.compile(r"\bby (?:\d{1,2}|five|ten) ?(?:or more|\+)")
-_NOT_AT_ONCE = re.compile(
-    r"\b(?:at the (?:start|end|beginning) of (?:each|its|the)|(?:every|after) \d|(?:long|short) rest|as an action|an action to"
-    r"|its action to|swallowed creature)"
-)
-_USERS_OWN = re.compile(r"regurgitat|\btakes \d{1,3} (?:damage or more|or more damage)")
+_ESCAPE = re.compile(r".*\(escape [^()]{0,20}\)")
 
 
 @frozen
@@ -50,43 +40,41 @@ class Called:
 
     save: Save
     start: int
-    # Not what the ability itself calls for: it comes on a later turn, or is the user's own.
     deferred: bool
 
 
 def read_save(text: str, *, after_hit: bool) -> Called | None:
     """The first save in regular prose."""
-    found = _first(text)
-    if found is None:
+    call = first_call(text)
+    if call is None:
         return None
-    lead = sentences(text[: found.start()])[-1]
-    rest, *following = _scope(text[found.end() :], found)
-    whole, direct = " ".join((lead, rest, *following)), _on_failure(rest, following)
-    verdict, start = _VERDICT.match(rest), found.start()
-    damage = () if verdict else _damage_at_once(direct)
-    half = bool(_HALF.search(whole)) and bool(damage or "damage" in lead + rest)
-    half = verdict["verdict"] != "negates" if verdict else half
-    if not damage and (verdict or _EFFECT_FIRST.search(lead)):
-        effect = lead[_effect_start(lead, half=half) :]
-        damage, start, direct = read_blow(effect).damage, start - len(effect), [effect, *direct[1:]]
-    save = Save(found["ability"][:3], int(found["dc"]), damage, half, read_inflicted(direct, whole))
-    deferred = _USERS_OWN.search(lead + rest) or (after_hit and _NOT_AT_ONCE.search(lead))
-    return Called(save, start, bool(deferred))
+    *earlier, lead = sentences(text[: call.start()])
+    rest, *following = _scope(text[call.end() :], call)
+    whole, outcome = " ".join((lead, rest, *following)), _on_failure(rest, following)
+    verdict, start = _VERDICT.match(rest), call.start()
+    damage = () if verdict else _damage_at_once(outcome)
+    half = bool(verdict["half"] if verdict else _HALF.search(whole))
+    told_first = verdict or _SPARES.search(lead) or ("succe" in lead and _RELIEVES.match(rest))
+    if not damage and told_first and not rest.startswith(" or "):
+        start = _outcome_start(text[:start], half=half, after_hit=after_hit)
+        told = _SPARED.split(text[start : call.start()])[0].strip()
+        damage, outcome, whole = read_blow(told).damage, [told, *outcome[1:]], f"{told} {whole}"
+    half = half and bool(damage or "damage" in lead + rest or verdict)
+    save = Save(call["ability"][:3], int(call["dc"]), damage, half, read_inflicted(outcome, whole))
+    # Under the 2024 rules a save opens its own sentence, and the one before says when it is made.
+    occasion = lead or "".join(earlier[-1:])
+    return Called(save, start, is_deferred(occasion, rest, after_hit=after_hit))
 
 
-def _first(text: str) -> re.Match[str] | None:
-    if "dc" not in text:
-        return None
-    return min(filter(None, (wording.search(text) for wording in _WORDINGS)), key=re.Match.start, default=None)
-
-
-def _scope(text: str, save: re.Match[str]) -> list[str]:
+def _scope(text: str, call: re.Match[str]) -> list[str]:
     """The sentences that are about this save. Another save ends them, unless its own sentence gives its outcome."""
     first, *others = sentences(text)
     kept = [first]
     for sentence in others:
-        other = _first(sentence)
-        if other is None or (other["dc"], other["ability"][:3]) == (save["dc"], save["ability"][:3]):
+        other = first_call(sentence)
+        if _WORSE_FAILURE.match(sentence):
+            break
+        if other is None or is_same(other, call):
             kept.append(sentence)
         elif not sentence.startswith(" or ", other.end()) or not sentence.startswith("if "):
             break
@@ -112,22 +100,29 @@ def _on_failure(rest: str, following: list[str]) -> list[str]:
 
 
 def _damage_at_once(outcome: list[str]) -> tuple[Damage, ...]:
-    """Damage in the save's own sentence, or in one that speaks of failing, and not on a later turn."""
+    """Damage in the save's own sentence, or in one that speaks of its result, and not on a later turn."""
     for index, sentence in enumerate(outcome):
         first = next(mentions(sentence), None)
-        if first is None or (index and not _FAILURE.search(sentence)):
+        if first is None or (index and not (_FAILURE.search(sentence) or _HALF.search(sentence))):
             continue
-        before, after = sentence[: first.start].rpartition(" or ")[2], sentence[first.end :].lstrip()
-        if not (_LATER.search(before) or _LATER.match(after) or _BY_MUCH.search(before)):
+        before = sentence[: first.start].rpartition(" or ")[2]
+        if first.at_once and not (_LATER.search(before) or _BY_MUCH.search(before)):
             return read_blow(sentence).damage
     return ()
 
 
-def _effect_start(lead: str, *, half: bool) -> int:
-    """Where the part that a save avoids begins. In an attack's Hit text, that is its last damage, or what follows."""
-    found = list(mentions(lead))
-    if not found or not re.search(r"\bto hit\b|\bhit:|\bone (?:target|creature),", lead) or lead.startswith("one "):
-        return 0
+def _outcome_start(before: str, *, half: bool, after_hit: bool) -> int:
+    """Where the part that a save avoids begins, in the text before the save."""
+    *earlier, lead = sentences(before)
+    start = len(before) - len(lead)
+    if earlier and not next(mentions(lead), None) and (half or len(lead) < 3 or lead.startswith("a successful")):
+        start -= len(earlier[-1]) + 1
+    found = list(mentions(before))
+    if not after_hit or not found or found[0].start < start:
+        return start
+    # The sentence also tells what the hit does. The save is against its last damage, or against what follows that.
     last = found[-1]
-    avoids_damage = half or lead[last.end :].strip(" ,(").partition(" ")[0] in ("", "unless")
-    return last.start if avoids_damage and (len(found) > 1 or half) else last.end
+    if half or (len(found) > 1 and before[last.end :].strip(" ,(").partition(" ")[0] in ("", "unless")):
+        return last.start
+    grappled = _ESCAPE.match(before, last.end)
+    return grappled.end() if grappled else last.end
