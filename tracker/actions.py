@@ -28,6 +28,15 @@ def _save_as(fight: "FightScreen", name: str) -> None:
     fight.desk.say(f"Now saving to {path}", "good")
 
 
+def _forecast(fight: "FightScreen", _: str) -> None:
+    from tracker.forecasting.panel import ForecastPanel
+
+    if panel := fight.asides.pop("forecast", None):
+        panel.closed()
+    else:
+        fight.asides["forecast"] = ForecastPanel(fight.game)
+
+
 ACTIONS = (
     Action("command", (":",), "Type any command.", lambda fight, _: fight.open_line("")),
     Action("menu", ("m", " "), "Find and take any action.", lambda fight, _: fight.desk.open(ActionMenu(fight))),
@@ -40,6 +49,7 @@ ACTIONS = (
     Action("reselect", ("escape",), "Select whoever is up.", lambda fight, _: fight.selection.reset()),
     Action("page-down", ("right", "pagedown"), "Read on in the Combatant pane.", lambda fight, _: fight.turn_page(1)),
     Action("page-up", ("left", "pageup"), "Read back in the Combatant pane.", lambda fight, _: fight.turn_page(-1)),
+    Action("forecast", ("f",), "Show or hide the party's chance to win.", _forecast, typed=True),
     Action("save-as", ("ctrl+s",), "Carry on in another file.", _save_as, typed=True),
     Action("help", ("?",), "Show keys and commands.", lambda fight, _: fight.desk.open(HelpScreen(fight)), typed=True),
     Action("quit", ("q", "ctrl+c"), "Leave. Every step is saved already.", lambda f, _: f.desk.quit(), typed=True),

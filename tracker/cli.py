@@ -17,6 +17,7 @@ COMMANDS = {
     "demo": ("demo", "play a copy of a bundled fight"),
     "run": ("run", "apply commands from a file or standard input, with no screen"),
     "import": ("importing", "bring monsters and heroes from files into the library"),
+    "forecast": ("forecast", "play a saved fight out many times, and give the party's chances"),
     "recover": ("recover", "copy the sound steps of a damaged save into a new one"),
 }
 

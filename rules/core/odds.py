@@ -1,14 +1,15 @@
 """`odds`, and the words for a command's chances."""
 
+from fractions import Fraction
 from typing import Annotated
 
 from rules.core.copying import changed
 from rules.core.errors import NotUnderstood
-from rules.core.events import Remarked
+from rules.core.events import Remarked, Tested
 from rules.core.grammar import parse
 from rules.core.kinds import Kind, Scope, read_text
 from rules.core.play import AnyPlay
-from rules.core.reckoning import Reckoning
+from rules.core.reckoning import Reckoning, Toll
 from rules.core.verbs import Command, verb
 
 
@@ -20,17 +21,16 @@ def percent(chance: float, places: int = 0) -> str:
     return f"{figure:g}%"
 
 
-def in_words(reckoning: Reckoning, harm_unit: str, places: int = 0) -> list[str]:
-    """As much as has been worked out so far."""
-    words = []
-    if reckoning.test and reckoning.chance is not None:
-        words.append(f"{percent(float(reckoning.chance), places)} to {'hit' if reckoning.test.attack else 'succeed'}")
-    if toll := reckoning.toll:
-        about, places = ("", places) if toll.exact else ("about ", 0)
-        words.append(f"{about}{toll.harm:.{max(1, places)}f} {harm_unit}")
-        if toll.fells:
-            words.append(f"{about}{percent(toll.fells, places)} to fell")
-    return words
+def chance_in_words(test: Tested, chance: Fraction, places: int = 0) -> str:
+    return f"{percent(float(chance), places)} to {'hit' if test.attack else 'succeed'}"
+
+
+def toll_in_words(toll: Toll | None, unit: str, places: int = 0) -> list[str]:
+    if toll is None:
+        return []
+    about, places = ("", places) if toll.exact else ("about ", 0)
+    harm = f"expect {about}{toll.harm:.{max(1, places) if toll.exact or toll.harm < 10 else 0}f} {unit}"
+    return [harm, f"{about}{percent(toll.fells, places)} to fell"] if toll.fells else [harm]
 
 
 def asked_about(asked: Command, scope: Scope) -> Command:
@@ -49,9 +49,9 @@ def odds(play: AnyPlay, command: Annotated[str, Kind("COMMAND", read_text, verba
     reckoning.work()
     test, chance, toll = reckoning.test, reckoning.chance, reckoning.toll
     if test is None or chance is None:
-        raise NotUnderstood(f"That {tried.verb.name} makes no roll against a known number, so it has no odds")
+        raise NotUnderstood("That command makes no roll against a known number, so it has no odds")
     target = "" if test.target is None else f" → {play[test.target].name}"
-    words = " · ".join(in_words(reckoning, f"{play.system.harm_unit} on average", places=2))
+    words = " · ".join([chance_in_words(test, chance, places=2), *toll_in_words(toll, play.system.harm_unit, places=2)])
     play.emit(Remarked(f"{play[test.who].name}{target}, {test.purpose}: {words}"))
     play.result = {
         "chance": float(chance),

@@ -8,10 +8,11 @@ from rules.core.decision import History
 from rules.core.dice import Bonus, Dice, Roll
 from rules.core.encounter import Id
 from rules.core.errors import Question, Refusal
+from rules.core.events import Tested
 from rules.core.game import Game
 from rules.core.grammar import parse
 from rules.core.log import narrate
-from rules.core.play import Answers, AnyPlay
+from rules.core.play import Answers, AnyPlay, Play
 from rules.core.reckoning import Reckoning
 from rules.core.sources import TableDice
 from rules.core.turns import TurnBegan
@@ -59,7 +60,9 @@ class Preview:
 
     def __init__(self, game: Game, text: str) -> None:
         self._game = game
-        self._reckoning: Reckoning | None = None
+        self.reckoning: Reckoning | None = None
+        # Whether typed faces or a called total have settled the first roll already.
+        self._tested = False
         command = parse(text, game.scope())
         if command.verb is odds.odds:
             command = odds.asked_about(command, game.scope())
@@ -81,35 +84,34 @@ class Preview:
             ending = [str(stop)]
         except _AtTheDice as stop:
             ending = [str(stop)]
+            self._tested = any(isinstance(event, Tested) for event in play.events)
             if not any(isinstance(event, TurnBegan) for event in play.events):
-                scene = AnyPlay(game.system, game.state, play.dice, game.shelf)
-                self._reckoning = Reckoning(scene, command)
+                scene = Play(game.system, game.state, play.dice, game.shelf)
+                self.reckoning = Reckoning(scene, command)
         return [*(line.text for line in narrate(game.state, play.events)), *ending]
 
     @property
     def busy(self) -> bool:
-        return self._reckoning is not None and not self._reckoning.done
+        return self.reckoning is not None and not self.reckoning.done
 
     def work(self) -> None:
         # A number that nobody has given, such as an AC, leaves the command standing and only its odds unknown.
         with suppress(Refusal):
-            if self._reckoning:
-                self._reckoning.work(EFFORT_AT_A_TIME)
+            if self.reckoning:
+                self.reckoning.work(EFFORT_AT_A_TIME)
 
     @property
     def lines(self) -> list[str]:
         """What the command would log before any die falls, then the roll with its odds."""
-        reckoning = self._reckoning
-        if reckoning is None or not (words := odds.in_words(reckoning, self._game.system.harm_unit)):
+        if (reckoning := self.reckoning) is None:
             return self._told
         *before, roll = self._told
-        if test := reckoning.test:
-            subject = f"{self._game.state[test.who].name}, {test.purpose}: "
-            if not roll.startswith(subject):
-                words[0] = subject + words[0]
-            elif reckoning.needs:
-                roll += f", needs {reckoning.needs}"
-        return [*before, " · ".join([roll, *words])]
+        if reckoning.test and reckoning.chance is not None and not self._tested:
+            subject = f"{self._game.state[reckoning.test.who].name}, {reckoning.test.purpose}: "
+            if roll.startswith(subject):
+                roll, subject = roll + f", needs {reckoning.needs}" * bool(reckoning.needs), ""
+            roll += f" · {subject}{odds.chance_in_words(reckoning.test, reckoning.chance)}"
+        return [*before, " · ".join([roll, *odds.toll_in_words(reckoning.toll, self._game.system.harm_unit)])]
 
 
 def preview(game: Game, text: str) -> list[str]:

@@ -21,6 +21,7 @@ from tracker.desk import Desk, Screen
 from tracker.drawing import Row
 from tracker.keymap import Action, Keymap
 from tracker.panes import bars
+from tracker.panes.aside import Aside
 from tracker.panes.board import Board
 from tracker.screens.command_line import CommandLine
 from tracker.screens.prompt import Prompt
@@ -41,6 +42,7 @@ class FightScreen(Screen):
         self.chronicle = Chronicle(self.game.timeline)
         # Whether the last attempt to save failed.
         self.trouble = False
+        self.asides: dict[str, Aside] = {}
         self._typed: list[str] = []
         self._last_command = ""
         self._refused: tuple[str, Mapping[str, str]] | None = None
@@ -50,7 +52,16 @@ class FightScreen(Screen):
         if save.notice:
             desk.say(save.notice, "warn")
 
+    @property
+    def interval(self) -> float | None:  # type: ignore[override]
+        return min(filter(None, (aside.interval for aside in self.asides.values())), default=None)
+
+    def tick(self) -> bool:
+        return True in [aside.tick() for aside in self.asides.values() if aside.interval]
+
     def closed(self) -> None:
+        for aside in self.asides.values():
+            aside.closed()
         self.save.close()
         self.desk.farewell = f"The fight is saved in {self.save.path}"
 
@@ -186,6 +197,7 @@ class FightScreen(Screen):
             selected=[one.id for one in self.selection.members],
             page=self._page,
             offers=self._offers(),
+            extras=[aside.block() for aside in self.asides.values()],
             budget_foot=f"{key_for('menu')} all actions",
         )
         status = [("NOT SAVING", "bad")] if self.trouble else [("saved", "dim")]

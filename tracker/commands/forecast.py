@@ -1,0 +1,80 @@
+"""`affray forecast`. The workers are started first, so that they load the rules while we load the save."""
+
+import json
+import signal
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tracker.forecasting.crew import USUAL_JOBS, Crew
+from tracker.forecasting.worker import pack
+
+if TYPE_CHECKING:
+    from rules.solo.forecast import Tally
+
+_MOST = 1_000_000_000
+_BAR_WIDTH = 20
+_PROGRESS_WIDTH = 72
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text[:12]) <= _MOST):
+        raise ArgumentTypeError(f"give a whole number from 1 to {_MOST:,}")
+    return int(text)
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("save", type=Path, metavar="SAVE", help="a save, which is only read and may be open elsewhere")
+    parser.add_argument("--fights", type=_count, default=1000, metavar="N", help="how many to play (default: 1000)")
+    parser.add_argument("--seed", type=int, metavar="N", help="the dice (default: the save's own seed)")
+    parser.add_argument("--jobs", type=_count, default=USUAL_JOBS, metavar="N", help="cores (default: %(default)s)")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def main(arguments: Namespace) -> int:
+    with closing(_deaf_crew(min(arguments.jobs, arguments.fights))) as crew:
+        from rules.solo.forecast import require_forecast
+        from saves.loading import load_game
+        from tracker.forecasting import wording
+
+        game = load_game(arguments.save)
+        require_forecast(game.system, game.state)
+        moment = pack(game, game.seed if arguments.seed is None else arguments.seed)
+        tally = _follow(crew.forecast(moment, arguments.fights), arguments.fights)
+    print(json.dumps(wording.as_data(game.state, tally)) if arguments.json else wording.as_text(game.state, tally))
+    return 0
+
+
+def _deaf_crew(jobs: int) -> Crew:
+    """Ctrl+C goes to the whole group. Workers inherit this deafness, so that none prints a traceback as it starts."""
+    hearing = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        return Crew(jobs, helping=True)
+    finally:
+        signal.signal(signal.SIGINT, hearing)
+
+
+def _follow(tallies: Iterator["Tally"], fights: int) -> "Tally":
+    """The last tally. On a terminal, those before it show on one line, which is left there after Ctrl+C."""
+    from rules.core.views import bar
+    from tracker.forecasting.wording import chance_and_margin
+
+    watched = sys.stderr.isatty()
+    try:
+        for tally in tallies:
+            if watched and tally.fights:
+                done = f"{bar(tally.fights / fights, _BAR_WIDTH)} {tally.fights:,}/{fights:,}"
+                _overwrite(f"{done}  party wins {chance_and_margin(tally)}")
+    except BaseException:
+        print(end="\n" * watched, file=sys.stderr)
+        raise
+    if watched:
+        _overwrite("")
+    return tally
+
+
+def _overwrite(line: str) -> None:
+    print(f"\r{line:{_PROGRESS_WIDTH}}\r{line}", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,74 @@
+"""One pair of hands: it plays the fights that it is sent. The rules are imported late, so that it starts early."""
+
+import os
+import pickle
+import signal
+import time
+from multiprocessing import parent_process
+from multiprocessing.connection import Connection
+from threading import Thread
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from rules.core.game import Game
+    from rules.solo.forecast import Tally
+
+_NICENESS = 10
+
+
+class Played(NamedTuple):
+    tally: "Tally"
+    seconds: float
+
+
+def pack(game: "Game", seed: int) -> bytes:
+    """All that is needed to play on from this moment."""
+    return pickle.dumps((game.system.name, game.state, seed))
+
+
+class Player:
+    def __init__(self, packed: bytes) -> None:
+        from rules.registry import load_system
+
+        name, self._state, self._seed = pickle.loads(packed)
+        self._system = load_system(name)
+
+    def play(self, numbers: range) -> Played:
+        from rules.solo.forecast import play_fights
+
+        began = time.perf_counter()
+        tally = play_fights(self._system, self._state, self._seed, numbers)
+        return Played(tally, time.perf_counter() - began)
+
+
+def serve(line: Connection, in_background: bool) -> None:
+    """Send None when ready. Then each message is a new moment, or fights to play from the last, which get a reply."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_leave_with_parent, daemon=True).start()
+    if in_background and hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    import rules.solo.forecast  # noqa: F401
+
+    try:
+        line.send(None)
+        while True:
+            if isinstance(message := line.recv(), bytes):
+                player = Player(message)
+            else:
+                line.send(_play_or_fail(player, message))
+    except (EOFError, ConnectionError):
+        return
+
+
+def _play_or_fail(player: Player, numbers: range) -> Played | Exception:
+    try:
+        return player.play(numbers)
+    except Exception as error:
+        return error
+
+
+def _leave_with_parent() -> None:
+    """Even in the middle of a long fight, and however the parent ended."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(0)
