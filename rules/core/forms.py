@@ -84,6 +84,7 @@ def merged(original: Any, before: Any, after: Any) -> Any:
         parts = [each.name for each in attrs.fields(type(after))]
         return changed(after, **{part: merged(*(getattr(side, part) for side in sides)) for part in parts})
     if all(isinstance(side, tuple) for side in sides):
-        originals = {each.name: each for each in original if hasattr(each, "name")}
-        return tuple(originals.get(getattr(each, "name", None), each) if each in before else each for each in after)
+        by_name = {each.name: each for each in original if hasattr(each, "name")}
+        misread = [each for each in before if each not in original and hasattr(each, "name")]
+        return tuple(by_name.get(each.name, each) if each in misread else each for each in after)
     return after

@@ -11,7 +11,6 @@ from rules.core.kinds import COUNT, TEXT, Kind, Scope, whole
 from rules.core.scribe import Scribe, Written, body_summary
 from rules.core.text import fold, shorten
 from rules.core.verbs import Key
-from rules.londolon.keys import with_abilities
 from rules.londolon.reader.abilities import Entry, read_entries, split_name
 from rules.londolon.reader.challenge import proficiency_for, read_challenge
 from rules.londolon.reader.spellcasting import read_spellcasting
@@ -112,7 +111,8 @@ def _with_prose(block: StatBlock, keys: Mapping[str, Any]) -> StatBlock:
         casting = changed(casting, **given)
     usual = _USUAL_LEGENDARY_ACTIONS * (SECTION_KEYS["legendary"] in keys)
     return changed(
-        with_abilities(block, abilities),
+        block,
+        abilities=(*block.abilities, *abilities),
         spellcasting=casting or block.spellcasting,
         legendary_actions=keys.get("legendary", usual),
     )

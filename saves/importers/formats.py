@@ -4,7 +4,18 @@ from collections.abc import Callable, Iterable
 
 from attrs import frozen
 
-from saves.importers import fightclub, fivebits, improved_initiative, obsidian, open5e, statblock_text
+from rules.registry import SYSTEMS
+from saves.importers import (
+    crusades,
+    fightclub,
+    fivebits,
+    improved_initiative,
+    obsidian,
+    open5e,
+    own_toml,
+    spreadsheet,
+    statblock_text,
+)
 from saves.importers.imported import Found, Source
 
 _FIFTH_EDITION = ("londolon",)
@@ -26,5 +37,9 @@ FORMATS = (
     Format("Improved Initiative", _FIFTH_EDITION, improved_initiative.recognises, improved_initiative.read),
     Format("Fight Club 5 XML", _FIFTH_EDITION, fightclub.recognises, fightclub.read),
     Format("Fantasy Statblocks", _FIFTH_EDITION, obsidian.recognises, obsidian.read),
+    Format("Affray TOML", tuple(SYSTEMS), own_toml.recognises, own_toml.read),
+    Format("CSV", tuple(SYSTEMS), spreadsheet.recognises, spreadsheet.read),
+    # Tried for every system, so that it can say which it is for before its HP and AC are taken for the next format's.
+    Format("Castles & Crusades", tuple(SYSTEMS), crusades.recognises, crusades.read),
     Format("Stat-block text", _FIFTH_EDITION, statblock_text.recognises, statblock_text.read),
 )

@@ -1,0 +1,114 @@
+"""Affray's own TOML, for every system. It is also the text in which a creature is edited."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rules.core.encounter import Creature
+from rules.core.errors import NotUnderstood
+from rules.core.forms import BadValue, Form
+from rules.core.kinds import read_whole
+from rules.core.roster import MOST_COMBATANTS
+from rules.core.text import clean, did_you_mean, either, fold, shorten
+from rules.registry import SYSTEMS, load_system
+from saves.errors import OtherSystem, SaveError
+from saves.importers.imported import Found, Group, Skipped, Source, place
+from saves.tomltext import BrokenToml, assignment, line_of, parse
+
+VERSION = 1
+_TABLES = {"hero": True, "heroes": True, "pc": True, "creature": False, "creatures": False, "monster": False}
+_HEADER = re.compile(rf"^[ \t]*\[\[?[ \t]*({'|'.join(_TABLES)})[ \t]*\]\]?[ \t]*(?:#.*)?$", re.M | re.I)
+_FIRST_SETTING = re.compile(r"^[ \t]*name[ \t]*=", re.M | re.I)
+_NAME = re.compile(r"""^[ \t]*name[ \t]*=[ \t]*["'](.*)["']""", re.M | re.I)
+_AT_THE_TOP = ("version", "system", "party", "encounter")
+
+
+def recognises(source: Source) -> bool:
+    # In a note, [[hero]] alone on a line is a link.
+    return source.name.lower().endswith(".toml") or bool(
+        _HEADER.search(source.text) and _FIRST_SETTING.search(source.text)
+    )
+
+
+def read(source: Source) -> Iterator[Found]:
+    """Each table is parsed apart from the others, so that a slip in one loses only that one."""
+    preamble, *parts = _HEADER.split(source.text)
+    if not parts:
+        raise SaveError(f"Cannot import {source.name}: it has no [[hero]] or [[creature]] table")
+    top = _read_top(preamble, source)
+    form, line = Form(load_system(source.system)), preamble.count("\n") + 1
+    members: list[Creature] = []
+    for table, text in zip(parts[::2], parts[1::2], strict=True):
+        found = _read_table(form, text, line, hero=_TABLES[table.lower()])
+        members += [] if isinstance(found, Skipped) else found
+        yield found if isinstance(found, Skipped) else found[0]
+        line += text.count("\n")
+    for key, hero in (("party", True), ("encounter", False)):
+        if key in top and (chosen := tuple(each for each in members if each.hero == hero)):
+            yield Group(top[key], chosen)
+
+
+def _read_top(text: str, source: Source) -> dict[str, Any]:
+    def fault(key: str, why: str) -> SaveError:
+        return SaveError(f"Cannot import {source.name}: line {line_of(text, key)}: {why}")
+
+    try:
+        top = parse(text)
+    except BrokenToml as broken:
+        raise SaveError(f"Cannot import {source.name}: {broken}") from None
+    if top.get("version", VERSION) not in range(1, VERSION + 1):
+        raise fault("version", f"it is version {top['version']!r}, and this Affray reads up to {VERSION}")
+    for key in top:
+        if key not in _AT_THE_TOP:
+            near = did_you_mean(key, (*_AT_THE_TOP, "hero", "creature"))
+            raise fault(key, f'"{shorten(key)}" is not known before the first [[hero]] or [[creature]]{near}')
+        if key != "version" and not (isinstance(top[key], str) and top[key].strip()):
+            raise fault(key, f"{key} must be a name in quotes")
+    system = fold(top.get("system", source.system))
+    if system not in SYSTEMS:
+        raise fault("system", f'there is no system "{shorten(system)}": choose {either(SYSTEMS)}')
+    if system != source.system:
+        raise OtherSystem(f"Cannot import {source.name} for {source.system}: it says that it is for {system}", system)
+    return {key: " ".join(clean(top[key]).split()) for key in ("party", "encounter") if key in top}
+
+
+def _read_table(form: Form, text: str, first_line: int, *, hero: bool) -> list[Creature] | Skipped:
+    """The creature, once for each of its `count`."""
+    spelled: dict[str, str] = {}
+    try:
+        table = parse(text)
+        spelled = {fold(key).replace("_", "-").replace(" ", "-"): key for key in table}
+        texts = {key: _texts(key, table[spelling]) for key, spelling in spelled.items()}
+        count = _count(texts.pop("count", ["1"]))
+        if "name" not in texts:
+            raise NotUnderstood("it has no name")
+        return [form.fill(" ".join(texts.pop("name")), texts, hero=hero)] * count
+    except BrokenToml as broken:
+        line, why = broken.line, broken.why
+    except BadValue as bad:
+        line, why = line_of(text, spelled[bad.key]), str(bad)
+    except NotUnderstood as error:
+        line, why = 1, str(error)
+    named = _NAME.search(text)
+    return Skipped(place(f"line {first_line + line - 1}", named and named[1]), why)
+
+
+def _count(texts: list[str]) -> int:
+    try:
+        return read_whole(",".join(texts), 1, MOST_COMBATANTS)
+    except NotUnderstood as error:
+        raise BadValue("count", str(error)) from None
+
+
+def _texts(key: str, value: Any) -> list[str]:
+    values = value if isinstance(value, list) else [value]
+    if not all(isinstance(each, str | int | float) for each in values):
+        raise BadValue(key, "give text, a number, or a list of them")
+    return [("yes" if each else "no") if isinstance(each, bool) else str(each) for each in values]
+
+
+def write(form: Form, creature: Creature) -> str:
+    written: Mapping[str, Any] = {"name": creature.name, **form.written(creature)}
+    top = [assignment("version", VERSION), assignment("system", form.system.name), ""]
+    table = ["[[hero]]" if creature.hero else "[[creature]]", *(assignment(*each) for each in written.items())]
+    return "\n".join((*top, *table, ""))

@@ -1,0 +1,196 @@
+"""A party or a roster as CSV: a row for each creature, and a column for each key of `pc` and `add`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import PurePath
+
+from rules.core.body import ABILITIES
+from rules.core.encounter import Creature
+from rules.core.errors import NotUnderstood
+from rules.core.forms import Form
+from rules.core.kinds import read_whole
+from rules.core.roster import MOST_COMBATANTS
+from rules.core.text import clean, did_you_mean, fold, listed, shorten
+from rules.registry import load_system
+from saves.errors import SaveError
+from saves.importers import columns
+from saves.importers.columns import COUNT, GROUP, HERO, INITIATIVE, NAME, SIDE
+from saves.importers.grid import GridRow, Heading, find_heading, rows_of
+from saves.importers.imported import Found, Group, Skipped, Source, place
+from saves.importers.noted import Noted
+
+_SUFFIXES = (".csv", ".tsv", ".tab")
+_HEROES = ("party", "hero", "heroes", "pc", "player", "yes", "y", "true", "1", "x")
+_FOES = ("foes", "foe", "enemy", "enemies", "monster", "monsters", "npc", "no", "n", "false", "0")
+_NOT_A_CREATURE = re.compile(r"#.*|(?:grand |sub|party )?(?:totals?|average|sum)\b:?|.*:|(?:\S+ ){6}.*", re.I)
+_FIGURES = ("N", "CR", "DICE")
+_MOST_INITIATIVE_BONUS = 10
+
+
+def recognises(source: Source) -> bool:
+    if source.json is not None or source.text.lstrip().startswith("<"):
+        return False
+    if source.name.lower().endswith(_SUFFIXES):
+        return bool(source.text.strip())
+    form = Form(load_system(source.system))
+    heading = _heading(source, form)
+    # A table in Markdown is parted by bars, and a stat block's row of scores has no name.
+    return bool(heading and heading.delimiter != "|" and heading.score > 1 and NAME in _keys(heading.row.cells, form))
+
+
+def read(source: Source) -> Iterator[Found]:
+    form = Form(load_system(source.system))
+    heading = _heading(source, form)
+    if heading is None or NAME not in _keys(heading.row.cells, form):
+        where = f"its headings, on line {heading.row.line}, have" if heading else "it has no row of headings with"
+        raise SaveError(f"Cannot import {source.name}: {where} {'no' if heading else 'a'} Name column")
+    rows = list(rows_of(source.text, heading.delimiter, heading.row.line))[1:]
+    sheet = _Sheet(form, source.name, heading.row, [row for row in rows if isinstance(row, GridRow)])
+    for row in rows:
+        if found := sheet.read(row) if isinstance(row, GridRow) else row:
+            yield found
+    yield from sheet.groups()
+    yield from sheet.notes
+
+
+def _heading(source: Source, form: Form) -> Heading | None:
+    return find_heading(source.text, partial(columns.key_for, keys=form.keys))
+
+
+def _keys(headings: Sequence[str], form: Form) -> list[str | None]:
+    keys = [columns.key_for(heading, form.keys) for heading in headings]
+    # With no better column, "Hero" or "Player" holds the names.
+    for stand_in in ("hero", "pc", "player", "player name"):
+        words = [columns.heading_words(heading) for heading in headings]
+        if NAME not in keys and stand_in in words:
+            keys[words.index(stand_in)] = NAME
+    return keys
+
+
+class _Sheet:
+    def __init__(self, form: Form, source: str, heading: GridRow, rows: list[GridRow]) -> None:
+        self._form, self._source, self._heading, self._rows = form, source, heading, rows
+        self.notes: list[Noted] = []
+        self._members: dict[tuple[str, bool], list[Creature]] = defaultdict(list)
+        self._keys = _keys(heading.cells, form)
+        self._settle_columns()
+        self._signed = self._modifier_columns()
+
+    # The columns.
+
+    def _column(self, at: int) -> list[str]:
+        cells = (columns.unquoted(row.cells[at]) for row in self._rows if at < len(row.cells))
+        return [cell for cell in cells if not columns.is_blank(cell) and cell != self._heading.cells[at].strip()]
+
+    def _figures(self, at: int) -> Iterator[str]:
+        for cell in self._column(at):
+            with suppress(NotUnderstood):
+                yield columns.figure("", cell)
+
+    def _note(self, at: int, why: str) -> None:
+        self.notes.append(Noted(place(f"column {at + 1}", self._heading.cells[at]), why))
+
+    def _settle_columns(self) -> None:
+        keys, headings, known = self._keys, self._heading.cells, self._form.keys
+        scores = {key for key, heading in zip(keys, headings, strict=True) if not columns.is_modifier_heading(heading)}
+        for at, (key, heading) in enumerate(zip(keys, headings, strict=True)):
+            if key is None and self._column(at):
+                near = did_you_mean(columns.heading_words(heading), known)
+                self._note(at, f"it is left out, as {self._form.system.title} has no use for it{near}")
+            elif columns.is_modifier_heading(heading) and key in scores:
+                keys[at] = None
+            elif key == "attacks" and any(not figure.isdecimal() for figure in self._figures(at)):
+                keys[at] = "attack"
+            elif key == INITIATIVE and self._holds_rolls(at):
+                keys[at] = None
+                self._note(at, 'it is left out, as it holds rolls. For bonuses, head it "Init bonus"')
+            elif key in keys[:at] and key and not (key in known and known[key].repeats):
+                twins = f'"{shorten(clean(headings[keys.index(key)]))}" and "{shorten(clean(heading))}"'
+                raise SaveError(f"Cannot import {self._source}: line {self._heading.line}: {twins} both give {key}")
+
+    def _holds_rolls(self, at: int) -> bool:
+        says_bonus = " " in columns.heading_words(self._heading.cells[at])
+        unsigned = [int(figure) for figure in self._figures(at) if figure.isdecimal() and len(figure) < 9]
+        return not says_bonus and max(unsigned, default=0) > _MOST_INITIATIVE_BONUS
+
+    def _modifier_columns(self) -> set[int]:
+        attributes = {at for at, key in enumerate(self._keys) if key in ABILITIES}
+        headed = {at for at in attributes if columns.is_modifier_heading(self._heading.cells[at])}
+        figures = [figure for at in attributes - headed for figure in self._figures(at)]
+        if not columns.are_modifiers(figures):
+            return headed
+        if self._form.scribe.score_giving(0) and any(map(str.isdecimal, figures)):
+            names = listed(clean(self._heading.cells[at]).strip() for at in sorted(attributes - headed))
+            self.notes.append(Noted(names, "the numbers are too low for scores, so they are read as modifiers"))
+        return attributes
+
+    # The rows.
+
+    def read(self, row: GridRow) -> Creature | Skipped | None:
+        cells = [columns.unquoted(cell) for cell in row.cells]
+        name = dict(zip(self._keys, cells, strict=False)).get(NAME, "")
+        where = place(f"line {row.line}", name.partition("\n")[0])
+        alone = not any(cells[: self._keys.index(NAME)] + cells[self._keys.index(NAME) + 1 :])
+        if list(map(fold, cells)) == list(map(fold, self._heading.cells)):
+            return None
+        if _NOT_A_CREATURE.fullmatch(name) and (alone or " " not in name.strip("# ")):
+            self.notes.append(Noted(where, "it is left out, as it does not look like a creature"))
+            return None
+        try:
+            self._check_shape(cells, name)
+            creature = self._creature(cells, name)
+        except NotUnderstood as error:
+            return Skipped(where, str(error))
+        if any(self._keys[len(cells) :]):
+            self.notes.append(Noted(where, f"it has only {len(cells)} of {len(self._keys)} cells, read from the left"))
+        return creature
+
+    def _check_shape(self, cells: list[str], name: str) -> None:
+        width = max(at for at, heading in enumerate(self._heading.cells, 1) if heading.strip())
+        if any(cells[max(width, len(self._keys)) :]):
+            raise NotUnderstood("it has more cells than there are headings: put quotes around text with a comma")
+        if "\n" in name.strip() and re.search(r"[,;\t|]", name):
+            raise NotUnderstood("a quote is never closed, so the lines after it were not read")
+        if not name:
+            raise NotUnderstood("it has no name")
+
+    def _creature(self, cells: list[str], name: str) -> Creature:
+        texts: dict[str, list[str]] = defaultdict(list)
+        for at, (key, cell) in enumerate(zip(self._keys, cells, strict=False)):
+            if key and key != NAME and not columns.is_blank(cell):
+                texts[key] += self._values(at, key, cell)
+        own = {key: texts.pop(key)[0] for key in (SIDE, HERO, COUNT, GROUP) if key in texts}
+        side = fold(own.get(SIDE) or own.get(HERO) or "")
+        if side not in ("", *_HEROES, *_FOES):
+            raise NotUnderstood(f'"{shorten(side)}" is not a side: write party or foes')
+        # A hero's sheet may list hit dice too, beside a class or a level.
+        rated = "cr" in texts or ("hd" in texts and not {"class", "level"} & set(texts))
+        count = read_whole(columns.figure(COUNT, own.get(COUNT, "1")), 1, MOST_COMBATANTS)
+        hero = side in _HEROES if side else not (rated or count > 1 or HERO in self._keys)
+        creature = self._form.fill(name, texts, hero=hero)
+        if hero or COUNT in self._keys or GROUP in own:
+            self._members[" ".join(clean(own.get(GROUP, "")).split()), hero] += [creature] * count
+        return creature
+
+    def _values(self, at: int, key: str, cell: str) -> list[str]:
+        known = self._form.keys.get(key)
+        if known is None or known.kind is None:
+            return [cell]
+        if known.repeats:
+            # A comma parts two values only after a rating, as in "Fight +2, Shoot +1".
+            between = r"\n" if known.kind.verbatim else r"[;\n]|(?<=\d), ?(?=[A-Z])"
+            return [part for part in re.split(between, cell) if part.strip()]
+        if known.kind.label not in _FIGURES:
+            return [cell]
+        figure = columns.figure(key, cell)
+        return [f"+{figure}" if at in self._signed and figure.isdecimal() else figure]
+
+    def groups(self) -> Iterator[Group]:
+        """A party and an encounter cannot share a name."""
+        stem = " ".join(clean(PurePath(self._source).stem).split())
+        for (name, hero), members in self._members.items():
+            clashes = not hero and (name, True) in self._members
+            yield Group(f"{name or stem}{' foes' * clashes}", tuple(members))

@@ -1,0 +1,69 @@
+"""TOML that people edit: naming the line of a fault, and writing values that read well."""
+
+import json
+import re
+import textwrap
+import tomllib
+from collections.abc import Sequence
+from typing import Any
+
+_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+_MOST_MENTIONS = 50
+_WIDTH = 76
+_PLAINER = {
+    "Invalid value": "the value is missing, or is text that needs quotes",
+    "Cannot overwrite": "it is set twice",
+}
+
+
+class BrokenToml(Exception):
+    def __init__(self, line: int, why: str) -> None:
+        super().__init__(f"line {line}: {why}")
+        self.line = line
+        self.why = why
+
+
+def parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        at, why = _POSITION.search(str(error)), _POSITION.sub("", str(error))
+        line = int(at[1]) if at and at[1] else text.rstrip().count("\n") + 1
+        plainer = (plain for words, plain in _PLAINER.items() if why.startswith(words))
+        raise BrokenToml(line, next(plainer, f"it is not TOML: {why[0].lower()}{why[1:]}")) from None
+    except (RecursionError, ValueError):
+        raise BrokenToml(1, "it nests too deeply, or has a huge number") from None
+
+
+def line_of(text: str, *path: str) -> int:
+    """The line that sets a key. `tomllib` keeps no positions, so it is the last to mention it while it is unset."""
+    lines = text.split("\n")
+    mentions = [at for at, line in enumerate(lines) if path[-1] in line][:_MOST_MENTIONS]
+    return 1 + next((at for at in reversed(mentions) if _lacks("\n".join(lines[:at]), path)), 0)
+
+
+def _lacks(text: str, path: Sequence[str]) -> bool:
+    try:
+        table: Any = parse(text)
+    except BrokenToml:
+        return False
+    for key in path:
+        if not isinstance(table, dict) or key not in table:
+            return True
+        table = table[key]
+    return False
+
+
+def assignment(key: str, value: str | int | Sequence[str]) -> str:
+    if isinstance(value, int):
+        return f"{key} = {value}"
+    if isinstance(value, str):
+        return f"{key} = {_string(value)}"
+    return "\n".join((f"{key} = [", *(f"  {_string(each)}," for each in value), "]"))
+
+
+def _string(text: str) -> str:
+    """Long text is folded with line-ending backslashes, which add nothing to it."""
+    escaped = json.dumps(text, ensure_ascii=False)[1:-1]
+    parts = textwrap.wrap(escaped, _WIDTH, drop_whitespace=True, break_long_words=False, break_on_hyphens=False)
+    return f'"{escaped}"' if len(parts) < 2 else '"""' + " \\\n    ".join(parts) + '"""'
