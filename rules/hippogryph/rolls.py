@@ -98,8 +98,7 @@ def defence_of(member: Member, words: Sequence[str] | None, track: Track) -> tup
 def throw(
     play: Table, who: Id, why: str, added: tuple[Bonus, ...], called: int | None, to_beat: int | None = None
 ) -> Effort:
-    against = None if to_beat is None else to_beat + 1
-    return Effort(who, play.roll(D20, who, why, added, called=called, against=against), added)
+    return Effort(who, play.roll(D20, who, why, added, called=called, against=to_beat), added)
 
 
 def with_bonuses(effort: Effort, added: tuple[Bonus, ...]) -> Effort:
@@ -129,7 +128,7 @@ def _test(play: Table, contest: Contest, *, restated: bool) -> None:
             contest.against,
             contest.outcome,
             label="defence" if defender else "secret difficulty" if contest.secret else "difficulty",
-            target=defender.who if defender else aim.subject,
+            target=defender.who if defender else None if aim.subject == contest.actor.who else aim.subject,
             attack=aim.action == "attack",
             secret=contest.secret,
             opposing=defender.roll if defender else None,

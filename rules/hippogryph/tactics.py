@@ -6,18 +6,34 @@ from rules.core.encounter import BRUTE, COWARDLY, CUNNING
 from rules.core.events import Event
 from rules.core.tactics import Move, Tactics
 from rules.core.verbs import Command
-from rules.hippogryph import actions, deciding, elements, invoking, order, outcomes, prospects, repertoire, story
+from rules.hippogryph import (
+    actions,
+    deciding,
+    elements,
+    invoking,
+    order,
+    outcomes,
+    points,
+    prospects,
+    repertoire,
+    story,
+)
 from rules.hippogryph.absorption import capacity
 from rules.hippogryph.harm import Scale
 from rules.hippogryph.scene import Contest, Member, Scene, State, camp
 from rules.hippogryph.sheet import TRACKS, Approach, Character
 from rules.hippogryph.traits import rating
 
-# What an invoke must gain, in stress. A hero point could be kept for another scene, so it asks more.
-_FREE_PRICE = 1.0
-_POINT_PRICE = 1.2
-# An invoke is saved for the roll where it does most, so it is worth more than one average attack.
-_ATTACKS_PER_INVOKE = 1.5
+# What an invoke must gain, in stress. Turning a miss into the lightest hit just clears the first.
+_SURE_PRICE = 1.2
+_GAMBLE_PRICE = 1.5
+# One roll is worth a second hero point only when much hangs on it.
+_SECOND_POINT_PRICE = 2.5
+# What a free invoke in hand is worth, at least. It is never worth less than the best attack that it could repeat.
+_INVOKE_WORTH = 2.0
+# It is worth more at the start of a long exchange, to someone with no hero points to spare.
+_OPENING_WORTH = 3.0
+_LONG_ENDURANCE = 8
 # A side with this many times less fight left in it has lost.
 _HOPELESS = 5
 
@@ -109,7 +125,10 @@ def _set_up(state: State, one: Member, command: Command, target: Member, attack_
         for approach in repertoire.attacks(ally.sheet)
     )
     added = rating(one.sheet, command.arguments["using"])
-    if prospects.invokes_expected(added, command.arguments["difficulty"]) * best * _ATTACKS_PER_INVOKE <= attack_worth:
+    invokes = prospects.invokes_expected(added, command.arguments["difficulty"])
+    long_exchange = max(_endurance(one), _endurance(target)) >= _LONG_ENDURANCE
+    opening = state.round == 1 and long_exchange and points.points_of(state, one) < 2
+    if invokes * max(best, _OPENING_WORTH if opening else _INVOKE_WORTH) <= attack_worth:
         return None
     helps = striker != one.id and best > attack_worth
     return Move(command, "sets up a stronger ally" if helps else "sets up a better chance")
@@ -125,10 +144,11 @@ def _invoke(state: State, contest: Contest, one: Member, commands: Sequence[Comm
     roll, sign = prospects.OpenRoll(state, contest), 1 if acting else -1
     bonus = sign * (roll.after_shift(sign * invoking.INVOKE_BONUS) - roll.now)
     reroll = sign * (roll.after_reroll(effort) - roll.now)
-    if max(bonus, reroll) <= (_FREE_PRICE if free else _POINT_PRICE):
-        return None
-    if reroll > bonus:
+    least = _SECOND_POINT_PRICE if effort.invoked and not free else 0
+    if reroll > max(bonus, least, _GAMBLE_PRICE):
         return Move(invokes[True], "invokes: a new die should do better")
+    if bonus <= max(least, _SURE_PRICE):
+        return None
     turned = (roll.now == 0) != (roll.after_shift(sign * invoking.INVOKE_BONUS) == 0)
     reason = "turns the roll" if turned else "takes them out" if acting else "keeps them in the scene"
     return Move(invokes[False], f"invokes: +{invoking.INVOKE_BONUS} {reason}")
