@@ -6,7 +6,7 @@ from importlib import import_module
 from rules.core.errors import NotUnderstood
 from rules.core.system import AnySystem
 from rules.core.text import either
-from rules.solo import oracle
+from rules.solo import bouts, oracle
 
 SYSTEMS = {
     "londolon": "A d20 game built on the fifth-edition SRD",
@@ -22,5 +22,5 @@ def load_system(name: str) -> AnySystem:
         raise NotUnderstood(f'There is no system "{name}": choose {either(SYSTEMS)}')
     system: AnySystem = import_module(f"rules.{name}.system").SYSTEM
     # Solo play is built on the core, which therefore cannot list these itself.
-    system.modules = (oracle, *system.modules)
+    system.modules = (bouts, oracle, *system.modules)
     return system

@@ -73,7 +73,6 @@ class Preview:
             self._told = [line.text for line in game.decide(text).log]
         else:
             self._told = self._rehearse(command)
-        self.work()
 
     def _rehearse(self, command: Command) -> list[str]:
         game, ending = self._game, []

@@ -13,7 +13,7 @@ from rules.core.errors import NotUnderstood, Refusal
 from rules.core.events import SUCCESSES, Harm, Tested
 from rules.core.falls import Faces, count_falls, falls
 from rules.core.play import AnyPlay
-from rules.core.trial import Call, Setter, Trial
+from rules.core.trial import Call, Setter, Trial, highest, lowest
 from rules.core.verbs import Command
 
 # Counted in `Trial.effort`, of which a plain attack takes about eight.
@@ -36,14 +36,6 @@ class Toll:
     harm: float
     fells: float
     exact: bool
-
-
-def _lowest(call: Call) -> Faces:
-    return (1,) * len(call.dice.sides())
-
-
-def _highest(call: Call) -> Faces:
-    return tuple(call.dice.sides())
 
 
 class Reckoning:
@@ -85,7 +77,7 @@ class Reckoning:
     # The chance.
 
     def _find_chance(self) -> Iterator[int]:
-        base = self._try(_lowest)
+        base = self._try(lowest)
         yield base.effort
         idle = yield from self._idle(base, base.calls)
         endings = yield from self._every_way(idle, _MOST_FOR_CHANCE, whole=False)
@@ -101,7 +93,7 @@ class Reckoning:
     def _idle(self, base: Trial, calls: Sequence[Call]) -> Generator[int, None, set[Call]]:
         """The rolls that have no bearing on the first test, such as a fireball's damage and the other saves."""
         raised = set(calls)
-        trial = self._try(lambda call: _highest(call) if call in raised else _lowest(call))
+        trial = self._try(lambda call: highest(call) if call in raised else lowest(call))
         yield trial.effort
         if trial.first_test == base.first_test:
             return raised
@@ -114,7 +106,7 @@ class Reckoning:
         """None if it would take more than the `most` effort."""
 
         def attempt(given: dict[Call, Faces]) -> Trial:
-            return self._try(lambda call: _lowest(call) if call in idle else given.get(call), whole=whole)
+            return self._try(lambda call: lowest(call) if call in idle else given.get(call), whole=whole)
 
         endings: Endings = []
         waiting: list[tuple[Fraction, Trial, dict[Call, Faces]]] = [(Fraction(1), attempt({}), {})]
@@ -140,7 +132,7 @@ class Reckoning:
     # The harm.
 
     def _find_toll(self) -> Iterator[int]:
-        best = self._try(_highest, whole=True)
+        best = self._try(highest, whole=True)
         yield best.effort
         if best.passed_turn or not (self.test or self._harm(best)):
             return

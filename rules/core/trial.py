@@ -28,6 +28,14 @@ class Call(NamedTuple):
 Setter = Callable[[Call], Faces | None]
 
 
+def lowest(call: Call) -> Faces:
+    return (1,) * len(call.dice.sides())
+
+
+def highest(call: Call) -> Faces:
+    return tuple(call.dice.sides())
+
+
 class _Stop(Exception):
     pass
 

@@ -7,8 +7,8 @@ from typing import Any
 from rules.registry import SYSTEMS
 from saves.opensave import OpenSave
 from tracker.launch import launch
-from tracker.screens.fight import FightScreen
 from tracker.screens.start import StartScreen
+from tracker.solo.screen import screen_for
 
 
 class _Version(Action):
@@ -31,4 +31,4 @@ def configure(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     if arguments.save is None:
         return launch(StartScreen)
-    return launch(lambda desk: FightScreen(desk, OpenSave(arguments.save, arguments.system, arguments.seed)))
+    return launch(lambda desk: screen_for(desk, OpenSave(arguments.save, arguments.system, arguments.seed)))

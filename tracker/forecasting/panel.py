@@ -95,11 +95,15 @@ class ForecastPanel(Aside):
             run = self._runs.get()
 
     def _play(self, crew: Crew, run: _Run) -> None:
-        for run.tally in () if run.fault else crew.forecast(run.moment, FIGHTS):
+        for tally in () if run.fault else crew.forecast(run.moment, FIGHTS):
+            run.tally = tally
             if not self._runs.empty():
                 return
 
-    def block(self) -> Block:
+    def blocks(self) -> Sequence[Block]:
+        return [self._block()]
+
+    def _block(self) -> Block:
         shown = self._shown
         if shown.fault:
             return Block("Forecast", [[(shown.fault, "warn")]])

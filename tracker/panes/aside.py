@@ -1,5 +1,7 @@
 """A block of the fight screen that has a life of its own, such as the forecast."""
 
+from collections.abc import Sequence
+
 from tracker.panes.board import Block
 
 
@@ -13,7 +15,7 @@ class Aside:
     def tick(self) -> bool:
         return False
 
-    def block(self) -> Block:
+    def blocks(self) -> Sequence[Block]:
         raise NotImplementedError
 
     def closed(self) -> None:

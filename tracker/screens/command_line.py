@@ -91,7 +91,7 @@ class CommandLine(Prompt):
         if self._previewed is None or self._previewed[0] != text:
             self._previewed = self.interval = None
             self._previewed = text, Preview(self._fight.game, text)
-            self.interval = _BETWEEN_WORK if self._previewed[1].busy else None
+            self.tick()
         return self._previewed[1]
 
     def tick(self) -> bool:

@@ -197,7 +197,7 @@ class FightScreen(Screen):
             selected=[one.id for one in self.selection.members],
             page=self._page,
             offers=self._offers(),
-            extras=[aside.block() for aside in self.asides.values()],
+            extras=[block for aside in self.asides.values() for block in aside.blocks()],
             budget_foot=f"{key_for('menu')} all actions",
         )
         status = [("NOT SAVING", "bad")] if self.trouble else [("saved", "dim")]

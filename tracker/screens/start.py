@@ -16,9 +16,10 @@ from saves.opensave import OpenSave
 from tracker.desk import Desk, Screen
 from tracker.drawing import Row, beside, blank, box, fit, inside, restyle, spread, window
 from tracker.panes import bars
-from tracker.screens.fight import FightScreen
 from tracker.screens.menu import Item, Menu
 from tracker.screens.prompt import Prompt
+from tracker.solo.screen import screen_for
+from tracker.solo.setup import choose_hero
 
 _BANNER = (
     "▄▀▀▀▄ █▀▀▀ █▀▀▀ █▀▀▀▄ ▄▀▀▀▄ █   █",
@@ -47,6 +48,7 @@ class StartScreen(Screen):
         self._others = [
             _Entry("n", "New fight", "", partial(self.choose_system, "New fight", self._name_fight)),
             _Entry("d", "Demo", "a fight that is ready to play", partial(self.choose_system, "Demo", self._demo)),
+            _Entry("s", "Solo", "against foes that run themselves", partial(self.choose_system, "Solo", self._solo)),
             _Entry("o", "Open", "a save from anywhere", self._ask_path),
             _Entry("q", "Quit", "", desk.quit),
         ]
@@ -85,6 +87,9 @@ class StartScreen(Screen):
     def _demo(self, system: str) -> None:
         self.play(examples.open_demo(system))
 
+    def _solo(self, system: str) -> None:
+        choose_hero(self.desk, system)
+
     def _ask_path(self) -> None:
         def resume(typed: str) -> None:
             if typed:
@@ -101,7 +106,7 @@ class StartScreen(Screen):
             self.desk.say(str(damage), "bad", remedy)
 
     def play(self, save: OpenSave) -> None:
-        self.desk.open(FightScreen(self.desk, save))
+        self.desk.open(screen_for(self.desk, save))
 
     def draw(self, width: int, height: int) -> Sequence[Row]:
         column = min(width, _WIDEST)

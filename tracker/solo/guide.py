@@ -1,0 +1,164 @@
+"""Solo mode's own block: the target, the keys that attack it with their odds, and how the fight ended."""
+
+from collections.abc import Callable, Sequence
+
+from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Id
+from rules.core.errors import AgainstRules, Refusal
+from rules.core.game import Game
+from rules.core.names import reference
+from rules.core.odds import percent
+from rules.core.pilot import sides_left
+from rules.core.preview import Preview
+from rules.core.text import listed, shorten
+from rules.solo.aiming import aimed_at
+from tracker.drawing import Row, fit
+from tracker.keymap import Keymap
+from tracker.panes.aside import Aside
+from tracker.panes.board import Block
+
+_MOST_ATTACKS = 4
+_LABEL_WIDTH = 14
+_BETWEEN_WORK = 0.005
+# Long enough for the screen to be painted first.
+_BEFORE_A_WAIT = 0.05
+
+
+class Guide(Aside):
+    def __init__(self, game: Game, keymap: Keymap) -> None:
+        self._game = game
+        self._keymap = keymap
+        self._marked: Id | None = None
+        self._due: Callable[[], None] | None = None
+        # The moment and target that the attacks were listed for, and each one's key, label and odds.
+        self._listed: tuple[AnyEncounter, Id] | None = None
+        self._attacks: list[tuple[str, str, Preview]] = []
+
+    # Where the fight stands.
+
+    @property
+    def fighting(self) -> bool:
+        return bool(self._game.state.round) and len(sides_left(self._game.state)) > 1
+
+    @property
+    def _decider(self) -> AnyCombatant | None:
+        choices = self._game.system.choices(self._game.state) if self.fighting else None
+        return self._game.state[choices.who] if choices else None
+
+    @property
+    def waiting_on_foes(self) -> bool:
+        return bool((decider := self._decider) and decider.auto)
+
+    # The target.
+
+    def _foes(self) -> list[AnyCombatant]:
+        return [one for one in self._game.state.present() if one.fighting and one.side != PARTY]
+
+    @property
+    def target(self) -> AnyCombatant | None:
+        """The foe that was marked, and failing that the most hurt."""
+        health = self._game.system.health
+        return min(self._foes(), key=lambda foe: (foe.id != self._marked, health(foe).share or 1), default=None)
+
+    def aim_at(self, one: AnyCombatant) -> None:
+        if one.side != PARTY and one.id != self._game.state.active:
+            self._marked = one.id
+
+    def move_target(self, by: int) -> None:
+        if target := self.target:
+            foes = [foe.id for foe in self._foes()]
+            self._marked = foes[(foes.index(target.id) + by) % len(foes)]
+
+    # The attacks.
+
+    def openings(self) -> dict[tuple[str, str], str]:
+        """By key and label, the half-typed commands that might be attacks."""
+        system, state = self._game.system, self._game.state
+        if state.active is None or state[state.active].side != PARTY:
+            return {}
+        own = system.shortcuts(state, state[state.active])
+        numbered = {(each.key, each.label): each.command for each in own if not each.ready}
+        return {(self._keymap.key_for("attack"), "attack"): "attack "} | numbered
+
+    def refusal(self, opening: str) -> str:
+        """The rule that stops this attack on the target, if any does."""
+        try:
+            if target := self.target:
+                Preview(self._game, opening + reference(self._game.state, target))
+        except Refusal as refusal:
+            return str(refusal) if isinstance(refusal, AgainstRules) else ""
+        return ""
+
+    def _list_attacks(self, target: AnyCombatant) -> None:
+        if self._listed and self._listed[0] is self._game.state and self._listed[1] == target.id:
+            return
+        self._listed = self._game.state, target.id
+        commands = {name: aimed_at(self._game, text, target) for name, text in self.openings().items()}
+        attacks = [(*name, text) for name, text in commands.items() if text][:_MOST_ATTACKS]
+        self._attacks = [(key, label, Preview(self._game, text)) for key, label, text in attacks]
+
+    # Timed work.
+
+    @property
+    def searching(self) -> bool:
+        return self._due is not None
+
+    def announce_then(self, search: Callable[[], None]) -> None:
+        """Finding foes takes a moment, so say so first."""
+        self._due = search
+
+    def catch_up(self) -> None:
+        """A key that comes early finds the work done, as it would have if typed slowly."""
+        due, self._due = self._due, None
+        if due:
+            due()
+
+    @property
+    def interval(self) -> float | None:
+        return _BEFORE_A_WAIT if self._due else _BETWEEN_WORK if any(odds.busy for *_, odds in self._attacks) else None
+
+    def tick(self) -> bool:
+        if self._due:
+            self.catch_up()
+            return True
+        odds = next(odds for *_, odds in self._attacks if odds.busy)
+        odds.work()
+        return not odds.busy
+
+    # Drawing.
+
+    def blocks(self) -> Sequence[Block]:
+        state, target, decider = self._game.state, self.target, self._decider
+        if target and decider and decider.id == state.active and not decider.auto:
+            self._list_attacks(target)
+            return self._turn(target)
+        self._listed, self._attacks = None, []
+        if self._due:
+            return [Block("Solo", [[("Finding worthy foes…", "strong")]], urgent=True)]
+        return [] if self.fighting else [self._result(state)]
+
+    def _turn(self, target: AnyCombatant) -> list[Block]:
+        # The system's own prompt, such as an open roll, comes first and needs the room.
+        if any(panel.urgent for panel in self._game.system.panels(self._game.state)):
+            return []
+        key_for = self._keymap.key_for
+        lines = [self._attack_line(*attack) for attack in self._attacks]
+        keys = [(key_for("next"), "end turn"), (key_for("auto"), "play it for me")]
+        lines.append([piece for key, does in keys for piece in ((f"{key} ", "accent"), (f"{does}  ", "plain"))])
+        others = " · tab" * (len(self._foes()) > 1)
+        return [Block(f"Target {target.tag} {shorten(target.name, 20)}{others}", lines, urgent=True)]
+
+    def _attack_line(self, key: str, label: str, odds: Preview) -> Row:
+        row = [(f"{key} ", "accent"), *fit([(label, "plain")], _LABEL_WIDTH)]
+        if (reckoning := odds.reckoning) and reckoning.chance is not None:
+            row.append((f"{percent(float(reckoning.chance)):>5}", "strong"))
+            if toll := reckoning.toll:
+                row.append((f"{toll.harm:5.1f} {self._game.system.harm_unit}", "dim"))
+        return row
+
+    def _result(self, state: AnyEncounter) -> Block:
+        if not state.round:
+            return Block("Solo", [[("No fight is under way.", "plain")]], urgent=True)
+        party = listed(one.name for one in state.present() if one.side == PARTY)
+        if sides_left(state) == {PARTY}:
+            return Block("Victory", [[(f"{party} won in round {state.round}.", "good")]], urgent=True)
+        return Block("Defeat", [[(f"{party} lost in round {state.round}.", "bad")]], urgent=True)

@@ -1,0 +1,73 @@
+"""The fight screen for one who plays the party: attacks take one key, and the foes play themselves."""
+
+from collections.abc import Mapping
+
+from rules.core.errors import Question
+from rules.core.timeline import Redo, Step, Undo
+from rules.core.views import Offer
+from rules.solo.aiming import aimed_at
+from rules.solo.bouts import DIFFICULTIES, OFF, SOLO, USUAL_DIFFICULTY
+from saves.opensave import OpenSave
+from tracker.desk import Desk
+from tracker.screens.fight import FightScreen
+from tracker.solo.guide import Guide
+
+
+def screen_for(desk: Desk, save: OpenSave) -> FightScreen:
+    return (FightScreen if SOLO.of(save.game.state) == OFF else SoloScreen)(desk, save)
+
+
+class SoloScreen(FightScreen):
+    def __init__(self, desk: Desk, save: OpenSave) -> None:
+        super().__init__(desk, save)
+        self.asides["solo"] = self._guide = Guide(self.game, self.keymap)
+
+    def press(self, key: str) -> None:
+        self._guide.catch_up()
+        if key in ("tab", "shift+tab"):
+            self._guide.move_target(1 if key == "tab" else -1)
+            return
+        if key.isdigit():
+            # A foe may be selected, as the target, but the abilities are always the player's own.
+            self.selection.reset()
+        selected = self.selection.focus
+        super().press(key)
+        if (now := self.selection.focus) and now is not selected:
+            self._guide.aim_at(now)
+
+    def open_line(self, text: str) -> None:
+        """A key that would ask only for a target uses the one that is marked."""
+        target = self._guide.target
+        if target and text.endswith(" ") and (command := aimed_at(self.game, text, target)):
+            self.run(command)
+        elif target and text in self._guide.openings().values() and (refusal := self._guide.refusal(text)):
+            self.desk.say(refusal, "warn", (self.keymap.key_for("next"), "ends your turn"))
+        else:
+            super().open_line(text)
+
+    def run(self, text: str, answers: Mapping[str, str] | None = None, asked: Question | None = None) -> None:
+        give = super().run
+        if text.partition(" ")[0] == "solo" and not self._guide.fighting:
+            self._guide.announce_then(lambda: give(text))
+            return
+        records = self.game.timeline.records
+        before = len(records)
+        give(text, answers, asked)
+        if len(records) == before or not self._guide.waiting_on_foes:
+            return
+        # The player is never left in the middle of a foe's turn, going forwards or back.
+        if isinstance(records[-1], Step):
+            give("next")
+        elif isinstance(records[-1], Undo):
+            self.run("undo")
+        elif isinstance(records[-1], Redo) and self.game.timeline.redoable:
+            self.run("redo")
+
+    def _offers(self) -> list[Offer]:
+        if self._guide.fighting or self._guide.searching:
+            return list(self.game.system.offers(self.game.state))
+        levels, setting = list(DIFFICULTIES), SOLO.of(self.game.state)
+        at = levels.index(USUAL_DIFFICULTY if setting == OFF else setting)
+        offers = [Offer("enter", f"next fight, {levels[at]}", f"solo {levels[at]}")]
+        offers += [Offer("<", level, f"solo {level}") for level in levels[:at][-1:]]
+        return offers + [Offer(">", level, f"solo {level}") for level in levels[at + 1 :][:1]]

@@ -1,0 +1,100 @@
+"""From the start screen to a first fight: a hero, then a difficulty."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rules.core.errors import Refusal
+from rules.core.game import Game
+from rules.core.system import AnySystem
+from rules.core.text import fold, listed, quote
+from rules.core.words import split_words
+from rules.registry import load_system
+from rules.solo.bouts import DIFFICULTIES, SOLO
+from saves.examples import read_script
+from saves.folders import new_save_path
+from saves.library.store import Library
+from saves.opensave import OpenSave
+from tracker.desk import Desk
+from tracker.drawing import Row, fit
+from tracker.screens.menu import Item, Menu
+from tracker.solo.screen import SoloScreen
+
+_ODDS_IN_WORDS = {"easy": "9 times in 10", "fair": "7 times in 10", "hard": "half the time", "deadly": "1 time in 4"}
+# A summary means reading the sheet, and a library can hold thousands.
+_MOST_SUMMARISED = 50
+
+
+def _ready_made(system: str) -> dict[str, list[str]]:
+    """The commands that make each hero. A `pc` line begins one, and the lines after it are theirs too."""
+    heroes: dict[str, list[str]] = {}
+    for command in read_script(f"{system}-heroes")[1]:
+        verb, name, *_ = split_words(command)
+        if verb.bare == "pc":
+            commands = heroes[name.text] = []
+        commands.append(command)
+    return heroes
+
+
+def _summary(system: AnySystem, library: Library, commands: Sequence[str]) -> Row:
+    game = Game(system, shelf=library)
+    try:
+        for command in commands:
+            game.run(command)
+    except Refusal as refusal:
+        return [(str(refusal), "warn")]
+    hero, *others = party = game.state.present()
+    if others:
+        return [(listed(one.name for one in party), "dim")]
+    if missing := system.tactics.missing(hero):
+        return [(f"has no {listed(missing)} yet", "warn")]
+    facts = (system.scribe().classify(hero.sheet)[1], system.health(hero).figures)
+    abilities = ", ".join(offer.label for offer in system.shortcuts(game.state, hero))
+    return [(" · ".join(filter(None, (*facts, abilities))), "dim")]
+
+
+def choose_hero(desk: Desk, system_name: str) -> None:
+    system = load_system(system_name)
+    library = Library(system)
+    own = {each.name: [f"pc {quote(each.name)}"] for each in library.listings(system.scribe().listing) if each.hero}
+    # `pc` would build on a namesake in the library, so that one stands in for the ready-made hero.
+    ready = {name: lines for name, lines in _ready_made(system_name).items() if fold(name) not in map(fold, own)}
+    parties = {name: [f"party {quote(name)}"] for name in library.parties()}
+    sources = (("", ready), ("yours", own), ("party", parties))
+    heroes = [(source, name, commands) for source, each in sources for name, commands in each.items()]
+    width = min(24, max(len(name) for _, name, _ in heroes)) + 2
+    items = [
+        Item(
+            name,
+            [
+                *fit([(name, "strong")], width),
+                (f"{source} " if source else "", "accent"),
+                *(_summary(system, library, commands) if index < _MOST_SUMMARISED else ()),
+            ],
+            partial(_choose_difficulty, desk, system_name, name, commands),
+            "To play a hero of your own, make one with pc in any fight, then keep it.",
+        )
+        for index, (source, name, commands) in enumerate(heroes)
+    ]
+    desk.open(Menu(desk, f"Solo · {system.title} · who will you be?", items))
+
+
+def _choose_difficulty(desk: Desk, system: str, hero: str, commands: Sequence[str]) -> None:
+    items = [
+        Item(
+            name,
+            [(f"{name.capitalize():9}", "strong"), (f"you win about {_ODDS_IN_WORDS[name]}", "dim")],
+            partial(_begin, desk, system, hero, [*commands, f"option {SOLO.name}={name}"]),
+            "That is, if you play as well as the autopilot does.",
+        )
+        for name in DIFFICULTIES
+    ]
+    desk.open(Menu(desk, f"Solo · {hero} · how hard?", items))
+
+
+def _begin(desk: Desk, system: str, hero: str, commands: Sequence[str]) -> None:
+    save = OpenSave(new_save_path(f"{hero} solo"), system)
+    screen = SoloScreen(desk, save)
+    desk.open(screen)
+    for command in commands:
+        save.run(command)
+    screen.run("solo")
