@@ -1,5 +1,6 @@
 """Reading `[WHO:] VERB [arguments] [key=value] [flag] [@ FACES]` into a `Command`."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -18,6 +19,7 @@ from rules.core.words import Word, before_colon, split_words, unquote
 
 LONGEST_COMMAND = 10_000
 FORCE = "force"
+_FACES_AT_END = re.compile(r" @ *\d[\d ,]*+$", re.ASCII)
 
 
 @frozen
@@ -39,7 +41,11 @@ def parse(text: str, scope: Scope) -> Command:
     verb = find_verb(opening.words[0], scope)
     words = opening.words[1:]
     if any(parameter.kind and parameter.kind.verbatim for parameter in verb.parameters):
-        return Command(verb, _read_verbatim(verb, line, words, scope), opening.actors, force=opening.force)
+        faces: tuple[int, ...] = ()
+        if any(p.kind and p.kind.leaves_faces for p in verb.parameters) and (ending := _FACES_AT_END.search(line)):
+            faces, line = _split_faces(split_words(ending[0]))[1], line[: ending.start()]
+            words = [word for word in words if word.start < ending.start()]
+        return Command(verb, _read_verbatim(verb, line, words, scope), opening.actors, {}, faces, opening.force)
     if words and words[-1].unclosed:
         raise NotUnderstood("A double quote is not closed")
 

@@ -58,6 +58,8 @@ class Kind:
     verbatim: bool = False
     # That rest is a command in its own right, and is completed as one.
     is_command: bool = False
+    # Or it stops short of faces that end the line.
+    leaves_faces: bool = False
     # Straight after the argument before it, `force` is a value of this kind and not the GM's override.
     names_force: bool = False
     # In place of `suggest` where the values run to thousands: the best few for what has been typed.

@@ -51,6 +51,8 @@ LESS_SO = (
     "a debt comes into it",
 )
 
+Question = Annotated[str, Kind("QUESTION", read_text, verbatim=True, leaves_faces=True)]
+
 
 @frozen
 class OracleAnswered(Event):
@@ -74,7 +76,7 @@ def _draw(play: AnyPlay, table: Sequence[str]) -> str:
 
 
 @verb("oracle", "Ask a yes-or-no question. End it with likely or unlikely to lean the answer.", key="o")
-def oracle(play: AnyPlay, question: Annotated[str, Kind("QUESTION", read_text, verbatim=True)]) -> None:
+def oracle(play: AnyPlay, question: Question) -> None:
     asked, _, last = question.rpartition(" ")
     if (likelihood := last.lower()) not in ("likely", "unlikely"):
         asked, likelihood = question, "even"
