@@ -93,7 +93,8 @@ def _pass_turn(pilot: Pilot, command: Command) -> None:
         if play.events:
             return
     pilot.interject()
-    play.do(command)
+    if not pilot.interrupted:
+        play.do(command)
 
 
 @verb("auto", "Let the autopilot play this turn, or with `all` the rest of the fight.", key="p")

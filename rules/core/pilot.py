@@ -46,6 +46,10 @@ class Pilot:
         self._next = play.system.verbs["next"]
         self._deciders = play.piloted = frozenset((*flown, *covered))
         self._alert = [who for who in flown if self._tactics.acts_off_turn(play[who])]
+        players = (one for one in play.state.combatants.values() if one.hero and one.id not in self._deciders)
+        self._players = [one.id for one in players if self._tactics.acts_off_turn(one)]
+        # Set once a player could answer a move, and must be given the chance.
+        self.interrupted = False
 
     def play_on(self) -> None:
         """Play turn after turn, until a choice is someone else's, one side is left or MOST_ROUNDS have passed."""
@@ -61,6 +65,8 @@ class Pilot:
         interjected = not self._alert
         for count in range(_MOST_MOVES):
             state = play.state
+            if self.interrupted:
+                return False
             if state.active != active or state.round != round_:
                 return True
             choices = play.system.choices(state)
@@ -89,7 +95,7 @@ class Pilot:
         """Give everyone else their chance before the turn ends, and say whether anyone took it."""
         play, before = self.play, len(self.play.events)
         for who in self._alert:
-            waiting = who != play.state.active and self._is_alert(who)
+            waiting = who != play.state.active and who in play.state.combatants and not self.interrupted
             if waiting and (move := self._tactics.interject(play.state, play[who])):
                 self.make(who, move)
         return len(play.events) > before
@@ -99,6 +105,9 @@ class Pilot:
         self.carry_out(who, move, cued=cued)
         if self._alert:
             self._react(since)
+        if self._players:
+            events = self.play.events[since:]
+            self.interrupted |= any(self._answer_of(who, events) for who in self._players)
 
     def carry_out(self, who: Id, move: Move, *, cued: bool = True) -> None:
         if cued or move.why:
@@ -108,12 +117,12 @@ class Pilot:
     def _react(self, since: int) -> None:
         events = self.play.events[since:]
         for who in self._alert:
-            if self._is_alert(who) and (move := self._tactics.react(self.play.state, self.play[who], events)):
+            if move := self._answer_of(who, events):
                 self.carry_out(who, move)
 
-    def _is_alert(self, who: Id) -> bool:
+    def _answer_of(self, who: Id, events: Sequence[Event]) -> Move | None:
         one = self.play.state.combatants.get(who)
-        return one is not None and not one.sheet.finished and one.tactic != RANDOM
+        return None if one is None else self._tactics.react(self.play.state, one, events)
 
     def _choose(self, one: AnyCombatant, commands: Sequence[Command]) -> Move:
         if one.tactic != RANDOM:

@@ -37,6 +37,10 @@ class Tactics(Generic[S, C]):
         """Those of them that even one turn of its own needs."""
         return ()
 
+    def openings(self, state: Encounter[S, C]) -> Sequence[Command]:
+        """Equally likely ways to begin a simulated fight, where the story and not a die says who goes first."""
+        return ()
+
     def give_up(self, state: Encounter[S, C], one: Combatant[S]) -> Command | None:
         """How one whose morale has broken leaves the fight on its turn, or None if it cannot."""
         # Removing a hero would take them out of the campaign, and not only out of this fight.
@@ -47,7 +51,10 @@ class Tactics(Generic[S, C]):
         return False
 
     def react(self, state: Encounter[S, C], one: Combatant[S], events: Sequence[Event]) -> Move | None:
-        """An optional answer to the command that has just caused these events, such as a parry."""
+        """An optional answer to the command that has just caused these events, such as a parry.
+
+        If there is one for a hero whom a player is running, the autopilot stops so that they can take it.
+        """
         return None
 
     def interject(self, state: Encounter[S, C], one: Combatant[S]) -> Move | None:

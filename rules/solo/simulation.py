@@ -21,6 +21,7 @@ class Outcome:
     round: int
     # The heroes who were down at any moment, even if they got up again.
     fallen: frozenset[Id]
+    state: AnyEncounter
 
     @property
     def party_wins(self) -> bool:
@@ -58,11 +59,17 @@ def require_playable(system: AnySystem, state: AnyEncounter) -> None:
         raise NotUnderstood(why)
 
 
+def begin(play: AnyPlay) -> None:
+    """Start the fight, in a way that favours neither side."""
+    openings = play.system.tactics.openings(play.state) or [Command(play.system.verbs["start"])]
+    play.do(openings[play.dice.face(len(openings)) - 1 if len(openings) > 1 else 0])
+
+
 def play_out(system: AnySystem, state: AnyEncounter, seed: str) -> Outcome:
     """Play as `auto all` would, after `start` if no fight is under way. Call `require_playable` once beforehand."""
     play = Play(system, state, SeededDice(seed))
     if not state.round:
-        play.do(Command(system.verbs["start"]))
+        begin(play)
     onlooker = _Onlooker(play)
     onlooker.play_on()
-    return Outcome(frozenset(sides_left(play.state)), onlooker.round, frozenset(onlooker.fallen))
+    return Outcome(frozenset(sides_left(play.state)), onlooker.round, frozenset(onlooker.fallen), play.state)
