@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin
 
 from cattrs import Converter
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
@@ -12,6 +13,8 @@ from rules.core.encounter import Sheet
 from rules.core.events import Event
 from rules.core.system import AnySystem
 from rules.core.timeline import Record, Redo, Step, Undo
+
+Reader = Callable[[Any, Any], Any]
 
 TAG = "is"
 _UNDO = {"undo": True}
@@ -23,6 +26,32 @@ def _exactly(value: Any, wanted: type) -> Any:
     if type(value) is not wanted:
         raise TypeError(f"{value!r} is not {wanted.__name__}")
     return value
+
+
+# cattrs looks up how to read a tuple's items or an optional's value every time. These do it once, for speed.
+
+
+def _is_tuple(kind: Any) -> bool:
+    # A step holds steps, so the reader for those cannot be looked up while it is being made.
+    return get_origin(kind) is tuple and get_args(kind)[0] is not Step
+
+
+def _tuple_reader(kind: Any, converter: Converter) -> Reader:
+    items = get_args(kind)
+    if items[-1] is Ellipsis:
+        item, read = items[0], converter.get_structure_hook(items[0])
+        return lambda data, _: tuple([read(each, item) for each in data])
+    readers = [converter.get_structure_hook(item) for item in items]
+    return lambda data, _: tuple([read(each, item) for read, each, item in zip(readers, data, items, strict=True)])
+
+
+def _is_optional(kind: Any) -> bool:
+    return get_origin(kind) in (Union, UnionType) and get_args(kind)[1:] == (NoneType,)
+
+
+def _optional_reader(kind: Any, converter: Converter) -> Reader:
+    value, read = get_args(kind)[0], converter.get_structure_hook(get_args(kind)[0])
+    return lambda data, _: None if data is None else read(data, value)
 
 
 class Codec:
@@ -40,6 +69,8 @@ class Codec:
         )
         for primitive in (int, str, bool):
             converter.register_structure_hook(primitive, _exactly)
+        converter.register_structure_hook_factory(_is_tuple, _tuple_reader)
+        converter.register_structure_hook_factory(_is_optional, _optional_reader)
         converter.register_structure_hook(Dice, lambda text, _: parse_dice(text))
         converter.register_unstructure_hook(Dice, str)
         sheet_type = system.sheet_type
@@ -49,6 +80,7 @@ class Codec:
         )
         converter.register_structure_hook_func(lambda t: t is Event, self._read_event)
         converter.register_unstructure_hook_func(lambda t: t is Event, self._write_event)
+        self._read_step: Callable[[Any, Any], Step] = converter.get_structure_hook(Step)
 
     def read(self, data: Any, kind: Any) -> Any:
         """Plain data as any of the system's classes."""
@@ -59,7 +91,7 @@ class Codec:
 
     def read_record(self, data: Any) -> Record:
         if "command" in data:
-            return self._converter.structure(data, Step)
+            return self._read_step(data, Step)
         if data not in (_UNDO, _REDO):
             raise ValueError("it is not a step, an undo or a redo")
         return Undo() if data == _UNDO else Redo()

@@ -22,7 +22,7 @@ CLOSING = b"]}"
 FIRST_RECORD_LINE = 3
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-_decode = json.JSONDecoder().decode
+_decode = json.JSONDecoder().raw_decode
 
 
 def record_line(record: Any) -> bytes:
@@ -76,14 +76,14 @@ class Document:
 def _read_line(line: bytes) -> Any:
     if not line.startswith(b","):
         raise ValueError("a record starts with a comma")
-    return _load(line[1:])
-
-
-def _load(data: bytes) -> Any:
+    text = line[1:].decode().strip()
     try:
-        return _decode(data.decode())
+        record, end = _decode(text)
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
+    if end < len(text):
+        raise ValueError("a record has a line to itself")
+    return record
 
 
 def _is_record(line: bytes) -> bool:

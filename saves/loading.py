@@ -1,5 +1,8 @@
 """Turning a save into a `Game`. This only reads, so it works while the save is open elsewhere."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from cattrs.errors import ForbiddenExtraKeysError
@@ -30,13 +33,27 @@ def replay(document: Document) -> Game:
 def extend(game: Game, document: Document) -> Game:
     """Add a document's records to a game."""
     codec = codec_for(game.system)
-    for index, data in enumerate(document.records()):
-        try:
-            game.timeline.add(codec.read_record(migrate(document.system, data, document.version)))
-        # A record that was edited by hand can fail in any way, in cattrs or in a reducer.
-        except Exception as error:
-            raise document.damage(index, _why(error)) from None
+    with _collector_paused():
+        for index, data in enumerate(document.records()):
+            try:
+                game.timeline.add(codec.read_record(migrate(document.system, data, document.version)))
+            # A record that was edited by hand can fail in any way, in cattrs or in a reducer.
+            except Exception as error:
+                raise document.damage(index, _why(error)) from None
     return game
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes no garbage cycles, and searching the growing timeline for them would double its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        # Together these age every object, so that the next quick collection need not search them either.
+        gc.freeze()
+        gc.unfreeze()
+        gc.enable()
 
 
 def recover(damage: DamagedSave) -> Path:

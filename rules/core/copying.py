@@ -7,11 +7,10 @@ __all__ = ["changed"]
 if TYPE_CHECKING:
     from attrs import evolve as changed
 else:
+    _new, _set = object.__new__, object.__setattr__
 
     def changed(original, /, **changes):
         # Reducers copy on every event. Skipping __init__ makes that several times cheaper.
-        copy = object.__new__(type(original))
-        fields = copy.__dict__
-        fields.update(original.__dict__)
-        fields.update(changes)
+        copy = _new(type(original))
+        _set(copy, "__dict__", original.__dict__ | changes)
         return copy
