@@ -48,6 +48,8 @@ _DRESSED = re.compile(
     r"([+-]?) ?(\d+)(?:[.,]00?)?(?: ?(?:ft\.?|feet|'|hp|lbs?\.?|xp|st|nd|rd|th))?(?: ?\((.*)\))?", re.I
 )
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}")
+_EXPONENT = re.compile(r"[+-]?\d(?:\.\d+)?e[+-]0\d", re.I)
+_SIGNS = MINUS_SIGNS | str.maketrans("＋／⁄", "+//")
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE = re.compile(
     rf"\d+[-./ ]+(?:{_MONTHS})\w*.*|(?:{_MONTHS})\w*[-./ ]+\d+|\d+([-./])\d+\1\d+(?: [\d:]+)?|4[4-9]\d{{3}}", re.I
@@ -90,7 +92,9 @@ def unquoted(cell: str) -> str:
 
 def figure(key: str, cell: str) -> str:
     """A number as it would be typed. Anything doubtful is left as it is, for the key to refuse."""
-    text = clean(cell).translate(MINUS_SIGNS).strip()
+    text = re.sub(r"\d", lambda digit: str(int(digit[0])), clean(cell).translate(_SIGNS).strip())
+    if _EXPONENT.fullmatch(text):
+        text = f"{float(text):{'+' if text[0] == '+' else ''}.10g}"
     if key in ("xp", "weight") and (grouped := _THOUSANDS.fullmatch(text)):
         return text.replace(grouped[1], "")
     if key != "xp" and _DATE.fullmatch(text):

@@ -20,11 +20,13 @@ _OPENING = re.compile(rf"\((?=[^()]{{0,300}}?(?:vital\s+stat|{_FIGURE}(?:[^()]|\
 # Fifth-edition prose also has "(AC 10, hp 5)", but never these.
 _TELLTALE = re.compile(r"vital\s+stats|\bHD:?\s?\d")
 _BRACKETS = re.compile(r"[()]")
-_COUNT = re.compile(r"[,\s]*(?:\(\s?[x×]?\s?(\d{1,4})\s?\)|\b[x×]\s?(\d{1,4})|×(\d{1,4}))$|^(\d{1,4})\s?[x×]?\s+", re.I)
+_COUNT = re.compile(
+    r"[,\s]*(?:\(\s?[x×]?\s?(\d{1,4})\s?\)|\b[x×]\s?(\d{1,4})|[×,] ?(\d{1,4}))$|^(\d{1,4})\s?[x×]?\s+", re.I
+)
 _BEFORE_NAME = re.compile(r"^.*(?:(?<!\bSt)(?<!\bMr)(?<!\bDr)[.!?:]\s|\.\)\s?)")
 _TITLE = re.compile(r"(?:\d+ )?[A-Z][\w'’-]*(?: (?:of |the )*[A-Z][\w'’-]*)*(?: ?[x×] ?\d+| \(\d+\))?$")
 _LONGEST_BLOCK = 5000
-_MOST_WORDS_IN_NAME = 6
+_MOST_WORDS_IN_NAME = 3
 
 
 def recognises(source: Source) -> bool:

@@ -25,7 +25,7 @@ from saves.importers.noted import Noted
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _HEROES = ("party", "hero", "heroes", "pc", "player", "yes", "y", "true", "1", "x")
 _FOES = ("foes", "foe", "enemy", "enemies", "monster", "monsters", "npc", "no", "n", "false", "0")
-_NOT_A_CREATURE = re.compile(r"#.*|(?:grand |sub|party )?(?:totals?|average|sum)\b:?|.*:|(?:\S+ ){6}.*", re.I)
+_NOT_A_CREATURE = re.compile(r"#.*|\W+|(?:grand |sub|party )?(?:totals?|average|sum)\b:?|.*:|(?:\S+ ){6}.*", re.I)
 _FIGURES = ("N", "CR", "DICE")
 _MOST_INITIATIVE_BONUS = 10
 
@@ -48,6 +48,8 @@ def read(source: Source) -> Iterator[Found]:
         where = f"its headings, on line {heading.row.line}, have" if heading else "it has no row of headings with"
         raise SaveError(f"Cannot import {source.name}: {where} {'no' if heading else 'a'} Name column")
     rows = list(rows_of(source.text, heading.delimiter, heading.row.line))[1:]
+    if not rows:
+        raise SaveError(f"Cannot import {source.name}: it has headings, on line {heading.row.line}, and no rows")
     sheet = _Sheet(form, source.name, heading.row, [row for row in rows if isinstance(row, GridRow)])
     for row in rows:
         if found := sheet.read(row) if isinstance(row, GridRow) else row:
@@ -100,6 +102,8 @@ class _Sheet:
             if key is None and self._column(at):
                 near = did_you_mean(columns.heading_words(heading), known)
                 self._note(at, f"it is left out, as {self._form.system.title} has no use for it{near}")
+            elif key == NAME and columns.heading_words(heading).startswith("player"):
+                self._note(at, "there is no Name column, so these are the names")
             elif columns.is_modifier_heading(heading) and key in scores:
                 keys[at] = None
             elif key == "attacks" and any(not figure.isdecimal() for figure in self._figures(at)):

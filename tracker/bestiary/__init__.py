@@ -1,0 +1,1 @@
+"""The library on screen: browsing, importing and editing. None of it is loaded until it is opened."""
