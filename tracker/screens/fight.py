@@ -16,6 +16,7 @@ from saves import recent
 from saves.errors import SaveError
 from saves.opensave import OpenSave
 from tracker.actions import ACTIONS
+from tracker.bestiary.actions import difficulty_blocks, takes_paste
 from tracker.chronicle import Chronicle
 from tracker.desk import Desk, Screen
 from tracker.drawing import Row
@@ -87,8 +88,9 @@ class FightScreen(Screen):
             self._page = 0
 
     def paste(self, text: str) -> None:
-        self.open_line("")
-        self.desk.paste(text)
+        if not takes_paste(self, text):
+            self.desk.open(line := CommandLine(self, ""))
+            line.editor.insert(text.strip("\r\n"))
 
     def _offers(self) -> list[Offer]:
         state = self.game.state
@@ -197,7 +199,7 @@ class FightScreen(Screen):
             selected=[one.id for one in self.selection.members],
             page=self._page,
             offers=self._offers(),
-            extras=[block for aside in self.asides.values() for block in aside.blocks()],
+            extras=[*difficulty_blocks(self), *(block for aside in self.asides.values() for block in aside.blocks())],
             budget_foot=f"{key_for('menu')} all actions",
         )
         status = [("NOT SAVING", "bad")] if self.trouble else [("saved", "dim")]
