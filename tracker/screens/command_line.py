@@ -8,6 +8,7 @@ from rules.core.grammar import LONGEST_COMMAND
 from rules.core.kinds import Scope
 from rules.core.preview import Preview
 from rules.core.text import shorten
+from tracker.bestiary.actions import takes_paste
 from tracker.drawing import Row, clip, spread, width_of
 from tracker.screens.prompt import Prompt
 
@@ -44,6 +45,12 @@ class CommandLine(Prompt):
     def scope(self) -> Scope:
         """What the line's words can refer to."""
         return self._fight.game.scope()
+
+    def paste(self, text: str) -> None:
+        self.close()
+        if not takes_paste(self._fight, text):
+            self.desk.open(self)
+            super().paste(text)
 
     def _completion(self) -> Completion:
         line = self.editor.before
