@@ -17,6 +17,7 @@ from saves.layout import lay_out, read_document
 from saves.library.shelf import SaveShelf
 from saves.loading import replay
 from saves.savefile import SaveFile
+from saves.settings import Settings
 
 
 class OpenSave:
@@ -29,11 +30,20 @@ class OpenSave:
         # Something that the user should be told about the opening.
         self.notice = ""
         try:
-            self.game = self._open(system) if path.exists() else self._create(system or DEFAULT_SYSTEM, seed)
+            is_new = not path.exists()
+            self.game = self._create(system or DEFAULT_SYSTEM, seed) if is_new else self._open(system)
+            self.game.shelf = self.library = SaveShelf(self.game.system, path)
+            if is_new:
+                self._set_default_options()
         except BaseException:
             self._file.close()
             raise
-        self.game.shelf = self.library = SaveShelf(self.game.system, path)
+
+    def _set_default_options(self) -> None:
+        settings = Settings()
+        for command in settings.option_commands(self.game.system.name):
+            self.run(command)
+        self.notice = next(iter(settings.faults), "")
 
     def _create(self, system: str, seed: int | None) -> Game:
         game = Game(load_system(system), secrets.randbits(32) if seed is None else seed)
