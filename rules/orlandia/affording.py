@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from rules.core.verbs import Verb
-from rules.orlandia.arms import dropped, routine
+from rules.orlandia.arms import dropped, routine, strikes_left
 from rules.orlandia.brawling import is_overborne
 from rules.orlandia.budget import hindrance_to
 from rules.orlandia.chores import PRICED_BY_OPTION
@@ -30,11 +30,16 @@ def _pins(state: Fight, one: Fighter) -> bool:
     return bool(held_by(state, one.id, PINNED))
 
 
+def _can_disengage(state: Fight, one: Fighter) -> bool:
+    return not one.has(GRAPPLED) and state.scene.budget(one.id).free == FREE_ACTIONS
+
+
 # What an action needs besides its cost.
 _NEEDS: dict[str, Callable[[Fight, Fighter], bool]] = {
     "move": lambda state, one: not one.has(GRAPPLED),
     "charge": lambda state, one: not one.has(GRAPPLED) and not hampered_by(state, one) and one.sheet.speed > 0,
-    "disengage": lambda state, one: not one.has(GRAPPLED) and state.scene.budget(one.id).free == FREE_ACTIONS,
+    "disengage": _can_disengage,
+    "flee": lambda state, one: not one.hero and _can_disengage(state, one),
     "called-shot": lambda state, one: one.sheet.base_to_hit(hero=one.hero) > 0 or not one.sheet.bth_is_known,
     "two-weapon": lambda state, one: len(one.sheet.attacks) != 1 and not one.has(DISARMED),
     "coup-de-grace": lambda state, one: any(map(helplessness, state.opponents(one))),
@@ -65,9 +70,8 @@ def can_afford(state: Fight, one: Fighter, action: Verb) -> bool:
 
 def can_attack(one: Fighter, budget: Budget) -> bool:
     """Whether a plain `attack` would be rolled from the listed attacks, with nothing to ask or refuse."""
-    count = len(one.sheet.attacks)
-    left = [place for place in budget.routine if place < count]
-    if not count or not (left or budget.normal):
+    left = strikes_left(one, budget)
+    if not one.sheet.attacks or not (left or budget.normal):
         return False
     if not one.effects:
         return True
@@ -86,7 +90,7 @@ def by_cost(state: Fight, one: Fighter, actions: Sequence[Verb]) -> dict[str, li
 def _within_budget(state: Fight, one: Fighter, action: Verb) -> list[tuple[str, str]]:
     """Each form of an action that there is budget for: its cost, and its words."""
     budget, name = state.scene.budget(one.id), action.name
-    if name == "attack" and budget.routine:
+    if name == "attack" and strikes_left(one, budget):
         return [(NO_COST, name)]
     if name == "move":
         prices = list(_moves(state, one, budget))

@@ -1,5 +1,6 @@
 """Which of its listed attacks a combatant uses."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from rules.core.errors import NotUnderstood
@@ -7,7 +8,7 @@ from rules.core.kinds import Kind, Scope, read_name
 from rules.core.names import starts_a_word
 from rules.core.text import either, fold, shorten
 from rules.orlandia.conditions import DISARMED
-from rules.orlandia.scene import Fighter, FightPlay
+from rules.orlandia.scene import Budget, Fighter, FightPlay
 from rules.orlandia.weapons import Attack
 
 
@@ -46,17 +47,27 @@ def places_named(one: Fighter, name: str) -> list[int]:
     return [place for place, each in enumerate(names) if each in fitting]
 
 
-def routine(one: Fighter, lead: int) -> list[int]:
-    """The strikes of one attack action that starts from the attack listed at `lead`.
+def has_routine(one: Fighter) -> bool:
+    """A monster makes all its melee attacks in one action. Anyone with a class uses one weapon."""
+    return not one.hero and not one.sheet.profession
 
-    A monster makes all its melee attacks. Anyone with a class, and anyone who shoots, uses one weapon.
-    """
-    attacks = one.sheet.attacks
-    if one.hero or one.sheet.profession or attacks[lead].ranged or attacks[lead].alone:
+
+def routine(one: Fighter, lead: int) -> list[int]:
+    """The strikes of one attack action that starts from the attack listed at `lead`."""
+    return strikes_from(one.sheet.attacks, lead, whole_routine=has_routine(one))
+
+
+def strikes_from(attacks: Sequence[Attack], lead: int, *, whole_routine: bool) -> list[int]:
+    if not whole_routine or attacks[lead].ranged or attacks[lead].alone:
         return [lead] * attacks[lead].times
     return [
         place for place, each in enumerate(attacks) if not each.ranged and not each.alone for _ in range(each.times)
     ]
+
+
+def strikes_left(one: Fighter, budget: Budget) -> list[int]:
+    """What is still to come of a routine, leaving out any attack that has since gone from the list."""
+    return [place for place in budget.routine if place < len(one.sheet.attacks)]
 
 
 def keep_to_hand(play: FightPlay, one: Fighter, places: list[int]) -> list[int]:

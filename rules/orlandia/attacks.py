@@ -9,7 +9,7 @@ from rules.core.encounter import Effect
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
 from rules.core.kinds import NUMBER, Number, Several, Who, list_of
-from rules.orlandia.arms import AttackName, keep_to_hand, places_named, routine, wielded
+from rules.orlandia.arms import AttackName, keep_to_hand, places_named, routine, strikes_left, wielded
 from rules.orlandia.budget import AS, BudgetSet, able_actors, action, spend
 from rules.orlandia.conditions import DISARMED, helplessness
 from rules.orlandia.groups import require_turn
@@ -81,7 +81,7 @@ def _begin_attack(play: FightPlay, name: str) -> tuple[Fighter, list[int], list[
     actor = play.actor
     attacks = actor.sheet.attacks
     named = places_named(actor, name) if name else None
-    left = [place for place in play.state.scene.budget(actor.id).routine if place < len(attacks)]
+    left = strikes_left(actor, play.state.scene.budget(actor.id))
     if left and AS.name not in play.command.riders and (named is None or any(place in left for place in named)):
         require_turn(play, actor)
         actor, strikes = spend(play, cost=NO_COST), left

@@ -37,15 +37,21 @@ _MONSTERS = {
     "Young Dragon": ("10d10", 19, "huge", 40, "p,m", 3000, "Claw 1d6 natural x2; Bite 3d6 natural reach"),
     "Zombie": ("2d8+3", 11, "medium", 20, "p", 160, "Slam 1d8 natural"),
 }
+# The rest are humanoids.
+_TYPES = {
+    **dict.fromkeys(("Bear", "Dire Wolf", "Giant Rat", "Giant Spider", "Wolf"), "animal"),
+    **dict.fromkeys(("Ghoul", "Skeleton", "Wight", "Zombie"), "undead"),
+    **dict.fromkeys(("Hill Giant", "Ogre", "Troll"), "giant"),
+    **dict.fromkeys(("Harpy", "Minotaur"), "monster"),
+    "Young Dragon": "dragon",
+}
 _SPECIALS = {
-    "Ghoul": "Undead. Anyone it hurts saves with Con or is paralysed for 4 rounds.",
+    "Ghoul": "Anyone it hurts saves with Con or is paralysed for 4 rounds.",
     "Giant Spider": "Venom: anyone it bites saves with Con or takes 1d6 more.",
     "Harpy": "Flies. Those who hear its song save with Cha or walk towards it.",
-    "Skeleton": "Undead.",
     "Troll": "Heal it by 2 each round, unless fire or acid did the harm.",
-    "Wight": "Undead. Only silver and magic hurt it.",
+    "Wight": "Only silver and magic hurt it.",
     "Young Dragon": "Flies. Breathes fire three times a day: 6d6, or half on a Dex save.",
-    "Zombie": "Undead.",
 }
 _NAMES = {fold(name): name for name in _MONSTERS}
 
@@ -57,7 +63,7 @@ def _monster(name: str) -> Creature:
     sheet = build_sheet(
         hit_dice=hit_dice, ac=ac, size=size, speed=speed, primes=primes, attacks=attacks.split("; "), special=special
     )
-    return Creature(name, changed(sheet, weight=weight))
+    return Creature(name, changed(sheet, weight=weight, type=_TYPES.get(name, "humanoid")))
 
 
 class Bestiary(Shelf):

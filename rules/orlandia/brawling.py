@@ -16,11 +16,13 @@ from rules.orlandia.weapons import SUBDUAL
 # The AC for grappling and overbearing, before size and the rest.
 WRESTLING_AC = 15
 AC_PER_SIZE = 2
+# In sizes larger than the attacker.
+TOO_BIG_TO_OVERBEAR = 2
 # Ties a prone condition to an overbear, from which nobody can stand.
 OVERBORNE = "overborne"
 
-_PUMMEL_DICE = dict(zip(SIZES, map(parse_dice, ("1", "1", "1d2", "1d4", "1d8", "1d10", "1d12")), strict=True))
-_OVERBEAR_DICE = parse_dice("1d2")
+PUMMEL_DICE = dict(zip(SIZES, map(parse_dice, ("1", "1", "1d2", "1d4", "1d8", "1d10", "1d12")), strict=True))
+OVERBEAR_DICE = parse_dice("1d2")
 
 
 def sizes_larger(one: Fighter, than: Fighter) -> int:
@@ -37,7 +39,7 @@ def is_overborne(one: Fighter) -> bool:
 
 def deal_pummel_damage(play: FightPlay, actor: Fighter, target: Id, aim: Aim) -> None:
     strength = ("Str", actor.sheet.modifier("str"))
-    wound(play, actor.id, target, _PUMMEL_DICE[actor.sheet.size], (strength,), SUBDUAL, aim)
+    wound(play, actor.id, target, PUMMEL_DICE[actor.sheet.size], (strength,), SUBDUAL, aim)
 
 
 @action("pummel", NORMAL, "An unarmed attack, for subdual damage by your size, plus Str.")
@@ -73,10 +75,10 @@ def overbear(
 ) -> None:
     actor = spend(play)
     victim = require_target(play, actor, target)
-    if sizes_larger(victim, actor) >= 2:
+    if sizes_larger(victim, actor) >= TOO_BIG_TO_OVERBEAR:
         play.forbid(f"Nobody can overbear a foe two sizes larger, and {victim.name} is {victim.sheet.size}")
     adopt(play, actor.id, OVERBEARING)
     aim, formula = Aim(flank, rear, mod, total, damage), (WRESTLING_AC, (size_bonus(victim, actor),))
     if roll_to_hit(play, actor, target, "overbear", skill(actor, bth=not no_bth), aim, formula=formula):
-        wound(play, actor.id, target, _OVERBEAR_DICE, (), SUBDUAL, aim)
+        wound(play, actor.id, target, OVERBEAR_DICE, (), SUBDUAL, aim)
         play.emit(EffectImposed(target, Effect(PRONE, until_round_ends(play.state), tie=OVERBORNE)))

@@ -7,10 +7,10 @@ from rules.core.body import ABILITIES, ABILITY, BODY_KEYS, SIZES
 from rules.core.copying import changed
 from rules.core.dice import MOST_DICE, Dice, Pool, parse_dice
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import COUNT, TEXT, Kind, one_of, whole
+from rules.core.kinds import COUNT, TEXT, Kind, one_of, read_name, whole
 from rules.core.text import did_you_mean, fold, shorten
 from rules.core.verbs import Key
-from rules.orlandia.sheet import CLASSES, STATUSES, Stats
+from rules.orlandia.sheet import CLASSES, STATUSES, TYPES, Stats
 from rules.orlandia.weapons import Attack, parse_attack
 
 MONSTER_HIT_DIE = 8
@@ -84,6 +84,7 @@ def build_sheet(
 
 
 _PRIMES = Kind("ABILITY,…", lambda text, _: parse_primes(text), lambda s: [*ABILITY.suggest(s), "physical", "mental"])
+_TYPE = Kind("TYPE", lambda text, scope: fold(read_name(text, scope)), lambda _: TYPES)
 _ATTACK = Kind('"NAME DICE"', lambda text, _: None if fold(text) == "none" else parse_attack(text))
 
 # Each key, and the field of the sheet that takes its value as it is.
@@ -97,6 +98,7 @@ _PLAIN_KEYS = {
     Key("ward", whole(-99, 99), "Magic that counts against touch attacks."): "ward",
     Key("weight", COUNT, "Weight in pounds, which limits a throw."): "weight",
     Key("spell-level", whole(0, 9), "The highest level of spell that it can cast."): "spell_level",
+    Key("type", _TYPE, "What sort of creature it is. The autopilot's clerics turn the `undead`."): "type",
     Key("special", TEXT, "A reminder for the Combatant pane."): "special",
     Key("subdual", COUNT, "Subdual damage taken."): "subdual",
 }

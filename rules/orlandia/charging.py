@@ -60,7 +60,7 @@ def _can_meet_charge(play: FightPlay, one: Fighter) -> bool:
     return bool(play.state.scene.budget(one.id).normal) and not helplessness(one) and not one.has(TURNED)
 
 
-def _reach_weapon(one: Fighter) -> Attack | None:
+def reach_weapon(one: Fighter) -> Attack | None:
     return next((attack for attack in at_hand(one) if attack.reach), None)
 
 
@@ -71,7 +71,7 @@ def _meet_charge(play: FightPlay, one: Fighter, charger: Id, weapon: Attack | No
 
 
 def _reach_strikes(play: FightPlay, one: Fighter, charger: Id) -> bool:
-    if (weapon := _reach_weapon(one)) is None:
+    if (weapon := reach_weapon(one)) is None:
         return False
     if not _can_meet_charge(play, one) or held_by(play.state, one.id, PINNED):
         play.emit(Remarked(f"{one.name} has reach, but no Normal action to meet the charge with"))
@@ -86,7 +86,7 @@ def _delayer_strikes(play: FightPlay, one: Fighter, charger: Id) -> bool:
         play.forbid(f"Only a delayer can interrupt a charge, and {one.name} is not delaying")
     if not _can_meet_charge(play, one):
         play.forbid(f"{one.name} has no Normal action to meet the charge with")
-    weapon = _reach_weapon(one) or next(iter(at_hand(one)), None) or wielded(play, one)
+    weapon = reach_weapon(one) or next(iter(at_hand(one)), None) or wielded(play, one)
     if roll_off(play, one.id, charger):
         play.emit(DelayEnded(one.id))
         return _meet_charge(play, one, charger, weapon)

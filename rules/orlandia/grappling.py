@@ -1,5 +1,6 @@
 """Grappling, and what a hold leads to: pin, break, maintain, injure and throw."""
 
+from rules.core.dice import Bonus
 from rules.core.effects import EffectImposed
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
@@ -14,9 +15,20 @@ from rules.orlandia.harm import Damage
 from rules.orlandia.options import BREAK_MARGIN
 from rules.orlandia.scene import EXTENDED, NO_COST, NORMAL, SIMPLE, Fighter, FightPlay
 from rules.orlandia.strikes import Aim, require_target, roll_to_hit, skill, wound
+from rules.orlandia.weapons import Attack
 
 PIN_MARGIN = 10
 POUNDS_PER_STRENGTH = 10
+
+
+def grapple_terms(defender: Fighter, attacker: Fighter) -> tuple[Bonus, ...]:
+    """What adds to the AC for a grapple."""
+    sheet = defender.sheet
+    return ("Str", sheet.modifier("str")), ("Dex", sheet.modifier("dex")), size_bonus(defender, attacker)
+
+
+def natural_weapon(one: Fighter) -> Attack | None:
+    return next((attack for attack in one.sheet.attacks if attack.natural and not attack.ranged), None)
 
 
 def _victim(play: FightPlay, target: Id | None, hold: str) -> Fighter:
@@ -50,7 +62,7 @@ def grapple(
     actor = spend(play)
     victim = require_target(play, actor, target)
     escaping = target in holders(actor, GRAPPLED)
-    terms = ("Str", victim.sheet.modifier("str")), ("Dex", victim.sheet.modifier("dex")), size_bonus(victim, actor)
+    terms = grapple_terms(victim, actor)
     purpose, aim = "escape" if escaping else "grapple", Aim(flank, rear, mod, total)
     if not roll_to_hit(play, actor, target, purpose, skill(actor, bth=not no_bth), aim, formula=(WRESTLING_AC, terms)):
         return
@@ -97,7 +109,7 @@ def injure(play: FightPlay, target: Who | None = None, *, damage: Damage | None 
     victim = _victim(play, target, PINNED)
     actor = spend(play, "injures", target=victim.id)
     aim = Aim(damage=damage)
-    if natural := next((attack for attack in actor.sheet.attacks if attack.natural and not attack.ranged), None):
+    if natural := natural_weapon(actor):
         strength = ("Str", actor.sheet.modifier("str"))
         wound(play, actor.id, victim.id, natural.damage, (strength,), natural.damage_type, aim)
     else:

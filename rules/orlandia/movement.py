@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
+from rules.core import roster
 from rules.core.copying import changed
 from rules.core.effects import EffectImposed, lift
 from rules.core.encounter import Effect
+from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
 from rules.core.kinds import Several, Who, one_of, whole
 from rules.orlandia import contact
@@ -93,6 +95,16 @@ def disengage(play: FightPlay, manner: Annotated[str, one_of("fighting", "hasty"
         adopt(play, actor.id, RETREATING)
         _run_the_gauntlet(play, actor)
     contact.part(play, actor.id)
+
+
+@action("flee", EXTENDED, "A monster disengages in haste and, if it lives, leaves the fight.")
+def flee(play: FightPlay) -> None:
+    actor = play.actor
+    if actor.hero:
+        raise NotUnderstood(f"That would remove {actor.name} from the save: disengage hasty gets a hero away")
+    disengage.handler(play, manner="hasty")
+    if play[actor.id].sheet.status == UP:
+        roster.remove.handler(play, (actor.id,))
 
 
 def _run_the_gauntlet(play: FightPlay, runner: Fighter) -> None:

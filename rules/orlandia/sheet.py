@@ -7,6 +7,9 @@ from rules.core.dice import Dice
 from rules.orlandia.weapons import Attack
 
 UP, UNCONSCIOUS, DYING, DEAD = STATUSES = ("up", "unconscious", "dying", "dead")
+UNDEAD = "undead"
+# Those of the starter bestiary. Any other is allowed too.
+TYPES = ("animal", "dragon", "giant", "humanoid", "monster", UNDEAD)
 
 _LOW_MODIFIERS = (-4, -4, -3, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1)
 
@@ -35,6 +38,8 @@ class Stats(Body):
     """None marks a number that nobody has given."""
 
     profession: str = ""
+    # What sort of creature it is, such as "undead".
+    type: str = ""
     level: int | None = None
     hit_dice: Dice | None = None
     # Given by hand, in place of what class, level or hit dice would make it.

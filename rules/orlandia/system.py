@@ -41,6 +41,7 @@ from rules.orlandia.bestiary import Bestiary
 from rules.orlandia.scene import COSTS, Fight, Fighter, FightPlay, Scene, SceneCleared
 from rules.orlandia.scribe import OrlandiaScribe
 from rules.orlandia.sheet import UP, Stats
+from rules.orlandia.tactics import OrlandiaTactics
 
 
 class Orlandia(System[Stats, Scene]):
@@ -54,6 +55,7 @@ class Orlandia(System[Stats, Scene]):
     keys = building.KEYS
     riders = (budget.AS,)
     conditions = conditions.SUGGESTED
+    tactics = OrlandiaTactics()
 
     def initial_state(self) -> Fight:
         return Encounter(scene=Scene())
@@ -74,6 +76,10 @@ class Orlandia(System[Stats, Scene]):
         volleys.tally(play)
         if play.command.verb is effects.condition:
             contact.loosen_limp_grips(play)
+
+    def roams(self, sheet: Stats) -> bool:
+        # A special power is only a reminder, which needs a GM to act on it.
+        return not sheet.special
 
     def open_round(self, play: FightPlay) -> None:
         order.open_round(play)
@@ -104,7 +110,7 @@ class Orlandia(System[Stats, Scene]):
         contact.after_effect(play, who, effect)
 
     def takes_turn(self, combatant: Fighter) -> bool:
-        return choices.takes_turn(combatant)
+        return combatant.fighting
 
     def queue(self, state: Fight) -> Iterable[Id]:
         return delaying.queue(state)

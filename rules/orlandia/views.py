@@ -7,7 +7,7 @@ from rules.core.effects import effect_line
 from rules.core.text import listed
 from rules.core.views import Line, Span, pips
 from rules.orlandia.armour import armour_class, stances
-from rules.orlandia.arms import dropped, routine
+from rules.orlandia.arms import dropped, routine, strikes_left
 from rules.orlandia.conditions import GRAPPLED, PINNED, meaning
 from rules.orlandia.contact import engaged_with, held_by, holders
 from rules.orlandia.magic import MASTERY
@@ -122,6 +122,7 @@ def _details(one: Fighter) -> Iterator[Line]:
         quick = sheet.spell_level - MASTERY
         yield [(f"Spells to level {sheet.spell_level}", "plain"), (f", Normal to {quick}" if quick > 0 else "", "dim")]
     facts = (
+        sheet.type.capitalize(),
         f"Ready {pips(sheet.readies_left, sheet.readies_a_day)}" if one.hero else "",
         f"Magic {sheet.magic:+}" if sheet.magic else "",
         f"Ward {sheet.ward:+}" if sheet.ward else "",
@@ -142,7 +143,7 @@ def budget_lines(state: Fight, one: Fighter) -> list[Line]:
     choice = [_gauge("Extended", budget.extended), (" or ", "dim"), _gauge("Normal", budget.normal), (" + ", "dim")]
     moved: Span = f"  Moved{_TIE}{budget.moved}/{one.sheet.speed}{_TIE}ft", "plain"
     lines: list[Line] = [[*choice, _gauge("Simple", budget.simple)], [_gauge("Free", budget.free, FREE_ACTIONS), moved]]
-    if left := [one.sheet.attacks[place].name for place in budget.routine if place < len(one.sheet.attacks)]:
+    if left := [one.sheet.attacks[place].name for place in strikes_left(one, budget)]:
         lines.append([(f"Still to strike: {', '.join(left)}", "accent")])
     if budget.normal and held_by(state, one.id, PINNED):
         lines.append([("The pin takes the Normal action", "warn")])

@@ -1,0 +1,148 @@
+"""What each choice against one foe is worth, in hit points: damage dealt, plus damage spared, less damage invited."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from rules.core.dice import Dice
+from rules.core.verbs import Command
+from rules.orlandia.armour import CHARGING, OVERBEARING, Stance
+from rules.orlandia.arms import dropped, strikes_left
+from rules.orlandia.attacks import TWO_WEAPON_PENALTIES
+from rules.orlandia.brawling import OVERBEAR_DICE, PUMMEL_DICE, WRESTLING_AC, size_bonus
+from rules.orlandia.charging import CHARGE_DAMAGE, reach_weapon
+from rules.orlandia.checks import challenge
+from rules.orlandia.conditions import PRONE, TURNED, helplessness
+from rules.orlandia.contact import engaged_with
+from rules.orlandia.grappling import PIN_MARGIN, grapple_terms, natural_weapon
+from rules.orlandia.matchups import Matchup, chance_to_outmuscle, chance_to_roll, staying_power, total
+from rules.orlandia.options import BREAK_MARGIN, PRONE_BONUS, TURN_ABILITY
+from rules.orlandia.repertoire import repertoire
+from rules.orlandia.scene import Fight, Fighter
+from rules.orlandia.strikes import skill, weapon_force
+from rules.orlandia.weapons import Attack
+
+# No plan is counted on for longer than this many rounds.
+_HORIZON = 10
+# The rounds of a foe's blows that turning it spares, and the share of its threat that is left to fear.
+_TURNING_SPARES = 3
+_TURNED_THREAT = 0.1
+
+
+class Prospect:
+    def __init__(self, state: Fight, one: Fighter, foe: Fighter) -> None:
+        self.state, self.one, self.foe = state, one, foe
+        self.ours, self.theirs = Matchup(state, one, foe), Matchup(state, foe, one)
+        self.arms = repertoire(one)
+        self.threat = self.theirs.each_round() * (_TURNED_THREAT if foe.has(TURNED) else 1)
+        # What a point of damage to this foe is worth beside one to another. The tactic sets it.
+        self.weight = 1.0
+
+    def worth(self, command: Command) -> float:
+        given = command.arguments
+        match command.verb.name:
+            case "attack":
+                return sum([self._strike(each) for each in self.strikes(command)])
+            case "called-shot":
+                return self._strike(self.strikes(command)[0], -given["n"], 2 * given["n"])
+            case "two-weapon":
+                dex_for_str = self.one.sheet.modifier("dex") - self.one.sheet.modifier("str")
+                hands = zip(self.arms.pair, TWO_WEAPON_PENALTIES, strict=True)
+                return sum([self._strike(weapon, penalty + dex_for_str) for weapon, (_, penalty) in hands])
+            case "charge":
+                return self._charge(self.strikes(command)[0])
+            case "coup-de-grace":
+                return self._gain(*self._coup(self.one))
+            case "turn-undead":
+                return sum(self._turning(self.state[who]) for who in given["targets"])
+            case "pummel":
+                return self._strike(Attack("", PUMMEL_DICE[self.one.sheet.size]))
+            case "overbear":
+                return self._overbear()
+            case "grapple":
+                return self._wrestle(self._chance_against(WRESTLING_AC + total(grapple_terms(self.foe, self.one))))
+            case "pin":
+                return self._wrestle()
+            case "injure":
+                return self._gain(*self._injury()) + (1 - self._slip) * self.threat
+        raise ValueError(f"{command.verb.name} is not aimed at a foe")
+
+    def strikes(self, command: Command) -> Sequence[Attack]:
+        """The listed attacks that a command strikes with, if it names any."""
+        name = command.arguments.get("with_")
+        if command.verb.name != "attack":
+            return [each for each in (self.arms.melee, self.arms.missile) if each and each.name == name]
+        if name is not None:
+            return self.arms.actions[name]
+        left = strikes_left(self.one, self.state.scene.budget(self.one.id))
+        return [self.one.sheet.attacks[place] for place in left if place != dropped(self.one)]
+
+    def _gain(self, damage: float, fells: float) -> float:
+        return damage * self.weight + fells * self.threat
+
+    def _strike(self, attack: Attack, shift: int = 0, extra: int = 0) -> float:
+        return self.ours.chance(attack, shift) * self._gain(*self.ours.on_a_hit(attack, extra))
+
+    def _chance_against(self, ac: int) -> float:
+        return chance_to_roll(ac - self.ours.exposure - total(skill(self.one)))
+
+    def _invited_by(self, stance: Stance) -> float:
+        """The extra damage that a lowered AC draws from this foe, and from the others in their share."""
+        sides = [other.side == self.one.side for other in self.state.combatants.values() if other.fighting]
+        attackers = max(1, sides.count(False) / sides.count(True))
+        return attackers * self.threat * (self.theirs.each_round(-stance.melee) / self.theirs.each_round() - 1)
+
+    def _charge(self, weapon: Attack) -> float:
+        extra, gets_there = CHARGE_DAMAGE[1], 1.0
+        if (pike := reach_weapon(self.foe)) and self.state.scene.budget(self.foe.id).normal:
+            gets_there -= self.theirs.chance(pike, -CHARGING.melee)
+        survives = 1 - gets_there * self.ours.chance(weapon) * self.ours.on_a_hit(weapon, extra)[1]
+        return gets_there * self._strike(weapon, 0, extra) - survives * self._invited_by(CHARGING)
+
+    def _turning(self, undead: Fighter) -> float:
+        ability, sheet = TURN_ABILITY.of(self.state), self.one.sheet
+        needed = challenge(self.one, ability, undead.sheet.rank) - sheet.modifier(ability) - sheet.rank
+        return min(1, max(0, 21 - needed) / 20) * _TURNING_SPARES * Matchup(self.state, undead, self.one).each_round()
+
+    @cached_property
+    def _helpers(self) -> list[Fighter]:
+        """Allies who are in melee with this foe, and able to fight."""
+        allies = (each for each in engaged_with(self.state, self.foe.id) if each.side == self.one.side)
+        return [ally for ally in allies if ally.id != self.one.id and not helplessness(ally) and not ally.has(TURNED)]
+
+    def _overbear(self) -> float:
+        """The foe is prone only until the round ends, so it helps only those who are still to act."""
+        waiting = [Matchup(self.state, ally, self.foe) for ally in self._helpers if ally.id not in self.state.acted]
+        if not waiting or self.foe.has(PRONE):
+            return 0
+        opening = max(0, PRONE_BONUS.number(self.state) - self.ours.exposure)
+        usual, helped = (min(self.ours.hp, sum(each.each_round(shift) for each in waiting)) for shift in (0, opening))
+        chance = self._chance_against(WRESTLING_AC + size_bonus(self.foe, self.one)[1])
+        return chance * (OVERBEAR_DICE.mean + helped - usual) * self.weight - self._invited_by(OVERBEARING)
+
+    def _coup(self, by: Fighter) -> tuple[float, float]:
+        if (weapon := repertoire(by).melee) is None:
+            return 0, 0
+        return self.ours.harm_from(Dice(), 2 * (weapon.damage.maximum + total(weapon_force(by, weapon))))
+
+    def _injury(self) -> tuple[float, float]:
+        natural = natural_weapon(self.one)
+        dice = natural.damage if natural else PUMMEL_DICE[self.one.sheet.size]
+        return self.ours.harm_from(dice, self.one.sheet.modifier("str"))
+
+    @cached_property
+    def _slip(self) -> float:
+        """The chance that the foe breaks a pin in one try."""
+        return chance_to_outmuscle(self.foe, self.one, BREAK_MARGIN.number(self.state))
+
+    def _wrestle(self, *earlier_steps: float) -> float:
+        """What a pin would bring, spread over the rounds of getting and keeping it, if the wrestler lasts that long."""
+        steps = (*earlier_steps, chance_to_outmuscle(self.one, self.foe, PIN_MARGIN))
+        if not all(steps):
+            return 0
+        falling, lasts = min(1, self.threat / staying_power(self.one)), 1.0
+        for chance in steps:
+            lasts *= chance * (1 - falling) / (1 - (1 - chance) * (1 - falling))
+        damage = self._injury()[0] + sum(self._coup(ally)[0] for ally in self._helpers)
+        held = min(1 / max(self._slip, 1 / _HORIZON), max(1, self.ours.hp / damage))
+        brings = min(self.ours.hp, held * damage) * self.weight + held * self.threat
+        return lasts * brings / (held + sum(1 / chance for chance in steps))
