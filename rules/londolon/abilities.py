@@ -1,13 +1,15 @@
 """Paying for an ability of a stat block, and what it then does."""
 
+import re
 from collections.abc import Sequence
 
 from attrs import frozen
 
+from rules.core import effects
 from rules.core.copying import changed
-from rules.core.encounter import Id
+from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
-from rules.core.events import Event, Voice
+from rules.core.events import Event, Remarked, Voice
 from rules.core.text import listed
 from rules.londolon import budget, harm, hitpoints, limits, routines, saving
 from rules.londolon.budget import Cost
@@ -15,6 +17,9 @@ from rules.londolon.manner import Manner
 from rules.londolon.sheet import Fighter, LondolonPlay, LondolonSheet, State
 from rules.londolon.statblock import Ability
 from rules.londolon.striking import strike
+
+_A_DAY_OF_IMMUNITY = re.compile(r"\bimmune to [^.]{1,100} 24 hours")
+_ROUNDS_IN_A_DAY = 14_400
 
 
 @frozen
@@ -60,6 +65,16 @@ def can_use(state: State, one: Fighter, ability: Ability) -> bool:
     return ability.section == "trait" or not budget.objection(state, one, cost_of(ability), ability.cost)
 
 
+def regeneration_due(one: Fighter) -> Ability | None:
+    """A trait that heals at the start of each turn, if it has not this turn. The GM knows what stops it."""
+    sheet = one.sheet
+    if sheet.hp != sheet.max_hp and sheet.status == "up":
+        for each in sheet.block.abilities:
+            if each.healing and "start of" in each.text and each.name not in sheet.spent.chores:
+                return each if each.section == "trait" and limits.uses_left(sheet, each) != 0 else None
+    return None
+
+
 def pay_for(play: LondolonPlay, ability: Ability) -> None:
     """The actor pays an ability's own cost, and one of its uses. A trait needs no action, even from the dead."""
     one = play.actor
@@ -74,6 +89,30 @@ def pay_for(play: LondolonPlay, ability: Ability) -> None:
         limits.expend(play, one.id, inner)
 
 
+def _inured_to(ability: Ability) -> str:
+    return f"immune to {ability.name}"
+
+
+def is_inured(target: Fighter, user: Id, ability: Ability) -> bool:
+    """Whether it has been through this creature's Frightful Presence, or the like, in the last day."""
+    return any(effect.name == _inured_to(ability) and effect.source == user for effect in target.effects)
+
+
+def _call_for_saves(play: LondolonPlay, who: Id, ability: Ability, targets: Sequence[Id], manner: Manner) -> None:
+    assert ability.save
+    if "magical" in ability.text.replace("nonmagical", ""):
+        manner = changed(manner, qualities=("magical",))
+    inured = [] if play.command.force else [target for target in targets if is_inured(play[target], who, ability)]
+    if inured:
+        play.emit(Remarked(f"{ability.name} does nothing more today to {listed(play[t].name for t in inured)}"))
+    saved = saving.call_for_saves(play, who, ability.save, [t for t in targets if t not in inured], manner)
+    if _A_DAY_OF_IMMUNITY.search(ability.text):
+        # One who fails is immune once the effect ends, and until then has nothing to lose.
+        for target in (target for target in saved if saved[target] or "effect ends" in ability.text):
+            expiry = effects.for_rounds(play.state, _ROUNDS_IN_A_DAY)
+            play.emit(effects.EffectImposed(target, Effect(_inured_to(ability), expiry, who, listed=False)))
+
+
 def take_effect(play: LondolonPlay, who: Id, ability: Ability, targets: Sequence[Id], manner: Manner) -> None:
     inner = underlying(play[who].sheet, ability)
     if inner.attack:
@@ -86,12 +125,9 @@ def take_effect(play: LondolonPlay, who: Id, ability: Ability, targets: Sequence
     automated = inner.healing or (targets and inner.save and (inner.save.damage or inner.save.inflicts))
     play.emit(Used(who, ability.name, tuple(targets), "" if automated else ability.text))
     if inner.save and targets:
-        if "magical" in inner.text.replace("nonmagical", ""):
-            manner = changed(manner, qualities=("magical",))
-        saving.call_for_saves(play, who, inner.save, targets, manner)
+        _call_for_saves(play, who, inner, targets, manner)
     elif inner.healing:
         patients = hitpoints.healable(play, targets or [who])
-        points = harm.roll_amount(play, who, inner.healing, "healing")
+        points = harm.roll_amount(play, who, manner.damage or inner.healing, "healing")
         for patient in patients:
             harm.restore(play, patient, points)
-        budget.note_chore(play, who, ability.name)

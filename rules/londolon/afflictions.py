@@ -18,11 +18,12 @@ from rules.londolon import conditions
 from rules.londolon.conditions import CONCENTRATING, DEADLY_EXHAUSTION, EXHAUSTION, GRAPPLED, PRONE, UNCONSCIOUS
 from rules.londolon.sheet import Fighter, LondolonPlay, State
 from rules.londolon.statblock import Inflicted, Save
-from rules.londolon.vitals import VitalsSet
+from rules.londolon.vitals import MaximumSet, VitalsSet
 
-# What an effect can hang on: its source's concentration or grapple, or its sufferer's being at 0 hit points.
+# What an effect can hang on: its source's concentration or grapple, or its sufferer's sleep or 0 hit points.
 ON_CONCENTRATION = "concentration"
 ON_GRAPPLE = "grapple"
+ON_SLEEP = "sleep"
 ON_WOUNDS = "wounds"
 
 _SPELLINGS = {"paralysed": "paralyzed", "exhausted": EXHAUSTION}
@@ -98,6 +99,12 @@ def let_go(play: LondolonPlay, who: Id) -> None:
     _lift_tied(play, who, ON_GRAPPLE)
 
 
+def wake(play: LondolonPlay, who: Id) -> None:
+    for effect in play[who].effects:
+        if effect.tie == ON_SLEEP:
+            effects.lift_effect(play, who, effect)
+
+
 def _lift_tied(play: LondolonPlay, source: Id, tie: str) -> None:
     for one in [one for one in play.state.combatants.values() if one.effects]:
         for effect in one.effects:
@@ -109,16 +116,18 @@ def after_lifting(play: LondolonPlay, who: Id, lifted: Effect) -> None:
     if lifted.name == CONCENTRATING:
         play.emit(ConcentrationEnded(who, lifted.tie))
         _lift_tied(play, who, ON_CONCENTRATION)
+    elif lifted.name == "aid" and lifted.amount and (most := play[who].sheet.max_hp):
+        play.emit(MaximumSet(who, max(1, most - lifted.amount)))
     elif lifted.name == GRAPPLED:
         for effect in play[who].effects:
             if effect.source == lifted.source and effect.tie == ON_GRAPPLE:
                 effects.lift_effect(play, who, effect)
 
 
-def concentrate(play: LondolonPlay, who: Id, spell: str, expiry: Expiry | None = None) -> None:
+def concentrate(play: LondolonPlay, who: Id, spell: str, expiry: Expiry | None = None, slot: int = 0) -> None:
     """Concentration is an unlisted effect whose `tie` names the spell, so it runs out like any other."""
     effects.lift(play, who, CONCENTRATING)
-    play.emit(EffectImposed(who, Effect(CONCENTRATING, expiry, listed=False, tie=spell)))
+    play.emit(EffectImposed(who, Effect(CONCENTRATING, expiry, listed=False, tie=spell, amount=slot)))
 
 
 def effects_of(

@@ -1,6 +1,6 @@
 """The kinds of argument that Londolon's verbs share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from attrs import evolve
@@ -13,7 +13,7 @@ from rules.core.kinds import Kind, Scope, always, one_of, read_name, whole
 from rules.core.text import did_you_mean, either, fold, shorten
 from rules.londolon.d20 import SKILLS
 from rules.londolon.sheet import Fighter
-from rules.londolon.statblock import DAMAGE_TYPES, Ability
+from rules.londolon.statblock import DAMAGE_TYPES, Ability, Section
 
 DAMAGE_TYPE = evolve(one_of(*DAMAGE_TYPES, label="TYPE"), names_force=True)
 
@@ -50,8 +50,18 @@ def _usable_names(scope: Scope) -> list[str]:
     return [each.name for each in sorted(_own_abilities(scope), key=lambda each: each.section == "trait")]
 
 
-def _is_own_ability(text: str, scope: Scope) -> bool:
-    return any(fold(each.name) == fold(text) for each in _own_abilities(scope))
+def _names_in(section: Section) -> Callable[[Scope], list[str]]:
+    """Those of whoever is named, or else of anyone, since the one who is up is not the one who takes them."""
+
+    def names(scope: Scope) -> list[str]:
+        own = [each.name for each in _own_abilities(scope) if each.section == section]
+        return own or [each.name for one in scope.state.present() for each in one.sheet.section(section)]
+
+    return names
+
+
+def _name_among(names: Callable[[Scope], list[str]]) -> Kind:
+    return Kind("NAME", read_name, names, joins=lambda text, scope: fold(text) in map(fold, names(scope)))
 
 
 def find_name(one: Fighter, text: str, names: Sequence[str], noun: str) -> str:
@@ -81,5 +91,7 @@ AbilityOrSkill = Annotated[
     str,
     Kind("ABILITY", _read_ability_or_skill, lambda s: [*ABILITIES, *SKILLS], lambda t, s: skill_name(t) in SKILLS),
 ]
-OwnAbility = Annotated[str, Kind("NAME", read_name, _usable_names, joins=_is_own_ability)]
+OwnAbility = Annotated[str, _name_among(_usable_names)]
+LegendaryAction = Annotated[str, _name_among(_names_in("legendary"))]
+LairAction = Annotated[str, _name_among(_names_in("lair"))]
 OwnAttack = Annotated[str, Kind("NAME", read_name, lambda s: [a.name for a in _own_abilities(s) if a.attack])]

@@ -127,12 +127,26 @@ def _extra_attacks(state: State, one: Fighter, wanted: str, *, ranged: bool) -> 
     return Routine((Strikes((name,), one.sheet.attacks),)) if one.sheet.attacks and one.sheet.ability(name) else None
 
 
+def _is_opened(one: Fighter, routine: Routine) -> bool:
+    """After only an opener such as Frightful Presence, the Multiattack has been paid for and is still to come."""
+    made = one.sheet.spent.strikes
+    return bool(made) and routines.remainder(routine, made) == routines.remainder(routine, ())
+
+
+def can_multiattack(state: State, one: Fighter) -> bool:
+    """Whether a routine, or every extra attack, can be made now."""
+    routine = pick_routine(state, one)
+    if routine is None and (one.sheet.attacks or 1) > 1:
+        first = default_attack(state, one)
+        routine = _extra_attacks(state, one, "", ranged=False) if limits.is_ready(state, one, first) else None
+    if routine is None or budget.off_turn(state, one):
+        return False
+    return not budget.objection(state, one, "free" if _is_opened(one, routine) else "action")
+
+
 def _pay_for_routine(play: LondolonPlay, one: Fighter, routine: Routine) -> bool:
     """Whether it is this turn's action, so that the attacks are counted against it."""
-    made = one.sheet.spent.strikes
-    # After only an opener such as Frightful Presence, the Multiattack has been paid for and is still to come.
-    opened = made and routines.remainder(routine, made) == routines.remainder(routine, ())
-    if not opened or budget.off_turn(play.state, one) or budget.objection(play.state, one, "free"):
+    if not _is_opened(one, routine) or budget.off_turn(play.state, one) or budget.objection(play.state, one, "free"):
         budget.take(play, "multiattack")
     return budget.flagged(play, "action") == "action"
 
@@ -156,10 +170,17 @@ def _make_routine(
 
 
 def use_multiattack(
-    play: LondolonPlay, targets: Sequence[Id], manner: Manner, wanted: str = "", routine: Routine | None = None
+    play: LondolonPlay,
+    targets: Sequence[Id],
+    manner: Manner,
+    wanted: str = "",
+    routine: Routine | None = None,
+    described: Ability | None = None,
 ) -> None:
     one, state = play.actor, play.state
-    described = routines.multiattack_of(one.sheet)
+    if described and described is not routines.multiattack_of(one.sheet) and described.routines:
+        routine = described.routines[0]
+    described = described or routines.multiattack_of(one.sheet)
     routine = routine or pick_routine(state, one, wanted, ranged=manner.ranged)
     routine = routine or _extra_attacks(state, one, wanted, ranged=manner.ranged)
     harm.forget_blows(play)

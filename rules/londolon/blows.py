@@ -77,6 +77,8 @@ class Blow:
     impact: Impact = Impact()
     # Set for an attack that hit: the damage that a miss would have dealt.
     if_missed: tuple[Damage, ...] | None = None
+    # By how much it beat the AC, unless no more AC could have stopped it.
+    margin: int | None = None
     # Set for a failed save: what a success would have brought, and the conditions that it would have ended.
     if_saved: Impact | None = None
     shakes_off: tuple[Effect, ...] = ()

@@ -52,6 +52,11 @@ def note_chore(play: LondolonPlay, who: Id, chore: str) -> None:
         record(play, who, chores=(*done, chore))
 
 
+def turn_chore(state: State) -> str:
+    """Names the turn in progress, to note what has been done during it."""
+    return f"turn {state.round}.{state.active}"
+
+
 def legendary_left(sheet: LondolonSheet) -> int:
     return max(0, sheet.block.legendary_actions - sheet.spent.legendary)
 
@@ -98,6 +103,7 @@ def pay(play: LondolonPlay, who: Id, cost: Cost, points: int = 1) -> None:
         play.forbid(why)
     if cost == "legendary":
         record(play, who, legendary=one.sheet.spent.legendary + points)
+        note_chore(play, who, turn_chore(play.state))
     elif cost == "lair" and play.state.round:
         play.emit(effects.EffectImposed(who, Effect(LAIR_ACTED, effects.until_round_ends(play.state), listed=False)))
     elif cost in _NOUNS:

@@ -3,8 +3,8 @@
 from rules.core.text import either, plural
 from rules.core.verbs import Verb
 from rules.core.views import Line, Span, bar, pips
-from rules.londolon import abilities, budget, conditions, routines
-from rules.londolon.attacking import default_attack
+from rules.londolon import abilities, budget, conditions, movement, routines
+from rules.londolon.attacking import can_multiattack, default_attack
 from rules.londolon.fields import budget_left
 from rules.londolon.sheet import Fighter, State
 from rules.londolon.vitals import death_saves
@@ -27,7 +27,10 @@ def marks(state: State, one: Fighter) -> Line:
 
 
 def _gauge(label: str, left: int, most: int = 1) -> tuple[Span, Span]:
-    return (f"{label}\N{NO-BREAK SPACE}", "plain" if left else "dim"), (f"{pips(left, most)}  ", "good" if left else "dim")
+    return (f"{label}\N{NO-BREAK SPACE}", "plain" if left else "dim"), (
+        f"{pips(left, most)}  ",
+        "good" if left else "dim",
+    )
 
 
 def budget_lines(state: State, one: Fighter) -> list[Line]:
@@ -66,21 +69,28 @@ def can_afford(state: State, one: Fighter, action: Verb) -> bool:
         case "attack":
             return may_act or abilities.can_use(state, one, default_attack(state, one))
         case "multiattack":
-            return has("action") and bool(routines.multiattack_of(sheet) or (sheet.attacks and sheet.listed_attacks))
+            return can_multiattack(state, one) or (has("action") and routines.multiattack_of(sheet) is not None)
         case "use":
-            return any(each.section != "trait" and abilities.can_use(state, one, each) for each in sheet.block.abilities)
+            return any(
+                each.section in ("action", "bonus", "reaction") and abilities.can_use(state, one, each)
+                for each in sheet.block.abilities
+            )
         case "cast":
             return (one.hero or sheet.block.spellcasting is not None) and (has("action") or has("bonus"))
         case "move":
             return may_move
         case "stand":
-            return may_move and one.has(conditions.PRONE) and budget.movement_left(one) >= conditions.speed(one) // 2
+            return movement.can_stand(state, one)
         case "escape":
             return may_act and (one.has(conditions.GRAPPLED) or one.has("restrained"))
         case "release":
             return sheet.readied is not None and has("reaction")
         case "revise":
             return bool(state.scene.blows)
+        case "legendary" | "lair":
+            return any(
+                each.section == action.name and abilities.can_use(state, one, each) for each in sheet.block.abilities
+            )
         case "check":
             return not sheet.finished
     return may_act

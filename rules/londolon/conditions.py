@@ -1,6 +1,7 @@
 """What each condition does, and the questions that the other rules ask about them."""
 
 from collections.abc import Iterator
+from math import prod
 
 from attrs import frozen
 
@@ -40,6 +41,13 @@ class Rule:
     fails_body_saves: bool = False
     # A melee hit is a critical hit.
     exposes: bool = False
+    # The first attack roll that it changes uses it up.
+    once: bool = False
+    # The sign of a d4 on attacks and saves.
+    d4: int = 0
+    armour: int = 0
+    # A factor of speed.
+    pace: float = 1
 
 
 def _helpless(meaning: str, *, exposes: bool = False) -> Rule:
@@ -54,8 +62,8 @@ def _helpless(meaning: str, *, exposes: bool = False) -> Rule:
     )
 
 
-def _unseen(meaning: str) -> Rule:
-    return Rule(meaning=meaning, attacks=ADVANTAGE, melee_against=DISADVANTAGE, ranged_against=DISADVANTAGE)
+def _unseen(meaning: str, *, once: bool = False) -> Rule:
+    return Rule(meaning=meaning, attacks=ADVANTAGE, melee_against=DISADVANTAGE, ranged_against=DISADVANTAGE, once=once)
 
 
 RULES = {
@@ -97,13 +105,29 @@ RULES = {
         ranged_against=DISADVANTAGE,
     ),
     DISENGAGED: Rule(meaning="draws no opportunity attacks"),
-    HELPED: Rule(meaning="advantage on its next attack or check", attacks=ADVANTAGE, checks=ADVANTAGE),
-    HIDING: _unseen("advantage on its next attack; attacked with disadvantage"),
+    HELPED: Rule(meaning="advantage on its next attack or check", attacks=ADVANTAGE, checks=ADVANTAGE, once=True),
+    HIDING: _unseen("advantage on its next attack; attacked with disadvantage", once=True),
     SURPRISED: Rule(meaning="cannot act, move or react", halts=True),
     "faerie fire": Rule(meaning="attacked with advantage", melee_against=ADVANTAGE, ranged_against=ADVANTAGE),
     "blur": Rule(meaning="attacked with disadvantage", melee_against=DISADVANTAGE, ranged_against=DISADVANTAGE),
-    "bless": Rule(meaning="adds a d4 to attacks and saves: give it as mod="),
-    "bane": Rule(meaning="takes a d4 from attacks and saves: give it as mod="),
+    "guiding bolt": Rule(
+        meaning="next attacked with advantage", melee_against=ADVANTAGE, ranged_against=ADVANTAGE, once=True
+    ),
+    "mocked": Rule(meaning="disadvantage on its next attack", attacks=DISADVANTAGE, once=True),
+    "shield": Rule(meaning="+5 AC", armour=5),
+    "shield of faith": Rule(meaning="+2 AC", armour=2),
+    "haste": Rule(
+        meaning="+2 AC; double speed; advantage on Dex saves; one more action: give it as free",
+        dex_saves=ADVANTAGE,
+        armour=2,
+        pace=2,
+    ),
+    "slow": Rule(meaning="-2 AC; half speed; also -2 on Dex saves, no reactions, one attack", armour=-2, pace=0.5),
+    "chill touch": Rule(meaning="should regain no hit points"),
+    "shocking grasp": Rule(meaning="should take no reactions"),
+    "retching": Rule(meaning="should lose its action"),
+    "bless": Rule(meaning="adds a d4 to attacks and saves", d4=1),
+    "bane": Rule(meaning="takes a d4 from attacks and saves", d4=-1),
 }
 
 _EXHAUSTION_STEPS = (
@@ -117,6 +141,7 @@ _BY_EXHAUSTION = {
         attacks=DISADVANTAGE if level >= 3 else 0,
         saves=DISADVANTAGE if level >= 3 else 0,
         halts=level >= 5,
+        pace=0.5 if level >= 2 else 1,
     )
     for level in range(1, DEADLY_EXHAUSTION + 1)
 }
@@ -166,7 +191,13 @@ def exhaustion(one: Fighter) -> int:
 def speed(one: Fighter) -> int:
     if immobility(one):
         return 0
-    return one.sheet.speed // 2 if exhaustion(one) >= 2 else one.sheet.speed
+    return int(one.sheet.speed * prod(rule.pace for rule in dict(_all_rules(one)).values()))
+
+
+def armour_class(one: Fighter) -> int | None:
+    """With any spells. Two castings of one spell do not add up."""
+    ac = one.sheet.ac
+    return ac + sum(rule.armour for rule in dict(_all_rules(one)).values()) if one.effects and ac is not None else ac
 
 
 def hit_point_maximum(one: Fighter) -> int | None:

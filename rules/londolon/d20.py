@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rules.core import effects
 from rules.core.dice import D20, Bonus, Dice, Roll, parse_dice
 from rules.core.encounter import OBJECT, Id
-from rules.core.events import Tested
+from rules.core.events import Event, Tested, Voice
 from rules.core.options import PLAYERS_ROLL
 from rules.londolon.conditions import ADVANTAGE, DISADVANTAGE, HELPED, rules_on
 from rules.londolon.sheet import Fighter, LondolonPlay
@@ -21,11 +21,28 @@ _SKILLS_BY_ABILITY = {
 }
 SKILLS = {skill: ability for ability, skills in _SKILLS_BY_ABILITY.items() for skill in skills}
 
+_D4 = parse_dice("d4")
 _BEST_OF_TWO = parse_dice("2d20kh1")
 _WORST_OF_TWO = parse_dice("2d20kl1")
 
 # A reason, and ADVANTAGE, DISADVANTAGE or 0.
 Lean = tuple[str, int]
+
+
+@frozen
+class CheckRolled(Event):
+    """A check with no number to meet yet, such as Stealth."""
+
+    tag = "check-rolled"
+    who: Id
+    purpose: str
+    roll: Roll
+
+    def tell(self, voice: Voice) -> str:
+        return f"{voice.name(self.who)}, {self.purpose}: {self.roll}"
+
+    def announce(self, voice: Voice) -> str:
+        return self.tell(voice) if voice.is_open(self.who) else ""
 
 
 @frozen
@@ -49,13 +66,24 @@ class Throw:
     dice: Dice
     bonuses: tuple[Bonus, ...]
     called: int | None = None
+    # The reason for each d4 that goes with it, and its sign.
+    d4s: tuple[Bonus, ...] = ()
 
     @property
     def bonus(self) -> int:
         return sum(amount for _, amount in self.bonuses)
 
     def make(self, play: LondolonPlay, who: Id, against: int | None = None) -> Roll:
-        return play.roll(self.dice, who, self.purpose, self.bonuses, called=self.called, against=against)
+        roll = play.roll(self.dice, who, self.purpose, self.bonuses, called=self.called, against=against)
+        for reason, sign in self.d4s if roll.faces else ():
+            more = sign * play.roll(_D4, purpose=reason).total
+            roll = Roll(roll.total + more, roll.dice, roll.faces, (*roll.bonuses, (reason, more)))
+        return roll
+
+    def with_spells_on(self, one: Fighter) -> "Throw":
+        """Bless and Bane, for an attack or a save."""
+        d4s = {name: rule.d4 for name, rule in rules_on(one) if rule.d4} if one.effects else None
+        return evolve(self, d4s=tuple(d4s.items())) if d4s else self
 
 
 def prepare(purpose: str, bonuses: tuple[Bonus, ...], leans: Sequence[Lean], given: Circumstances) -> Throw:
@@ -78,7 +106,9 @@ def make_all(play: LondolonPlay, purpose: str, throws: Mapping[Id, Throw], again
     together = {}
     if PLAYERS_ROLL.is_on(play.state) and not play.dice.has_typed():
         together = {who: each.bonuses for who, each in throws.items() if play[who].hero and each.called is None}
-        together = {who: bonuses for who, bonuses in together.items() if throws[who].dice == D20}
+        together = {
+            who: bonuses for who, bonuses in together.items() if throws[who].dice == D20 and not throws[who].d4s
+        }
     rolls = play.roll_each(D20, purpose, together) if len(together) > 1 else {}
     return {who: rolls.get(who) or each.make(play, who, against) for who, each in throws.items()}
 
@@ -104,7 +134,11 @@ def best_skill(one: Fighter, skills: Iterable[str], given: Circumstances = PLAIN
 def roll_check(play: LondolonPlay, who: Id, throw: Throw, dc: int | None) -> Roll:
     """Make an ability check, which uses up any Help. With no DC there is nothing to fail against."""
     roll = throw.make(play, who, dc)
-    play.emit(Tested(who, throw.purpose, roll, dc, verdict(dc is None or roll.total >= dc), "DC"))
+    if dc is None:
+        play.emit(CheckRolled(who, throw.purpose, roll))
+        play.result = {"outcome": None, "total": roll.total, "against": None}
+    else:
+        play.emit(Tested(who, throw.purpose, roll, dc, verdict(roll.total >= dc), "DC"))
     effects.lift(play, who, HELPED)
     return roll
 
@@ -128,7 +162,7 @@ def save_throw(one: Fighter, ability: str, purpose: str, given: Circumstances, *
         leans += [(name, rule.dex_saves) for name, rule in held]
     if magical and one.sheet.ability("Magic Resistance"):
         leans.append(("magic resistance", ADVANTAGE))
-    return prepare(purpose, save_bonuses(one, ability), leans, given)
+    return prepare(purpose, save_bonuses(one, ability), leans, given).with_spells_on(one)
 
 
 def _cannot_save(one: Fighter, ability: str) -> str:

@@ -147,6 +147,8 @@ def _damage(play: LondolonPlay, who: Id, source: Id | None, impact: Impact) -> i
     play.emit(Damaged(who, after, hurts, source, defences))
     if after.status != one.sheet.status:
         afflictions.follow_status(play, who)
+    if dealt and one.effects:
+        afflictions.wake(play, who)
     return dealt
 
 

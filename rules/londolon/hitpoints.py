@@ -102,7 +102,7 @@ def deathsave(
     if one.sheet.status != "dying":
         raise NotUnderstood(f"{one.name} is {one.sheet.status}, and only the dying make death saves")
     leans = [(name, rule.saves) for name, rule in rules_on(one)]
-    throw = d20.prepare(DEATH_SAVE, (), leans, d20.Circumstances(adv, dis, mod, total))
+    throw = d20.prepare(DEATH_SAVE, (), leans, d20.Circumstances(adv, dis, mod, total)).with_spells_on(one)
     roll = throw.make(play, one.id, _DEATH_SAVE_DC)
     # Nothing is usually added to a death save, so a called 1 or 20 is the face.
     face = roll.natural or roll.total

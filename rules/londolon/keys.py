@@ -15,13 +15,25 @@ from rules.londolon.statblock import Ability, Defence, Spellcasting, StatBlock
 
 BONUS_ACTIONS = (
     *("attack", "dash", "disengage", "dodge", "help", "hide", "search"),
-    *("use-object", "improvise", "maneuver", "escape", "use"),
+    *("use-object", "improvise", "maneuver", "escape", "ready", "use"),
 )
 _DEFENCES = {"resist": "resistances", "immune": "immunities", "vulnerable": "vulnerabilities"}
-_CASTING = {"slots": "slots", "spell-dc": "dc", "spell-attack": "attack_bonus", "level": "level", "caster": "ability"}
+_CASTING = {
+    "slots": "slots",
+    "spells": "prepared",
+    "caster": "ability",
+    "level": "level",
+    "spell-dc": "dc",
+    "spell-attack": "attack_bonus",
+}
+_NUMBERS = {"prof": "proficiency", "legendary": "legendary_actions"}
 _AS_GIVEN = {
-    **{"attacks": "attacks", "bonus-actions": "bonus_actions", "maneuvers": "maneuvers"},
-    **{"temp-hp": "temp_hp", "successes": "successes", "failures": "failures"},
+    "attacks": "attacks",
+    "bonus-actions": "bonus_actions",
+    "maneuvers": "maneuvers",
+    "temp-hp": "temp_hp",
+    "successes": "successes",
+    "failures": "failures",
 }
 
 KEYS = (
@@ -37,8 +49,9 @@ KEYS = (
     Key("immune", notation.IMMUNITIES, "Damage types and conditions that do nothing to it."),
     Key("vulnerable", notation.DEFENCES, "Damage types that count double."),
     Key("slots", list_of(whole(0, 99)), "Spell slots from first level up, as `4,3,2`. All are unspent."),
+    Key("spells", list_of(notation.SPELL), 'Spells known, as `"fire bolt,shield"`. Any other can still be cast.'),
     Key("caster", ABILITY, "Spellcasting ability."),
-    Key("level", whole(1, 30), "Caster level, for the damage of cantrips."),
+    Key("level", whole(1, 30), "Level, for cantrips and for encounter difficulty."),
     Key("spell-dc", whole(1, 99), "Spell save DC."),
     Key("spell-attack", NUMBER, "Spell attack bonus."),
     Key("legendary", whole(0, 20), "Legendary actions in a round."),
@@ -71,7 +84,7 @@ def _with_block(block: StatBlock, keys: Mapping[str, Any]) -> StatBlock:
     for key in ("skills", "saves"):
         if key in keys:
             fields[key] = {name: total for name, total in keys[key] if total is not None}
-    fields |= {field: keys[key] for key, field in (("prof", "proficiency"), ("legendary", "legendary_actions")) if key in keys}
+    fields |= {field: keys[key] for key, field in _NUMBERS.items() if key in keys}
     block = changed(block, **fields)
     return with_abilities(block, (ability for ability, _ in keys["attack"])) if "attack" in keys else block
 

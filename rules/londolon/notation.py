@@ -7,6 +7,7 @@ from rules.core.dice import parse_dice
 from rules.core.errors import NotUnderstood
 from rules.core.kinds import Kind, Scope, read_name, read_whole
 from rules.core.text import MINUS_SIGNS, did_you_mean, fold, shorten
+from rules.londolon import spellbook
 from rules.londolon.arguments import skill_name
 from rules.londolon.d20 import SKILLS
 from rules.londolon.defences import QUALITIES
@@ -114,4 +115,5 @@ IMMUNITIES = Kind(
 SKILL = Kind("SKILL", _read_skill, lambda scope: SKILLS)
 SAVE = Kind("ABILITY", _read_save, lambda scope: ABILITIES)
 MANEUVER = Kind("NAME", lambda text, scope: fold(read_name(text, scope)))
+SPELL = Kind("NAME", lambda text, scope: fold(read_name(text, scope)), lambda scope: spellbook.every_spell())
 TALLY = Kind("NAME:N", _read_tally)

@@ -7,9 +7,13 @@ from rules.londolon.sheet import Fighter, LondolonSheet
 from rules.londolon.statblock import Ability, Routine, Strikes
 
 
+def is_multiattack(ability: Ability) -> bool:
+    return bool(ability.routines) or ability.name.startswith("Multiattack")
+
+
 def multiattack_of(sheet: LondolonSheet) -> Ability | None:
     for ability in sheet.block.abilities:
-        if ability.routines or ability.name.startswith("Multiattack"):
+        if is_multiattack(ability):
             return ability
     return None
 

@@ -33,10 +33,12 @@ def stakes(
     return failed, changed(failed.halved(), effects=())
 
 
-def call_for_saves(play: LondolonPlay, user: Id | None, save: Save, targets: Sequence[Id], manner: Manner) -> None:
-    """Roll the damage once, then every save, and only then any concentration saves."""
+def call_for_saves(
+    play: LondolonPlay, user: Id | None, save: Save, targets: Sequence[Id], manner: Manner
+) -> dict[Id, bool]:
+    """Roll the damage once, then every save, and only then any concentration saves. Returns who saved."""
     if not (targets := living(play, targets)):
-        return
+        return {}
     parts = save.damage
     if manner.damage is not None:
         parts = (Damage(manner.damage, manner.damage_type or (parts[0].type if parts else "")),)
@@ -49,6 +51,7 @@ def call_for_saves(play: LondolonPlay, user: Id | None, save: Save, targets: Seq
             harm.land(play, Blow(target=who, source=user, impact=failure, if_saved=success))
         elif success.hurts:
             harm.land(play, Blow(target=who, source=user, impact=success))
+    return saved
 
 
 def shake_off(play: LondolonPlay, who: Id) -> None:

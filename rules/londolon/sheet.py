@@ -10,7 +10,7 @@ from rules.core.copying import changed
 from rules.core.encounter import AnyEncounter, Combatant, Encounter, Id
 from rules.core.play import Play
 from rules.londolon.blows import Blow, Vitals
-from rules.londolon.statblock import Ability, StatBlock
+from rules.londolon.statblock import Ability, Section, StatBlock
 
 
 @frozen(slots=False, kw_only=True)
@@ -79,6 +79,9 @@ class LondolonSheet(Body):
             if ability.name == name:
                 return ability
         return None
+
+    def section(self, section: Section) -> list[Ability]:
+        return [ability for ability in self.block.abilities if ability.section == section]
 
     @property
     def listed_attacks(self) -> list[Ability]:

@@ -38,7 +38,9 @@ def shortcuts(state: State, one: Fighter) -> list[Offer]:
     for digit, ability in numbered(one.sheet)[: len(_DIGITS)]:
         inner = abilities.underlying(one.sheet, ability)
         command = f"use {quote(ability.name)} "
-        if ability.attack:
+        if ability.section in ("legendary", "lair"):
+            command = f"{ability.section} {quote(ability.name)} "
+        elif ability.attack:
             off_turn = state.round and state.active != one.id and ability.section == "action" and ability.attack.melee
             command = f"attack with={quote(ability.name)} {'opportunity ' if off_turn else ''}"
         elif ability is routines.multiattack_of(one.sheet):
@@ -77,7 +79,10 @@ def _ability_line(state: State, one: Fighter, digit: str, ability: Ability) -> L
     line: list[Span] = [(f"{digit or '·'} ", "accent"), (ability.name, "strong" if ready else "dim")]
     if limit := limits.holder(sheet, ability).limit:
         left = limits.uses_left(sheet, ability) or 0
-        line += [(f" {pips(left, limit.uses)}", "good" if left else "bad"), (f" {_glued(limits.notation(limit))}", "dim")]
+        line += [
+            (f" {pips(left, limit.uses)}", "good" if left else "bad"),
+            (f" {_glued(limits.notation(limit))}", "dim"),
+        ]
     if gist := _gist(one, ability):
         line.append((f" {gist}", "plain" if ready else "dim"))
     if (ammo := limits.ammo_left(state, one, ability.name)) is not None:
@@ -92,7 +97,7 @@ def _headline(one: Fighter) -> Line:
     sheet, most = one.sheet, conditions.hit_point_maximum(one)
     points = f"{sheet.hp}/{most}" if sheet.hp is not None else f"? ({sheet.taken} taken)" if sheet.taken else "?"
     return [
-        *(("AC ", "dim"), ("?" if sheet.ac is None else str(sheet.ac), "strong")),
+        *(("AC ", "dim"), ("?" if sheet.ac is None else str(conditions.armour_class(one)), "strong")),
         *(("  HP ", "dim"), (points, "strong"), (f"+{sheet.temp_hp}" if sheet.temp_hp else "", "good")),
         *(("  Speed ", "dim"), (str(conditions.speed(one) if sheet.status == "up" else sheet.speed), "strong")),
     ]
@@ -121,7 +126,10 @@ def _state_lines(state: State, one: Fighter) -> Iterator[Line]:
         return
     for effect in one.effects:
         if effect.name == conditions.CONCENTRATING:
-            yield [(f"concentrating on {effect.tie or 'a spell'}", "accent"), (f" {effects.duration(state, effect)}", "dim")]
+            yield [
+                (f"concentrating on {effect.tie or 'a spell'}", "accent"),
+                (f" {effects.duration(state, effect)}", "dim"),
+            ]
         elif effect.listed:
             yield effects.effect_line(state, effect, _meaning(state, effect))
     if plan := sheet.readied:
@@ -147,11 +155,15 @@ def _spell_lines(sheet: LondolonSheet) -> Iterator[Line]:
 def _number_lines(one: Fighter) -> Iterator[Line]:
     sheet, block = one.sheet, one.sheet.block
     yield from _labelled("Resists", (each.text for each in block.resistances), "; ")
-    yield from _labelled("Immune", (*(each.text for each in block.immunities), ", ".join(block.condition_immunities)), "; ")
+    yield from _labelled(
+        "Immune", (*(each.text for each in block.immunities), ", ".join(block.condition_immunities)), "; "
+    )
     yield from _labelled("Vulnerable", (each.text for each in block.vulnerabilities), "; ")
     yield [span for name in ABILITIES for span in _score(sheet, name)]
     saves = [name for name in ABILITIES if name in block.saves or name in sheet.trained_saves]
-    yield from _labelled("Saves", (_glued(f"{a.title()} {sum(n for _, n in d20.save_bonuses(one, a)):+}") for a in saves))
+    yield from _labelled(
+        "Saves", (_glued(f"{a.title()} {sum(n for _, n in d20.save_bonuses(one, a)):+}") for a in saves)
+    )
     yield from _labelled("Skills", (_skill(one, name) for name in (*block.skills, *sheet.trained_skills)))
     yield from _labelled("Attacks", [f"{sheet.attacks} in an action"] if sheet.attacks else ())
     yield from _labelled("Bonus actions", sheet.bonus_actions)
@@ -177,7 +189,8 @@ def _prose_lines(sheet: LondolonSheet) -> Iterator[Line]:
         yield from _labelled(sheet.size.capitalize(), [block.type, block.challenge and f"CR {block.challenge}"])
     if described := [each for each in block.abilities if each.text]:
         yield []
-        yield from ([(f"{each.name}. ", "strong"), (each.text, "dim")] for each in described)
+        for each in described:
+            yield [(f"{each.name}. ", "strong"), (each.text, "dim")]
 
 
 def sheet_lines(state: State, one: Fighter) -> list[Line]:

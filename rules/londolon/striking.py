@@ -11,7 +11,7 @@ from rules.core.kinds import read_whole
 from rules.core.text import quote
 from rules.londolon import afflictions, d20, harm, limits, saving
 from rules.londolon.blows import Blow, Impact
-from rules.londolon.conditions import HELPED, HIDING, rules_on
+from rules.londolon.conditions import armour_class, rules_on
 from rules.londolon.manner import USUAL, Manner
 from rules.londolon.sheet import Fighter, LondolonPlay
 from rules.londolon.statblock import DAMAGE_TYPES, Ability, Attack, Damage
@@ -45,7 +45,7 @@ def attack_throw(attacker: Fighter, name: str, attack: Attack, target: Fighter, 
     ranged = is_ranged(attack, manner)
     leans = [(condition, rule.attacks) for condition, rule in rules_on(attacker)]
     leans += [(f"target {c}", rule.ranged_against if ranged else rule.melee_against) for c, rule in rules_on(target)]
-    return d20.prepare(name, ((name, attack.bonus),), leans, manner.roll)
+    return d20.prepare(name, ((name, attack.bonus),), leans, manner.roll).with_spells_on(attacker)
 
 
 def with_called_total(play: LondolonPlay, attacker: Fighter, manner: Manner, otherwise: str) -> Manner:
@@ -87,7 +87,7 @@ def _damage(play: LondolonPlay, attacker: Fighter, ability: Ability, attack: Att
     return parts
 
 
-def _qualities(attacker: Fighter, name: str, attack: Attack, manner: Manner) -> tuple[str, ...]:
+def qualities_of(attacker: Fighter, name: str, attack: Attack, manner: Manner) -> tuple[str, ...]:
     sheet = attacker.sheet
     found = manner.qualities + sheet.weapon_qualities.get(name, ())
     enchanted = attack.spell or any(
@@ -108,23 +108,29 @@ def _hits(play: LondolonPlay, target: Id, roll: Roll) -> bool:
         return roll.natural == 20
     if play[target].sheet.ac is None and (ruled := ask_whether_hit(play, target, roll.total)) is not None:
         return ruled
-    return roll.total >= (play[target].sheet.ac or 0)
+    return roll.total >= (armour_class(play[target]) or 0)
 
 
-def _roll_to_hit(play: LondolonPlay, attacker: Fighter, name: str, attack: Attack, target: Id, manner: Manner) -> str:
+def _roll_to_hit(
+    play: LondolonPlay, attacker: Fighter, name: str, attack: Attack, target: Id, manner: Manner
+) -> Tested:
     throw = attack_throw(attacker, name, attack, play[target], manner)
     if manner.critical:
         roll, outcome = Roll(20 + throw.bonus if throw.called is None else throw.called), "critical"
     else:
         _require_armour_class(play, play[target])
-        roll = throw.make(play, attacker.id, play[target].sheet.ac)
+        roll = throw.make(play, attacker.id, armour_class(play[target]))
         exposed = not is_ranged(attack, manner) and any(rule.exposes for _, rule in rules_on(play[target]))
         outcome = "miss" if not _hits(play, target, roll) else "critical" if roll.natural == 20 or exposed else "hit"
-    play.emit(Tested(attacker.id, throw.purpose, roll, play[target].sheet.ac, outcome, "AC", target, attack=True))
-    if attacker.effects:
-        effects.lift(play, attacker.id, HELPED)
-        effects.lift(play, attacker.id, HIDING)
-    return outcome
+    test = Tested(attacker.id, throw.purpose, roll, armour_class(play[target]), outcome, "AC", target, attack=True)
+    play.emit(test)
+    for condition, rule in rules_on(attacker):
+        if rule.once and rule.attacks:
+            effects.lift(play, attacker.id, condition)
+    for condition, rule in rules_on(play[target]):
+        if rule.once and not rule.attacks:
+            effects.lift(play, target, condition)
+    return test
 
 
 def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Manner) -> None:
@@ -141,11 +147,12 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Ma
         missing = f"{attacker.name} has no listed attack, so give the totals, as in attack WHO 17 9"
         manner = with_called_total(play, attacker, manner, missing)
 
-    outcome = _roll_to_hit(play, attacker, ability.name, attack, target, manner)
+    test = _roll_to_hit(play, attacker, ability.name, attack, target, manner)
+    outcome = test.outcome
     if outcome == "miss" and not attack.miss:
         return
     average = manner.damage is None and manner.takes_average(play.state, attacker)
-    qualities = _qualities(attacker, ability.name, attack, manner)
+    qualities = qualities_of(attacker, ability.name, attack, manner)
     if outcome == "miss":
         impact = Impact(harm.roll_damage(play, who, attack.miss, average=average), (), qualities)
         harm.land(play, Blow(target=target, source=who, impact=impact))
@@ -157,7 +164,9 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Ma
         play.state, attack.inflicts, who, target, ability.save, sustained=manner.sustained
     )
     impact = Impact(hurts, inflicted or (), qualities, critical)
-    blow = Blow(target=target, source=who, impact=impact, if_missed=attack.miss)
+    unstoppable = test.against is None or manner.critical or (critical and test.roll.natural == 20)
+    margin = None if unstoppable else test.roll.total - (test.against or 0)
+    blow = Blow(target=target, source=who, impact=impact, if_missed=attack.miss, margin=margin)
     if (save := ability.save) and play[target].side != OBJECT:
         hurts = harm.roll_damage(play, who, save.damage, average=average)
         failure, success = map(impact.plus, saving.stakes(play, who, target, save, hurts, manner))

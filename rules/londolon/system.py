@@ -3,15 +3,41 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rules.core import body, initiative, turns
+from rules.core import body, initiative
 from rules.core.encounter import Effect, Encounter, Id
 from rules.core.scribe import Scribe
 from rules.core.shelf import Shelf
 from rules.core.system import System
-from rules.core.verbs import Choices, Command, Verb
-from rules.core.views import Health, Line, Offer
+from rules.core.verbs import Choices, Verb
+from rules.core.views import Health, Line, Offer, Panel
 from rules.londolon import (
-    abilities, afflictions, attacking, budget, budgetview, clock, fields, harm, hitpoints, limits, manner, order, saving, statview, vitals,
+    abilities,
+    actions,
+    afflictions,
+    attacking,
+    budget,
+    budgetview,
+    casting,
+    checks,
+    choices,
+    clock,
+    d20,
+    fields,
+    harm,
+    hitpoints,
+    limits,
+    maneuvers,
+    manner,
+    movement,
+    order,
+    readying,
+    reminders,
+    revising,
+    saving,
+    spellwork,
+    statview,
+    using,
+    vitals,
 )
 from rules.londolon.difficulty import appraisal
 from rules.londolon.keys import KEYS, equip
@@ -24,8 +50,9 @@ class Londolon(System[LondolonSheet, Scene]):
     title = "Londolon"
     sheet_type = LondolonSheet
     modules = (
-        *(body, initiative, order, attacking, abilities, saving, hitpoints, afflictions),
-        *(clock, budget, limits, harm, vitals, manner),
+        *(body, initiative, order, attacking, using, casting, actions, readying, checks, maneuvers, movement),
+        *(revising, saving, hitpoints, afflictions, clock),
+        *(abilities, budget, d20, limits, harm, spellwork, vitals, manner),
     )
     keys = KEYS
     riders = budget.RIDERS
@@ -93,7 +120,10 @@ class Londolon(System[LondolonSheet, Scene]):
             order.drop_plan(play, who, lapsed=True)
 
     def choices(self, state: State) -> Choices | None:
-        return None if state.active is None else Choices(state.active, [Command(turns.next_)])
+        return choices.choices(state)
+
+    def roams(self, sheet: LondolonSheet) -> bool:
+        return bool(sheet.listed_attacks) and (sheet.speed > 0 or "fly" in sheet.block.speeds)
 
     def combatant_fields(self, state: State, combatant: Fighter) -> dict[str, Any]:
         return fields.combatant_fields(state, combatant)
@@ -118,6 +148,12 @@ class Londolon(System[LondolonSheet, Scene]):
 
     def shortcuts(self, state: State, combatant: Fighter) -> Sequence[Offer]:
         return statview.shortcuts(state, combatant)
+
+    def offers(self, state: State) -> Sequence[Offer]:
+        return reminders.offers(state)
+
+    def panels(self, state: State) -> Sequence[Panel]:
+        return reminders.panels(state)
 
     def clock(self, state: State) -> str:
         return clock.reading(state)

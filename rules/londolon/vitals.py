@@ -128,3 +128,15 @@ class Spared(VitalsEvent):
 
     def harm(self) -> Harm | None:
         return Harm(self.who, -self.amount, self.source) if self.amount else None
+
+
+@frozen
+class MaximumSet(Event):
+    """Hit points above the new maximum are lost."""
+
+    tag = "maximum-set"
+    who: Id
+    max_hp: int
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        return with_fields(state, self.who, max_hp=self.max_hp, hp=min(self.max_hp, state[self.who].sheet.hp or 0))

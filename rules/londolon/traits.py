@@ -1,0 +1,55 @@
+"""Abilities that answer a blow, and so need more than their numbers to be run."""
+
+import re
+
+from rules.core.copying import changed
+from rules.core.events import Tested
+from rules.londolon import afflictions, d20, harm, revising
+from rules.londolon.abilities import Used
+from rules.londolon.sheet import Fighter, LondolonPlay, State
+from rules.londolon.statblock import Ability
+from rules.londolon.vitals import VitalsSet
+
+UNDEAD_FORTITUDE = "Undead Fortitude"
+_ADDS_TO_AC = re.compile(r"adds (\d{1,2}) to (?:its|his|her|their) AC\b")
+
+
+def parries(state: State, one: Fighter, ability: Ability) -> bool:
+    """Whether this reaction would turn the last hit on its owner into a miss."""
+    adds = _ADDS_TO_AC.search(ability.text) if ability.section == "reaction" else None
+    return adds is not None and revising.would_miss(state, one.id, int(adds[1]))
+
+
+def fortitude_dc(state: State, one: Fighter) -> int | None:
+    """The Con save that leaves a zombie at 1 hit point, if the blow that felled it allows one."""
+    blow = next((each for each in reversed(state.scene.blows) if each.target == one.id), None)
+    if not (one.sheet.finished and one.sheet.ability(UNDEAD_FORTITUDE) and blow and blow.outcome):
+        return None
+    if blow.impact.critical or any(hurt.type == "radiant" for hurt in blow.impact.hurts):
+        return None
+    return 5 + blow.outcome.dealt
+
+
+def _cling_on(play: LondolonPlay, one: Fighter, dc: int) -> None:
+    throw = d20.save_throw(one, "con", UNDEAD_FORTITUDE, d20.PLAIN)
+    roll = throw.make(play, one.id, dc)
+    play.emit(Tested(one.id, throw.purpose, roll, dc, d20.verdict(roll.total >= dc), "DC"))
+    play.emit(harm.BlowsKept(tuple(each for each in play.state.scene.blows if each.target != one.id)))
+    if roll.total >= dc:
+        play.emit(VitalsSet(one.id, changed(one.sheet.vitals, hp=1, status="up")))
+        afflictions.follow_status(play, one.id)
+
+
+def use_by_own_rule(play: LondolonPlay, ability: Ability) -> bool:
+    """Use the ability if it answers the last blow. Otherwise it is left to be used like any other."""
+    one, state = play.actor, play.state
+    if parries(state, one, ability):
+        play.emit(Used(one.id, ability.name))
+        revising.revise_last(play, "miss", one.id)
+    elif ability is revising.legendary_resistance(one) and revising.last_blow(state, "saved", one.id):
+        revising.revise_last(play, "saved", one.id)
+    elif ability.name == UNDEAD_FORTITUDE and (dc := fortitude_dc(state, one)):
+        _cling_on(play, one, dc)
+    else:
+        return False
+    return True

@@ -1,0 +1,142 @@
+"""The verbs that use a stat block's abilities, and the one that adds to them."""
+
+from collections.abc import Sequence
+from typing import Annotated, get_args
+
+from attrs import frozen
+
+from rules.core.copying import changed
+from rules.core.encounter import AnyEncounter, Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import Event, Voice
+from rules.core.kinds import Number, Several, Text, one_of
+from rules.core.text import listed
+from rules.core.verbs import verb
+from rules.londolon import abilities, budget, harm, limits, routines, traits
+from rules.londolon.arguments import LairAction, LegendaryAction, OwnAbility, Points, find_name
+from rules.londolon.attacking import use_multiattack
+from rules.londolon.d20 import Circumstances
+from rules.londolon.keys import with_abilities
+from rules.londolon.manner import Manner
+from rules.londolon.sheet import LondolonPlay, with_fields
+from rules.londolon.statblock import Ability, Section, StatBlock
+
+_USUAL_LEGENDARY_ACTIONS = 3
+
+
+def _use(play: LondolonPlay, name: str, section: Section | None, targets: Sequence[Id], manner: Manner) -> None:
+    one = play.actor
+    among = one.sheet.section(section) if section else one.sheet.block.abilities
+    name = find_name(one, name, [each.name for each in among], f"{section} action" if section else "ability")
+    # A vampire's Bite is both an action and a legendary action.
+    namesakes = [each for each in among if each.name == name]
+    ability = next((each for each in namesakes if abilities.can_use(play.state, one, each)), namesakes[0])
+    if routines.is_multiattack(ability) and ability.section == "action" and targets and one.sheet.listed_attacks:
+        use_multiattack(play, targets, manner, described=ability)
+    elif not traits.use_by_own_rule(play, ability):
+        if targets:
+            harm.forget_blows(play)
+        abilities.pay_for(play, ability)
+        abilities.take_effect(play, one.id, ability, targets, manner)
+        if ability.section == "trait" and play.state.active in (one.id, *targets):
+            budget.note_chore(play, play.state.active or one.id, ability.name)
+
+
+@verb("use", "Use an ability of the stat block, at its own cost and limit.", cost="action")
+def use(
+    play: LondolonPlay,
+    name: OwnAbility,
+    targets: Several = (),
+    *,
+    total: Number | None = None,
+    damage: Points | None = None,
+    mod: Number = 0,
+    adv: bool = False,
+    dis: bool = False,
+    average: bool = False,
+    ranged: bool = False,
+) -> None:
+    manner = Manner(roll=Circumstances(adv, dis, mod, total), damage=damage, average=average, ranged=ranged)
+    _use(play, name, None, targets, manner)
+
+
+@verb("legendary", "Take a legendary action, at the end of another's turn.", cost="legendary")
+def legendary(
+    play: LondolonPlay,
+    name: LegendaryAction,
+    targets: Several = (),
+    *,
+    mod: Number = 0,
+    adv: bool = False,
+    dis: bool = False,
+    average: bool = False,
+) -> None:
+    _as_owner(play, "legendary")
+    _use(play, name, "legendary", targets, Manner(roll=Circumstances(adv, dis, mod), average=average))
+
+
+@verb("lair", "Take a lair action: one a round, at initiative 20.", cost="lair")
+def lair(play: LondolonPlay, name: LairAction, targets: Several = (), *, average: bool = False) -> None:
+    _as_owner(play, "lair")
+    _use(play, name, "lair", targets, Manner(average=average))
+
+
+def _as_owner(play: LondolonPlay, section: Section) -> None:
+    """These are taken on others' turns, so whoever is up is the wrong default."""
+    if play.named is None:
+        owners = [one for one in play.state.present() if one.sheet.section(section) and not one.sheet.finished]
+        owners = [one for one in owners if one.id != play.state.active] or owners
+        if not owners:
+            raise NotUnderstood(f"Nobody here has {section} actions: ability WHO TEXT section={section} adds one")
+        if len(owners) > 1:
+            raise NotUnderstood(f"Say whose, as in {owners[0].tag}: {section}")
+        play.named = owners[0].id
+
+
+@frozen
+class AbilitiesAdded(Event):
+    """`block` is the whole stat block as it now stands, since a new attack can change how a Multiattack reads."""
+
+    tag = "abilities-added"
+    who: Id
+    names: tuple[str, ...]
+    block: StatBlock
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        return with_fields(state, self.who, block=self.block)
+
+    def tell(self, voice: Voice) -> str:
+        return f"{voice.name(self.who)} gains {listed(self.names)}"
+
+
+def _with_added(block: StatBlock, added: Sequence[Ability]) -> StatBlock:
+    from rules.londolon.reader.abilities import linked
+    from rules.londolon.reader.spellcasting import read_spellcasting
+
+    block = with_abilities(block, added)
+    is_legendary = any(each.section == "legendary" for each in added)
+    return changed(
+        block,
+        abilities=linked(block.abilities),
+        legendary_actions=block.legendary_actions or _USUAL_LEGENDARY_ACTIONS * is_legendary,
+        spellcasting=(read_spellcasting(added) and read_spellcasting(block.abilities)) or block.spellcasting,
+    )
+
+
+@verb("ability", 'Add an ability as a stat block prints it: "Bite. Melee Weapon Attack: ...".')
+def ability(
+    play: LondolonPlay,
+    targets: Several,
+    text: Text,
+    *,
+    section: Annotated[Section, one_of(*get_args(Section), label="SECTION")] | None = None,
+) -> None:
+    # Imported here so that opening a save does not compile the reader's patterns.
+    from rules.londolon.reader.abilities import read_abilities
+
+    for who in targets:
+        block = play[who].sheet.block
+        added = [changed(each, section=section or each.section) for each in read_abilities(text, block.abilities)]
+        play.emit(AbilitiesAdded(who, tuple(each.name for each in added), _with_added(block, added)))
+        for name, pieces in limits.roll_ammunition(play, play[who], added).items():
+            play.emit(limits.AmmoCounted(who, name, pieces))
