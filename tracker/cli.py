@@ -1,5 +1,6 @@
 """The `affray` command. Each subcommand is a module in `tracker.commands`, imported only when it is used."""
 
+import gc
 import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
@@ -16,6 +17,9 @@ from tracker.bugs import log_bug
 COMMANDS = {
     "demo": ("demo", "play a copy of a bundled fight"),
     "run": ("run", "apply commands from a file or standard input, with no screen"),
+    "replay": ("replay", "step through a save, read-only"),
+    "watch": ("watch", "show the players' view of a save, and follow it"),
+    "report": ("report", "write the recap of a save, with totals"),
     "import": ("importing", "bring monsters and heroes from files into the library"),
     "forecast": ("forecast", "play a saved fight out many times, and give the party's chances"),
     "recover": ("recover", "copy the sound steps of a damaged save into a new one"),
@@ -28,6 +32,8 @@ class Parser(ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Nearly all that start-up and long fights allocate is kept, so looking for garbage often is wasted time.
+    gc.set_threshold(50_000)
     words = list(sys.argv[1:] if argv is None else argv)
     if words and words[0] in COMMANDS:
         name = words.pop(0)
