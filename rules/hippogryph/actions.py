@@ -80,8 +80,11 @@ def _against_difficulty(
         secret |= "secret" in words
         difficulty = ladder.read_difficulty(" ".join(word for word in words if word != "secret"), scope)
         if difficulty and using is None and total is None:
-            prompt, hint = f"What does {actor.name} add?", "such as wis,notice, or Enter for nothing"
-            using = TRAITS.read(play.ask("using", prompt, hint, otherwise=_NO_OPPOSITION), scope)
+            skill = next(iter(actor.sheet.skills), "").partition(" ")[0].lower()
+            hint = f"such as {','.join(filter(None, ('dex', skill)))}, or Enter for nothing"
+            using = TRAITS.read(
+                play.ask("using", f"What does {actor.name} add?", hint, otherwise=_NO_OPPOSITION), scope
+            )
     added = rolls.added_by(actor, using or ())
     if not difficulty:
         return Contest(aim, Effort(actor.id, Roll(0)), secret=secret)
@@ -204,15 +207,3 @@ def defend_(play: Table, using: Traits | None = None, *, by: Who | None = None, 
             play.emit(SteppedIn(who, contest.aim.target))
         effort = rolls.throw(play, who, "defend", added, total, contest.actor.roll.total)
     rolls.restate(play, changed(contest, defender=effort, secret=False))
-
-
-@verb("using", "Say what the open roll adds, after the die has fallen. The die stands.")
-def using_(play: Table, traits: Traits) -> None:
-    contest = rolls.the_open_roll(play)
-    effort = next((each for each in contest.efforts if play.named in (None, each.who)), None)
-    if effort is None:
-        raise NotUnderstood(f"{play.actor.name} is not in this roll: defend steps in")
-    if effort.roll.dice is None:
-        raise NotUnderstood(f"{play[effort.who].name} called a total, which has everything added already")
-    added = (*rolls.added_by(play[effort.who], traits), *effort.from_invokes)
-    rolls.restate(play, contest.with_effort(rolls.with_bonuses(effort, added)))

@@ -130,17 +130,19 @@ class Scale:
 
     per_stress: int
     least: int
+    # The size of the hit, if it was called out with the attack.
+    called: int | None = None
 
     @classmethod
-    def of(cls, state: State) -> "Scale":
-        return cls(MARGIN_PER_STRESS.number(state), LEAST_STRESS.number(state))
+    def of(cls, state: State, called: int | None = None) -> "Scale":
+        return cls(MARGIN_PER_STRESS.number(state), LEAST_STRESS.number(state), called)
 
     def stress(self, margin: int) -> int:
-        return max(self.least, -(-margin // self.per_stress))
+        return max(self.least, -(-margin // self.per_stress)) if self.called is None else self.called
 
 
 def stress_from(state: State, contest: Contest) -> int:
-    return Scale.of(state).stress(contest.margin) if contest.aim.stress is None else contest.aim.stress
+    return Scale.of(state, contest.aim.stress).stress(contest.margin)
 
 
 def land(play: Table, hit: Hit, *, boxes_first: bool = False) -> None:

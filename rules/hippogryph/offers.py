@@ -3,13 +3,14 @@
 from rules.core import names
 from rules.core.text import listed, plural, quote, shorten
 from rules.core.views import Offer
-from rules.hippogryph import absorption, harm, invoking, outcomes
+from rules.hippogryph import absorption, correcting, harm, invoking, outcomes
 from rules.hippogryph.absorption import Absorption
 from rules.hippogryph.scene import Contest, Hit, Place, State
+from rules.hippogryph.views import marked_boxes
 from rules.hippogryph.wording import ASK
 
 _FREE_INVOKE_KEYS = "123"
-_WAY_KEYS = "1234"
+_WAY_KEYS = "123"
 _LONGEST_NAME = 18
 
 
@@ -17,7 +18,8 @@ def offers(state: State) -> list[Offer]:
     if state.scene.hits:
         return _hit_offers(state, state.scene.hits[0])
     if contest := state.scene.contest:
-        return [*_settling(state, contest), *_free_invokes(state, contest), *_changing(state, contest)]
+        kinds = (_settling, _twenties, _free_invokes, _changing)
+        return [offer for kind in kinds for offer in kind(state, contest)]
     return []
 
 
@@ -49,6 +51,11 @@ def _settling(state: State, contest: Contest) -> list[Offer]:
     return found
 
 
+def _twenties(state: State, contest: Contest) -> list[Offer]:
+    callers = [names.reference(state, state[each.who]) for each in contest.efforts if correcting.could_be_twenty(each)]
+    return [Offer("e", f"{who} rolled a natural 20", f"{who}: twenty") for who in callers[:1]]
+
+
 def _free_invokes(state: State, contest: Contest) -> list[Offer]:
     """Whoever is losing the roll comes first, since they are the likelier to want one."""
     efforts = contest.efforts[::-1] if contest.succeeds else contest.efforts
@@ -58,7 +65,7 @@ def _free_invokes(state: State, contest: Contest) -> list[Offer]:
         for place, _ in invoking.free_for(state, contest, state[effort.who])
     ]
     return [
-        Offer(key, f"{who} +2, free: {shorten(place.name, _LONGEST_NAME)}", f"{who}: invoke {_typed(state, place)}")
+        Offer(key, f"free +2 for {who}: {shorten(place.name, _LONGEST_NAME)}", f"{who}: invoke {_typed(state, place)}")
         for key, (who, place) in zip(_FREE_INVOKE_KEYS, free, strict=False)
     ]
 
@@ -70,21 +77,28 @@ def _typed(state: State, place: Place) -> str:
 
 
 def _changing(state: State, contest: Contest) -> list[Offer]:
-    lines = [("i", "invoke +2", "invoke "), ("t", "re-roll", "invoke reroll ")]
+    lines = [("i", "invoke", "invoke "), ("t", "re-roll", "invoke reroll ")]
     if contest.actor.roll.dice:
-        lines.append(("w", "skills", "using "))
+        lines.append(("w", "add skills", "using "))
     if contest.defender:
         defender = names.reference(state, state[contest.defender.who])
         lines.append(("y", f"{defender} invokes", f"{defender}: invoke "))
     lines.append(("z", "step in", "defend by="))
     if contest.aim.action == "attack" and contest.succeeds:
-        lines.append(("d", "stress", "accept stress="))
+        lines.append(("d", "hit size", "accept stress="))
     return [Offer(*each, ready=False) for each in lines]
 
 
-def _in_words(way: Absorption) -> str:
+def _as_it_comes(way: Absorption) -> str:
     boxes = [f"{way.boxes} {'box' if way.boxes == 1 else 'boxes'}"] if way.boxes else []
-    return listed([*way.complications, *boxes])
+    return f"take {listed([*boxes, *(f'{words} ({each})' for each, words in way.complications.items())])}"
+
+
+def _to_word(key: str, way: Absorption, hit: Hit) -> Offer:
+    slots = listed(way.complications)
+    label = f"name a {slots} complication" if len(way.complications) == 1 else f"name {slots} ones"
+    boxes = f" +{marked_boxes(hit.track, way.boxes)}" if way.boxes else ""
+    return Offer(key, label + boxes, " ".join(["absorb", *(f"{each}={ASK}" for each in way.complications)]))
 
 
 def _hit_offers(state: State, hit: Hit) -> list[Offer]:
@@ -92,12 +106,9 @@ def _hit_offers(state: State, hit: Hit) -> list[Offer]:
     ways = absorption.ways(state[hit.target].sheet, hit)
     if not ways:
         return [Offer("enter", "be taken out", "absorb")]
-    to_word = [way for way in ways if way.complications]
+    to_word = (way for way in ways if way.complications)
     return [
-        Offer("enter", f"take {_in_words(ways[0])}", "absorb"),
-        *(
-            Offer(key, f"word {_in_words(way)}", " ".join(["absorb", *(f"{each}={ASK}" for each in way.complications)]))
-            for key, way in zip(_WAY_KEYS, to_word, strict=False)
-        ),
+        Offer("enter", _as_it_comes(ways[0]), "absorb"),
+        *(_to_word(key, way, hit) for key, way in zip(_WAY_KEYS, to_word, strict=False)),
         Offer("z", "give in, and be taken out", "taken-out"),
     ]

@@ -56,10 +56,9 @@ class OpenRoll:
 
     def __init__(self, state: State, contest: Contest) -> None:
         self._contest = contest
-        target = victim(contest)
-        self._stakes = (
-            None if target is None else Stakes(Scale.of(state), capacity(state[target].sheet, contest.aim.track))
-        )
+        aim, target = contest.aim, victim(contest)
+        scale = Scale.of(state, aim.stress)
+        self._stakes = None if target is None else Stakes(scale, capacity(state[target].sheet, aim.track))
         self.now = self.after_shift(0)
 
     def _worth(self, margin: int, face: int | None, opposing_face: int | None) -> float:

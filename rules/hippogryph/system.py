@@ -10,6 +10,7 @@ from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
 from rules.hippogryph import (
     actions,
+    correcting,
     deciding,
     elements,
     harm,
@@ -37,9 +38,10 @@ class Hippogryph(System[Character, Scene]):
     name = "hippogryph"
     title = "Hippogryph"
     sheet_type = Character
-    modules = (actions, rolls, invoking, outcomes, harm, elements, points, story, order, deciding)
+    modules = (actions, rolls, correcting, invoking, outcomes, harm, elements, points, story, order, deciding)
     keys = KEYS
     name_is_enough = True
+    hinted = ("attack", "advantage", "overcome", "handoff")
     harm_unit = "stress"
     tactics = StoryTactics()
 

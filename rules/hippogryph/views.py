@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from rules.core import effects, names
-from rules.core.text import quote
+from rules.core.text import listed, quote
 from rules.core.verbs import Verb
 from rules.core.views import Health, Line, Offer, Span, Tone, pips
 from rules.hippogryph import actions, order, points, repertoire, story
@@ -14,6 +14,7 @@ from rules.hippogryph.traits import ATTRIBUTES, bonuses
 _GLYPHS = {"physical": ("■", "□"), "mental": ("●", "○")}
 _MOST_BOXES_DRAWN = 6
 _USUAL_BOXES = 4
+_MOST_ELEMENT_ROWS = 3
 _MOST_TAGS = 10
 _LONGEST_UNBROKEN = 32
 _NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -25,6 +26,11 @@ def together(text: str) -> str:
 
 def spaced(spans: Iterable[Span], gap: str = "  ") -> list[Span]:
     return [(f"{gap if index else ''}{text}", tone) for index, (text, tone) in enumerate(spans)]
+
+
+def marked_boxes(track: Track, count: int) -> str:
+    glyph = _GLYPHS[track][0]
+    return glyph * count if count <= _MOST_BOXES_DRAWN else f"{glyph}{count}"
 
 
 def drawn(sheet: Character, track: Track) -> str:
@@ -86,14 +92,16 @@ def _points_line(state: State, member: Member) -> Line:
     label = "Guide's pool" if points.uses_pool(member) else "Hero points"
     owed = state.scene.owed.count(member.id)
     line: list[Span] = [(f"{label} ", "dim"), (f"◆{points.points_of(state, member)}", "accent")]
-    return [*line, (f"  +{owed} when the scene ends", "dim")] if owed else line
+    line += [(f" and {owed} owed", "dim")] * bool(owed)
+    unscathed = len(member.sheet.free_slots()) == len(SEVERITIES)
+    return [*line, (f"  {together('No complications')}", "dim")] if unscathed else line
 
 
 def _complication_lines(sheet: Character) -> list[Line]:
     taken = [each for severity in SEVERITIES if (each := sheet.complication(severity))]
     lines: list[Line] = [[(f"{each.severity.capitalize()} ", "dim"), (each.name, "bad")] for each in taken]
-    if slots := sheet.free_slots():
-        lines.append([(f"Can take {', '.join(slots)}", "dim")])
+    if taken and (slots := sheet.free_slots()):
+        lines.append([(f"Room for {listed(slots)}", "dim")])
     return lines
 
 
@@ -109,9 +117,10 @@ def sheet_lines(state: State, member: Member) -> list[Line]:
     sheet = member.sheet
     ratings = [(short.capitalize(), value) for short in ATTRIBUTES if (value := sheet.attributes.get(short))]
     own = [each for each in sheet.elements if not each.severity]
+    told: list[Span] = [(together(f'"{each.name}"'), "good" if each.lasting else "warn") for each in own]
     lines: list[Line] = [
         [("Out of the scene", "bad")] if sheet.finished else [],
-        spaced(((together(f'"{each.name}"'), "good" if each.lasting else "warn") for each in own), " "),
+        *([[span] for span in told] if len(told) <= _MOST_ELEMENT_ROWS else [spaced(told, " ")]),
         _labelled(*((track.capitalize(), drawn(sheet, track)) for track in TRACKS), tone="strong"),
         *_complication_lines(sheet),
         _points_line(state, member),

@@ -112,3 +112,24 @@ def test_nobody_attacks_themselves_or_the_absent(table):
     assert "Piet is out" in table.refusal("Brute: attack Piet", AgainstRules)
     assert "Piet is out" in table.refusal("Piet: attack Brute", AgainstRules)
     assert "has not entered" in table.refusal("Ysolde: attack Lurker", AgainstRules)
+
+
+def test_a_physical_attack_passes_over_a_usual_mental_one(table):
+    table.run("set Ysolde attack=wis,intim,mental attack=dex,staff")
+    assert table.run("Ysolde: attack Brute physical @ 1 10")["total"] == 6
+    assert "not both" in table.refusal("Piet: attack Brute physical mental force")
+
+
+def test_skills_named_after_the_die_keep_it_and_its_invokes(table):
+    table.run("element Fog\nYsolde: attack Piet using=int @ 10 10\ninvoke Fog")
+    assert table.run("using dex,staff")["total"] == 10 + 5 + 2
+    assert table.run("Piet: using str,shield")["against"] == 15
+    assert "not in this roll" in table.refusal("Brute: using dex")
+
+
+def test_a_called_total_can_turn_out_to_be_a_natural_twenty(table):
+    table.run("Brute: attack Ysolde against=21 total=30")
+    assert "called a total" in table.refusal("using dex")
+    assert table.run("Ysolde: twenty") == {"outcome": "failure", "total": 30, "against": 21}
+    assert table.run("twenty")["outcome"] == "tie"
+    assert "die is known" in table.refusal("twenty")

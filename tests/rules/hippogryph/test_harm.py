@@ -86,6 +86,7 @@ def test_a_complication_is_an_element_with_a_free_invoke_for_the_attacker():
         ("absorb stress=0 mild=Cut", "absorbs 2 of 5"),
         ("absorb mild=Cut moderate=cut", "already"),
         ("absorb severe=Proud", "already"),
+        ("absorb mild=?", "Give words for Ysolde's mild complication"),
         ("absorb mild=Cut taken-out", "not both"),
         ("Piet: absorb", "Piet was not hit"),
         ("invoke Proud", "settled"),
@@ -93,6 +94,10 @@ def test_a_complication_is_an_element_with_a_free_invoke_for_the_attacker():
 )
 def test_ways_that_do_not_work(command, why):
     assert why in hit(5).refusal(command)
+
+
+def test_more_boxes_than_the_hit_is_a_slip():
+    assert "only 1 stress" in hit(1).refusal("absorb stress=3", AgainstRules)
 
 
 @pytest.mark.parametrize("command", ["taken-out", "absorb taken-out"])

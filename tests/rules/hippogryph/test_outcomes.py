@@ -1,5 +1,7 @@
 """Every cell of the action-by-outcome table."""
 
+import re
+
 import pytest
 
 from rules.core import events
@@ -185,3 +187,11 @@ def test_a_changed_roll_is_restated_and_not_counted_again():
         ("tie", False, 9),
         ("success", True, 9),
     ]
+
+
+@pytest.mark.parametrize("command", ["overcome 0 secret", "advantage Fog difficulty=very-easy secret"])
+def test_a_secret_difficulty_of_nothing_is_kept_from_them_too(command):
+    table = Table("hippogryph", f"{CAST}Ysolde: {command}")
+    assert "secret difficulty 0 (Very Easy)" in table.log[0]
+    assert table.players_log[0].endswith(": success")
+    assert not re.search("0|Easy|no roll", " ".join(table.players_log))

@@ -61,9 +61,9 @@ def test_an_open_roll_shows_both_totals_the_outcome_and_each_key(table):
     table.run("attack E @ 7 10")
     roll, scene = SYSTEM.panels(table.game.state)
     assert roll.urgent
-    assert (roll.title, text(roll.lines)) == ("Tie · attack", "11 Isaude  d20 7 +4\n11 Tallow Witch  d20 10 +1")
+    assert (roll.title, text(roll.lines)) == ("Tie · attack", "11 Isaude ◆3  d20 7 +4\n11 Tallow Witch ◆4  d20 10 +1")
     assert ("s", "succeed at a minor cost") in [(each.key, each.label) for each in SYSTEM.offers(table.game.state)]
-    assert "Up in the rafters party 1 free" in text(scene.lines)
+    assert "Up in the rafters  party 1 free" in text(scene.lines)
 
 
 def test_a_failed_overcome_is_the_guides_to_allow(table):
@@ -103,6 +103,7 @@ accept|accept|accept stress=7|accept cost physical=4 mental=9|accept advantage=D
 taken-out|invoke Dust|{0}: invoke flour reroll|{0}: defend|next|next {0}|start {0}|end|{0}: concede|compel {0} Dust
 recover {0} mild|stress {0},{1} 4|remove {0}|set {0} status=up|set {0} side=object|set {0} physical=0|drop Dust
 set {0} group=later|set {0} side=party|enter millpond|add Crony|pc Guest|undo
+auto|auto all|set {0} auto=on|set {0} tactic=cowardly|stand|using dex|twenty|defend by={0} total=21
 """
 
 
