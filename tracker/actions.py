@@ -37,6 +37,18 @@ def _forecast(fight: "FightScreen", _: str) -> None:
         fight.asides["forecast"] = ForecastPanel(fight.game)
 
 
+def _log(fight: "FightScreen", _: str) -> None:
+    from tracker.replay.live import FightLog
+
+    fight.desk.open(FightLog(fight))
+
+
+def _replay(fight: "FightScreen", _: str) -> None:
+    from tracker.replay.live import open_replay
+
+    open_replay(fight)
+
+
 ACTIONS = (
     Action("command", (":",), "Type any command.", lambda fight, _: fight.open_line("")),
     Action("menu", ("m", " "), "Find and take any action.", lambda fight, _: fight.desk.open(ActionMenu(fight))),
@@ -50,6 +62,8 @@ ACTIONS = (
     Action("page-down", ("right", "pagedown"), "Read on in the Combatant pane.", lambda fight, _: fight.turn_page(1)),
     Action("page-up", ("left", "pageup"), "Read back in the Combatant pane.", lambda fight, _: fight.turn_page(-1)),
     Action("forecast", ("f",), "Show or hide the party's chance to win.", _forecast, typed=True),
+    Action("log", ("l",), "Browse and search the log, and amend a command from it.", _log, typed=True),
+    Action("replay", ("v",), "Replay the save, or fork it from any moment.", _replay, typed=True),
     Action("save-as", ("ctrl+s",), "Carry on in another file.", _save_as, typed=True),
     Action("help", ("?",), "Show keys and commands.", lambda fight, _: fight.desk.open(HelpScreen(fight)), typed=True),
     Action("quit", ("q", "ctrl+c"), "Leave. Every step is saved already.", lambda f, _: f.desk.quit(), typed=True),

@@ -2,11 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Protocol
 
 from rules.core.log import LogLine, narrate
 from rules.core.timeline import CHECKPOINT_EVERY, Step, Timeline
 
 _MOST_KEPT = 2000
+
+
+class Log(Protocol):
+    """What the Log pane reads."""
+
+    def backwards(self, last: int) -> Iterator[tuple[int, list[LogLine]]]: ...
 
 
 class Chronicle:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from attrs import frozen
 
@@ -14,20 +14,23 @@ from rules.core.events import Event, Overruled, Tested, Voice
 from rules.core.grammar import parse
 from rules.core.kinds import Kind, read_text, whole
 from rules.core.log import LogLine, narrate
-from rules.core.retaking import NewDie
 from rules.core.revision import Revision
 from rules.core.text import listed, plural, shorten
 from rules.core.timeline import Step
 from rules.core.verbs import verb
 from rules.core.views import Tone
 
+if TYPE_CHECKING:
+    from rules.core.game import Game
+
 # A preview is worked out at every key, so it looks only this far past the amended step.
 MOST_PREVIEWED = 60
 # A step with more rolls than this, such as a whole automatic fight, gets one line.
 _MOST_TESTS_COMPARED = 12
+_NO_CHANGE = LogLine("No outcome changes")
 
 StepNumber = Annotated[int, whole(1, label="STEP")]
-Replacement = Annotated[str, Kind("COMMAND", read_text, verbatim=True)]
+Replacement = Annotated[str, Kind("COMMAND", read_text, verbatim=True, is_command=True)]
 
 
 @frozen
@@ -62,27 +65,53 @@ def amendable(steps: list[Step], number: int) -> Step:
 def amend(history: History, step: StepNumber, command: Replacement) -> Decision:
     game = history.game
     marker = Amended(step, amendable(game.timeline.steps, step).command)
-    old_steps = game.timeline.steps[step - 1 :]
-    revision = Revision(history, step, force=parse(history.text, game.scope()).force)
-    log = [] if history.previewing else narrate(game.state, [marker])
+    force = parse(history.text, game.scope()).force
+    if history.previewing:
+        return Decision(None, _preview(history, step, command, force=force))
+    revision = Revision(history, step, force=force)
     actor = revision.new.active
-    try:
-        for was in old_steps[: MOST_PREVIEWED + 1] if history.previewing else old_steps:
-            log += _revise(revision, was, None if revision.steps else command)
-    except (NewDie, Question) as stop:
-        if not history.previewing:
-            raise
-        waiting = f"Step {revision.number} rolls {stop}" if isinstance(stop, NewDie) else str(stop)
-        return Decision(None, [*log, LogLine(waiting)])
-
-    changes = differences(game.system, revision.old, revision.new, revision.counterparts.ids)
-    log += [LogLine(str(change)) for change in changes]
-    if unseen := len(old_steps) - len(revision.steps):
-        log.insert(0, LogLine(f"As far as step {revision.number - 1}, with {plural(unseen, 'step')} still to check"))
-    elif len(log) == (not history.previewing):
-        log.append(LogLine("No outcome changes"))
-    record = None if history.previewing else Step(history.text, (marker,), revised=tuple(revision.steps))
+    changes = list(_consequences(revision, game, game.timeline.steps[step - 1 :], command))
+    record = Step(history.text, (marker,), revised=tuple(revision.steps))
+    log = [*narrate(game.state, [marker]), *(changes or [_NO_CHANGE])]
     return Decision(record, log, last_test(revision.steps[0].events, actor))
+
+
+def _preview(history: History, first: int, command: str, *, force: bool) -> list[LogLine]:
+    """What changes whether the new dice all fall low or all fall high."""
+    old_steps = history.game.timeline.steps[first - 1 : first + MOST_PREVIEWED]
+    stories: list[list[LogLine]] = []
+    refusals: list[Refusal] = []
+    for luck in ("low", "high"):
+        revision = Revision(history, first, force=force, luck=luck)
+        stories.append(told := [])
+        try:
+            for line in _consequences(revision, history.game, old_steps, command):
+                told.append(line)
+        except Question as question:
+            told.append(LogLine(f"Will ask: {question}"))
+        except Refusal as refusal:
+            refusals.append(refusal)
+        if not revision.left_to_chance:
+            break
+    if len(refusals) == len(stories):
+        raise refusals[0]
+    lines = [line for line in stories[0] if line in stories[-1]]
+    if refusals:
+        lines.append(LogLine(f"Depending on the new dice: {refusals[0]}", "bad"))
+    elif stories[0] != stories[-1]:
+        lines.append(LogLine("The rest depends on the new dice", "dim"))
+    if unseen := len(history.game.timeline) - (first + len(old_steps) - 1):
+        reach = f"As far as step {first + MOST_PREVIEWED}, with {plural(unseen, 'step')} still to check"
+        lines.insert(0, LogLine(reach, "dim"))
+    return lines or [_NO_CHANGE]
+
+
+def _consequences(revision: Revision, game: "Game", old_steps: list[Step], command: str) -> Iterator[LogLine]:
+    """Carry the revision through: each outcome that changes, then how the table ends up."""
+    for was in old_steps:
+        yield from _revise(revision, was, None if revision.steps else command)
+    for change in differences(game.system, revision.old, revision.new, revision.counterparts.ids):
+        yield LogLine(str(change))
 
 
 def _revise(revision: Revision, was: Step, replacement: str | None) -> list[LogLine]:
@@ -107,7 +136,7 @@ def _revise(revision: Revision, was: Step, replacement: str | None) -> list[LogL
         if isinstance(each, Overruled) and each not in was.events
     ]
     if revision.new_dice:
-        said.append(f"rolled {listed(f'{count}d{sides}' for sides, count in revision.new_dice.items())} anew")
+        said.append(f"new dice, {listed(f'{count}d{sides}' for sides, count in revision.new_dice.items())}")
     return [LogLine(f"Step {number}: {text}", "warn") for text in said]
 
 

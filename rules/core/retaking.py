@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from rules.core.dice import Dice, Roll
 from rules.core.encounter import AnyEncounter
@@ -14,19 +14,26 @@ if TYPE_CHECKING:
     from rules.core.game import Game
 
 
-class NewDie(Exception):
-    """A preview has reached a die that was never rolled, and must not show how it would fall."""
+# A preview must not show how a new die will fall, so it supposes that each falls as low, or as high, as it can.
+Luck = Literal["low", "high"]
+# Ties are rolled again until they break, so luck has to run out.
+_MOST_SUPPOSED = 40
 
 
 class RetakenDice(RecordedDice):
-    """Each of the `corrections` takes the place of a recorded face. With no seed, no new die can be rolled."""
+    """Each of the `corrections` takes the place of a recorded face."""
 
     def __init__(
-        self, seed: str | None, recorded: Sequence[Thrown], spare: Iterable[int] = (), corrections: Iterable[int] = ()
+        self,
+        seed: str,
+        recorded: Sequence[Thrown],
+        spare: Iterable[int] = (),
+        corrections: Iterable[int] = (),
+        luck: Luck | None = None,
     ) -> None:
-        super().__init__(seed or "", recorded, spare)
+        super().__init__(seed, recorded, spare)
         self._corrections = list(corrections)
-        self._can_roll = seed is not None
+        self._luck = luck
         # How many of each size were rolled for the first time.
         self.new: Counter[int] = Counter()
 
@@ -42,9 +49,9 @@ class RetakenDice(RecordedDice):
                 self._recorded[sides].popleft()
             return check_face(sides, self._corrections.pop(0))
         if not self.knows(sides):
-            if not self._can_roll:
-                raise NewDie(f"a new d{sides}")
             self.new[sides] += 1
+            if self._luck and self.new.total() <= _MOST_SUPPOSED:
+                return 1 if self._luck == "low" else sides
         return super()._next(sides)
 
     def record(self) -> tuple[Thrown, ...]:

@@ -16,7 +16,7 @@ from rules.core.kinds import Scope
 from rules.core.names import reference
 from rules.core.pinning import Counterparts, reworded
 from rules.core.play import Answers, AnyPlay, Play
-from rules.core.retaking import Retake, RetakenAnswers, RetakenDice
+from rules.core.retaking import Luck, Retake, RetakenAnswers, RetakenDice
 from rules.core.sources import TableDice, Thrown
 from rules.core.timeline import Step
 from rules.core.verbs import Command
@@ -25,10 +25,11 @@ from rules.core.verbs import Command
 class Revision:
     """`old` and `new` are the states that the two stories have reached. With `force`, no rule stops a step."""
 
-    def __init__(self, history: History, first: int, *, force: bool) -> None:
+    def __init__(self, history: History, first: int, *, force: bool, luck: Luck | None = None) -> None:
         self._history = history
         self._game = history.game
         self._force = force
+        self._luck = luck
         # The step that is decided next.
         self.number = first
         self.old = self.new = self._game.timeline.state_at(first - 1)
@@ -36,6 +37,8 @@ class Revision:
         self.steps: list[Step] = []
         # The last step's dice that had never been rolled, as counts by their sides.
         self.new_dice: Mapping[int, int] = {}
+        # Whether any step so far has needed one.
+        self.left_to_chance = False
 
     def replace(self, was: Step, text: str) -> Step:
         """Put another command in the place of a step. It keeps the dice for which it gives no faces."""
@@ -106,12 +109,13 @@ class Revision:
     def _retake(
         self, was: Step, recorded: Sequence[Thrown], spare: Sequence[int] = (), corrections: Sequence[int] = ()
     ) -> Retake:
-        seed = None if self._history.previewing else f"{self._game.next_seed}:{self.number}"
+        seed = f"{self._luck or self._game.next_seed}:{self.number}"
         answers = RetakenAnswers(was.answers, self._history.answers, self.number)
-        return Retake(self._game, self.new, RetakenDice(seed, recorded, spare, corrections), answers)
+        return Retake(self._game, self.new, RetakenDice(seed, recorded, spare, corrections, self._luck), answers)
 
     def _step(self, text: str, play: Retake) -> Step:
         self.new_dice = play.dice.new
+        self.left_to_chance |= bool(self.new_dice)
         return Step(text, tuple(play.events), play.dice.record(), {**play.answers.given, **play.answers.used})
 
     def _advance(self, was: Step, now: Step) -> Step:

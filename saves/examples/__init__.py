@@ -2,8 +2,14 @@
 
 from importlib.resources import files
 
+from rules.core.encounter import PARTY
+from rules.core.errors import Refusal
+from rules.core.game import Game
+from rules.registry import load_system
 from saves.folders import new_save_path
 from saves.opensave import OpenSave
+
+_MOST_SEEDS = 50
 
 
 def read_script(name: str) -> tuple[str, list[str]]:
@@ -24,3 +30,17 @@ def open_demo(system: str) -> OpenSave:
         save.close()
         raise
     return save
+
+
+def finished_fight(system: str) -> tuple[str, Game]:
+    """A title, and a fight that the autopilot has played to its end, in memory.
+
+    Its notes tell of a victory, so it takes the first seed at which today's rules and tactics give one.
+    """
+    title, commands = read_script(f"{system}-finished")
+    commands = [*read_script(f"{system}-heroes")[1], *commands]
+    for seed in range(_MOST_SEEDS):
+        game = Game(load_system(system), seed)
+        if all((game.run(command).result or {}).get("winner", PARTY) == PARTY for command in commands):
+            return title, game
+    raise Refusal(f"The heroes cannot win {title}, so there is no finished fight to replay")

@@ -10,7 +10,12 @@ from tracker.screens.fight import FightScreen
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("system", nargs="?", type=str.lower, choices=SYSTEMS, default=DEFAULT_SYSTEM)
+    parser.add_argument("--replay", action="store_true", help="replay a finished fight instead")
 
 
 def main(arguments: Namespace) -> int:
+    if arguments.replay:
+        from tracker.replay.screen import ReplayScreen
+
+        return launch(lambda desk: ReplayScreen.of_example(desk, arguments.system))
     return launch(lambda desk: FightScreen(desk, open_demo(arguments.system)))

@@ -1,4 +1,4 @@
-"""Arranging the panes: two columns over the log, or three when there is room."""
+"""Arranging the panes: two columns over the log, the log in the second column, or three columns."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,14 @@ from attrs import frozen
 from rules.core.encounter import AnyEncounter, Id
 from rules.core.system import AnySystem
 from rules.core.views import Offer
-from tracker.chronicle import Chronicle
+from tracker.chronicle import Log
 from tracker.drawing import Row, beside, box, flow, inside, wrap_all
 from tracker.keymap import key_name
 from tracker.panes import combatant, initiative, log
 from tracker.panes.budget import BudgetPane
 
-THREE_COLUMNS_FROM = 140
+LOG_BESIDE_FROM = 130
+THREE_COLUMNS_FROM = 180
 _LEAST_BOX = 3
 
 
@@ -32,7 +33,7 @@ class Board:
 
     system: AnySystem
     state: AnyEncounter
-    chronicle: Chronicle
+    chronicle: Log
     step: int
     selected: Sequence[Id] = ()
     page: int = 0
@@ -42,9 +43,19 @@ class Board:
     log_foot: str = ""
 
     def draw(self, width: int, height: int) -> list[Row]:
-        return self._wide(width, height) if width >= THREE_COLUMNS_FROM else self._narrow(width, height)
+        if width >= THREE_COLUMNS_FROM:
+            return self._widest(width, height)
+        return self._wide(width, height) if width >= LOG_BESIDE_FROM else self._narrow(width, height)
 
     def _wide(self, width: int, height: int) -> list[Row]:
+        left, upper = width * 45 // 100, height * 55 // 100
+        blocks = self._blocks(left, height // 2)
+        return beside(
+            [*self._order_and_budget(left, height - len(blocks)), *blocks],
+            [*self._sheet(width - left, upper), *self._log(width - left, height - upper)],
+        )
+
+    def _widest(self, width: int, height: int) -> list[Row]:
         left, right = min(64, width * 33 // 100), min(60, width * 29 // 100)
         upper = height - max(_LEAST_BOX, height * 35 // 100)
         budget = BudgetPane(self.system, self.state, right)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.core.log import LogLine
-from tracker.chronicle import Chronicle
+from tracker.chronicle import Log
 from tracker.drawing import Row, box, inside, wrap
 
 
@@ -19,7 +19,7 @@ def step_rows(number: int, lines: Sequence[LogLine], width: int, gutter: int, *,
     return [[(label, "accent" if latest else "border"), *row] for label, row in zip(labels, rows, strict=False)]
 
 
-def draw(chronicle: Chronicle, last: int, width: int, height: int, foot: str = "") -> list[Row]:
+def draw(chronicle: Log, last: int, width: int, height: int, foot: str = "") -> list[Row]:
     room = max(1, height - 2)
     rows: list[Row] = []
     for number, lines in chronicle.backwards(last):

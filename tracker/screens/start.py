@@ -49,6 +49,7 @@ class StartScreen(Screen):
             _Entry("n", "New fight", "", partial(self.choose_system, "New fight", self._name_fight)),
             _Entry("d", "Demo", "a fight that is ready to play", partial(self.choose_system, "Demo", self._demo)),
             _Entry("s", "Solo", "against foes that run themselves", partial(self.choose_system, "Solo", self._solo)),
+            _Entry("v", "Replay", "a finished fight to watch", partial(self.choose_system, "Replay", self._replay)),
             _Entry("o", "Open", "a save from anywhere", self._ask_path),
             _Entry("q", "Quit", "", desk.quit),
         ]
@@ -89,6 +90,11 @@ class StartScreen(Screen):
 
     def _solo(self, system: str) -> None:
         choose_hero(self.desk, system)
+
+    def _replay(self, system: str) -> None:
+        from tracker.replay.screen import ReplayScreen
+
+        self.desk.open(ReplayScreen.of_example(self.desk, system))
 
     def _ask_path(self) -> None:
         def resume(typed: str) -> None:

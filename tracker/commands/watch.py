@@ -1,0 +1,16 @@
+"""`affray watch`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from saves.following import Follower
+from tracker.launch import launch
+from tracker.watch.screen import WatchScreen
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("save", type=Path, metavar="SAVE", help="the save that the GM has open")
+
+
+def main(arguments: Namespace) -> int:
+    return launch(lambda desk: WatchScreen(desk, Follower(arguments.save)))

@@ -1,0 +1,1 @@
+"""Looking back over a save: replay, the log browser and amending from it."""

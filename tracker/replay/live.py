@@ -1,0 +1,99 @@
+"""Looking back from a fight in progress: its replay, its log, and amending a command from that log."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rules.core.amending import amendment_in
+from rules.core.errors import AgainstRules, NotUnderstood, Refusal
+from rules.core.kinds import Scope
+from rules.core.preview import preview
+from tracker.drawing import Row, box, inside, overlay, wrap_all
+from tracker.replay.browser import LogBrowser
+from tracker.replay.reel import Reel
+from tracker.replay.screen import ReplayScreen
+from tracker.screens.command_line import CommandLine
+from tracker.screens.fight import FightScreen
+
+
+def open_replay(fight: FightScreen, index: int | None = None) -> None:
+    """At a frame, or else at the present."""
+    replay = ReplayScreen(fight.desk, fight.game, fight.save.path.stem, fight.save.path.parent)
+    replay.go_to(len(replay.reel) - 1 if index is None else index)
+    fight.desk.open(replay)
+
+
+class FightLog(LogBrowser):
+    def __init__(self, fight: FightScreen) -> None:
+        if not fight.game.timeline.steps:
+            raise NotUnderstood("The log is empty")
+        reel = Reel(fight.game.timeline)
+        super().__init__(fight.desk, reel, len(reel) - 1, partial(open_replay, fight), "replay")
+        self.hints = [("a", "amend"), *self.hints]
+        self.fight = fight
+
+    def press(self, key: str) -> None:
+        if key == "a":
+            frame = self.reel.frames[self.place[0]]
+            marker = amendment_in(frame.step)
+            self.desk.open(AmendLine(self, marker.step if marker else frame.number))
+        else:
+            super().press("enter" if key == "v" else key)
+
+
+class AmendLine(CommandLine):
+    """An earlier command to edit, completed as things stood then, under a preview of what the edit would change."""
+
+    def __init__(self, log: FightLog, number: int) -> None:
+        game = log.fight.game
+        super().__init__(log.fight, game.timeline.steps[number - 1].command)
+        self.label = f"Amend step {number}:"
+        self._log, self._number = log, number
+        self._then = game.timeline.state_at(number - 1)
+        self._previewed: tuple[str, list[Row], Refusal | None] | None = None
+
+    def scope(self) -> Scope:
+        return Scope(self._fight.game.system, self._then, self._fight.game.shelf)
+
+    def _command(self) -> str:
+        return f"amend {self._number} {self.editor.text.strip()}"
+
+    def press(self, key: str) -> None:
+        if key != "enter":
+            super().press(key)
+        elif self.editor.text.strip() == self._opened_with:
+            self.close()
+        elif not isinstance(self._preview()[1], NotUnderstood):
+            self._log.close()
+            before = len(self._fight.game.timeline)
+            self._fight.submit(self._command())
+            if len(self._fight.game.timeline) > before:
+                undo = self._fight.keymap.key_for("undo"), "takes it all back"
+                self.desk.say(f"Amended step {self._number}.", "good", undo)
+
+    def _preview(self) -> tuple[list[Row], Refusal | None]:
+        if self._previewed is None or self._previewed[0] != self._command():
+            try:
+                lines = preview(self._fight.game, self._command())
+                self._previewed = self._command(), [[(line, "plain")] for line in lines], None
+            except Refusal as refusal:
+                tone = "warn" if isinstance(refusal, AgainstRules) else "bad"
+                self._previewed = self._command(), [[(f"✗ {refusal}", tone)]], refusal
+        return self._previewed[1:]
+
+    def help_line(self) -> Row:
+        refusal = self._preview()[1]
+        if isinstance(refusal, AgainstRules):
+            keys = [(f"⏎ then {self._fight.keymap.key_for('override')}", "does it anyway")]
+        else:
+            keys = [] if refusal else [("⏎", "amends")]
+        keys += [("tab", "completes"), ("esc", "cancels")]
+        return [piece for key, does in keys for piece in ((f" {key}", "accent"), (f" {does} ", "dim"))]
+
+    def draw(self, width: int, height: int) -> Sequence[Row]:
+        rows = wrap_all(self._preview()[0], inside(width))
+        if self.editor.text.strip() == self._opened_with:
+            rows = [[("Edit the command. Later steps keep the dice that they rolled.", "dim")]]
+        room = min(len(rows), (height - 6) // 2)
+        foot = f"{len(rows) - room} more" if len(rows) > room else ""
+        changes = box("What changes", rows, width, room + 2, foot=foot, lit=True)
+        return overlay(super().draw(width, height), changes, 0, height - room - 4)

@@ -1,0 +1,140 @@
+"""A save's story, fight by fight and round by round, as plain data for any format to write."""
+
+from collections.abc import Iterator
+
+from attrs import define, field, frozen
+
+from rules.core.amending import Amended
+from rules.core.encounter import PARTY, Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import Event, Tested
+from rules.core.game import Game
+from rules.core.log import LogLine, narrate
+from rules.core.table import Noted
+from rules.core.text import clean, listed, plural
+from rules.core.turns import FightEnded, FightStarted, RoundBegan, TurnBegan
+from tracker.replay.reel import Reel
+from tracker.replay.survey import Fight, Strength, Survey
+from tracker.report.totals import Totals, add_up
+
+
+@frozen
+class Entry:
+    step: int
+    line: LogLine
+    note: bool = False
+
+
+@define
+class Turn:
+    """`who` is empty for what happens outside anyone's turn."""
+
+    who: str = ""
+    side: str = ""
+    entries: list[Entry] = field(factory=list)
+
+
+@define
+class Passage:
+    """A round, or what came before or after the fight."""
+
+    title: str
+    round: int = 0
+    turns: list[Turn] = field(factory=lambda: [Turn()])
+
+
+@frozen
+class Chapter:
+    fight: Fight
+    passages: list[Passage]
+    totals: list[Totals]
+    # Each side's health at the frames from the first round to the fight's end.
+    strengths: list[Strength]
+
+    @property
+    def title(self) -> str:
+        return f"Fight {self.fight.number}" if self.fight.number else "Before any fight"
+
+    @property
+    def summary(self) -> str:
+        if not self.fight.rounds:
+            return "No fight has started."
+        rounds = plural(len(self.fight.rounds), "round")
+        fallen = listed(dict.fromkeys(fall.name for fall in self.fight.falls))
+        return f"{rounds}{' so far' * (self.fight.ended is None)}. " + (
+            f"Fell: {fallen}." if fallen else "Nobody fell."
+        )
+
+
+@frozen
+class Recap:
+    title: str
+    system: str
+    # What harm is counted in, such as "damage".
+    unit: str
+    chapters: list[Chapter]
+
+
+def recap(game: Game, title: str, number: int | None = None) -> Recap:
+    """Of every fight, or only the one with this number. It is of the steps in effect, so none that was undone."""
+    reel = Reel(game.timeline)
+    survey = Survey(game.system, reel)
+    fights = [fight for fight in survey.fights if number is None or 0 < number == fight.number]
+    if not fights:
+        count = survey.fights[-1].number
+        raise NotUnderstood(f"There is no fight {number}: this save has {plural(count, 'fight') if count else 'none'}")
+    chapters = [_chapter(reel, survey, fight) for fight in fights]
+    return Recap(clean(title), game.system.title, game.system.harm_unit, chapters)
+
+
+def _chapter(reel: Reel, survey: Survey, fight: Fight) -> Chapter:
+    if not reel.frames:
+        return Chapter(fight, [], [], [])
+    events = [event for frame in reel.frames[fight.first : fight.last + 1] for event in frame.events]
+    state, cast = reel.after(fight.last), _cast(reel, fight, events)
+    totals = {who: Totals(state[who].name, state[who].side) for who in sorted(cast)}
+    add_up(totals, events)
+    for fall in fight.falls:
+        totals.setdefault(fall.who, Totals(fall.name, fall.side)).falls += 1
+    last = fight.last if fight.ended is None else fight.ended
+    return Chapter(
+        fight,
+        [passage for passage in _passages(reel, fight) if passage.turns],
+        sorted(totals.values(), key=lambda each: each.side != PARTY),
+        survey.strengths[fight.rounds[0] : last + 1] if fight.rounds else [],
+    )
+
+
+def _cast(reel: Reel, fight: Fight, events: list[Event]) -> set[Id]:
+    """Whoever had a place in the fight, or rolled, harmed or was harmed."""
+    state = reel.after(fight.last) if fight.ended is None else reel.before(fight.ended)
+    cast: set[Id | None] = {*state.order, *(one.id for one in state.present())}
+    for event in events:
+        if harm := event.harm():
+            cast |= {harm.target, harm.source}
+        if isinstance(event, Tested):
+            cast |= {event.who, event.target}
+    return {who for who in cast if who is not None}
+
+
+def _passages(reel: Reel, fight: Fight) -> Iterator[Passage]:
+    state, passage = reel.before(fight.first), Passage("Before the fight")
+    for frame in reel.frames[fight.first : fight.last + 1]:
+        for event in frame.events:
+            before, state = state, event.apply(state)
+            if isinstance(event, RoundBegan) or (isinstance(event, FightEnded) and before.round):
+                yield _trimmed(passage)
+                passage = Passage(f"Round {state.round}" if state.round else "Afterwards", state.round)
+            elif isinstance(event, TurnBegan) and event.who is not None:
+                passage.turns.append(Turn(state[event.who].name, state[event.who].side))
+            elif isinstance(event, Noted):
+                passage.turns[-1].entries.append(Entry(frame.number, LogLine(event.text), note=True))
+            elif not isinstance(event, FightStarted | Amended):
+                passage.turns[-1].entries += [Entry(frame.number, line) for line in narrate(before, [event])]
+    yield _trimmed(passage)
+
+
+def _trimmed(passage: Passage) -> Passage:
+    """Without the turns in which nothing was logged. A round keeps its place even so."""
+    turns = [turn for turn in passage.turns if turn.entries]
+    return Passage(passage.title, passage.round, turns or [Turn()] * bool(passage.round))
