@@ -140,6 +140,24 @@ class Command:
     force: bool = False
 
 
+class Deferred(Sequence[Command]):
+    """Commands that are listed only if someone looks. A simulation asks who must decide far more often than that."""
+
+    def __init__(self, listing: Callable[..., Sequence[Command]], *arguments: Any) -> None:
+        self._listing = listing
+        self._arguments = arguments
+
+    @cached_property
+    def _commands(self) -> Sequence[Command]:
+        return self._listing(*self._arguments)
+
+    def __len__(self) -> int:
+        return len(self._commands)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._commands[index]
+
+
 @frozen
 class Choices:
     """Who must decide now, and commands that the rules will accept from them."""

@@ -97,6 +97,8 @@ def release_spell(play: LondolonPlay, cast: Casting) -> None:
         afflictions.concentrate(play, who, spell.name, expiry, cast.slot)
     elif spell.again:
         afflictions.impose(play, who, Effect(spell.name.lower(), expiry, who, amount=cast.slot))
+    if spell.again:
+        budget.note_chore(play, who, spell.name)
     if cast.targets and spell.name != "Shield":
         harm.forget_blows(play)
     spellwork.take_effect(play, cast)
@@ -113,6 +115,7 @@ def _use_again(play: LondolonPlay, spell: Spell, targets: Sequence[Id], manner: 
     if spell.again is None:
         play.forbid(f"{spell.name} takes effect only when it is cast")
     budget.pay(play, one.id, budget.flagged(play, spell.again or "free"))
+    budget.note_chore(play, one.id, spell.name)
     harm.forget_blows(play)
     play.emit(Cast(one.id, spell.name, slot, tuple(targets), again=True))
     spellwork.take_effect(play, Casting(caster=one.id, spell=spell, slot=slot, targets=targets, manner=manner, dc=dc))

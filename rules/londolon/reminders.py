@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rules.core.copying import changed
 from rules.core.names import reference
 from rules.core.text import quote
 from rules.core.views import Line, Offer, Panel, pips
@@ -17,6 +18,8 @@ from rules.londolon import (
     spellbook,
     traits,
 )
+from rules.londolon.blows import Blow
+from rules.londolon.blows import Held
 from rules.londolon.conditions import RULES
 from rules.londolon.sheet import Fighter, State
 from rules.londolon.spell import casting_of
@@ -32,25 +35,39 @@ def _offer(state: State, one: Fighter, label: str, command: str, *, ready: bool 
 def could_react(state: State, one: Fighter) -> bool:
     """As it was before the blow, which may have felled it."""
     blow = revising.last_blow(state, "miss", one.id)
-    was_up = bool(blow and blow.outcome and blow.outcome.before.status == "up")
-    return was_up and not one.sheet.spent.reaction and (one.sheet.status != "up" or not conditions.hindrance(one))
+    if not (blow and (outcome := blow.outcome)) or one.sheet.spent.reaction:
+        return False
+    kept = (effect for effect in one.effects if Held(one.id, effect) not in outcome.gained)
+    had = (*kept, *(held.effect for held in outcome.lost if held.who == one.id))
+    return not conditions.hindrance(changed(one, effects=had, sheet=changed(one.sheet, status=outcome.before.status)))
+
+
+def shield_slot(state: State, one: Fighter) -> int | None:
+    """The lowest slot left for a Shield, if it knows the spell and that would turn the last hit."""
+    casting = casting_of(one.sheet)
+    if "shield" in (*casting.prepared, *casting.at_will) and revising.would_miss(state, one.id, RULES["shield"].armour):
+        shield = spellbook.find("shield")
+        return next((level for level in range(1, 10) if not slots.shortage(one, shield, level)), None)
+    return None
 
 
 def _against_a_hit(state: State, one: Fighter) -> Iterator[Offer]:
     for ability in one.sheet.section("reaction"):
         if traits.parries(state, one, ability):
             yield _offer(state, one, f"{ability.name} turns the hit", f"use {quote(ability.name)}")
-    casting = casting_of(one.sheet)
-    if "shield" in (*casting.prepared, *casting.at_will) and revising.would_miss(state, one.id, RULES["shield"].armour):
-        shield = spellbook.find("shield")
-        level = next((level for level in range(1, 10) if not slots.shortage(one, shield, level)), None)
-        if level:
-            yield _offer(state, one, "Shield turns the hit", f"cast shield {level}")
+    if level := shield_slot(state, one):
+        yield _offer(state, one, "Shield turns the hit", f"cast shield {level}")
+
+
+def _was_harmless(blow: Blow) -> bool:
+    """It carried damage or conditions, and none got through. A bare save may have an effect that only the GM knows."""
+    carried = blow.impact.hurts or blow.impact.effects
+    return bool(carried and blow.outcome and not (blow.outcome.dealt or blow.outcome.gained))
 
 
 def _answers_to_blows(state: State, one: Fighter) -> Iterator[Offer]:
     resistance, failed = revising.legendary_resistance(one), revising.last_blow(state, "saved", one.id)
-    if resistance and failed and revising.is_fresh(state, failed) and revising.is_as_left(state, one.id):
+    if resistance and failed and not _was_harmless(failed) and revising.is_open(state, failed):
         left = limits.uses_left(one.sheet, resistance)
         if left != 0:
             count = f" {pips(left, resistance.limit.uses)}" if left and resistance.limit else ""

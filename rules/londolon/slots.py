@@ -73,15 +73,6 @@ def turn_objection(state: State, one: Fighter, slot: int, cost: Cost) -> str:
     return ""
 
 
-def lowest_castable(state: State, one: Fighter, spell: Spell) -> int | None:
-    """The lowest slot with which the spell can be cast in a fight now, 0 for a cantrip, or None."""
-    if spell.level is None or spell.seconds or budget.objection(state, one, spell.cost):
-        return None
-    levels = range(spell.level, 10) if spell.level and not is_innate(one.sheet, spell) else (spell.level,)
-    slot = next((level for level in levels if not shortage(one, spell, level)), None)
-    return None if slot is None or turn_objection(state, one, slot, spell.cost) else slot
-
-
 def pay(play: LondolonPlay, spell: Spell, slot: int, cost: Cost, *, ritual: bool = False) -> None:
     one, state = play.actor, play.state
     seconds = spell.seconds + _RITUAL_SECONDS * ritual

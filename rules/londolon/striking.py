@@ -13,7 +13,7 @@ from rules.londolon import afflictions, d20, harm, limits, saving
 from rules.londolon.blows import Blow, Impact
 from rules.londolon.conditions import armour_class, rules_on
 from rules.londolon.manner import USUAL, Manner
-from rules.londolon.sheet import Fighter, LondolonPlay
+from rules.londolon.sheet import Fighter, LondolonPlay, LondolonSheet
 from rules.londolon.statblock import DAMAGE_TYPES, Ability, Attack, Damage
 
 # Stands in for an attack that is on the player's sheet and not on ours.
@@ -87,8 +87,7 @@ def _damage(play: LondolonPlay, attacker: Fighter, ability: Ability, attack: Att
     return parts
 
 
-def qualities_of(attacker: Fighter, name: str, attack: Attack, manner: Manner) -> tuple[str, ...]:
-    sheet = attacker.sheet
+def qualities_of(sheet: LondolonSheet, name: str, attack: Attack, manner: Manner = USUAL) -> tuple[str, ...]:
     found = manner.qualities + sheet.weapon_qualities.get(name, ())
     enchanted = attack.spell or any(
         each.section == "trait" and each.name.endswith("Weapons") and "are magical" in each.text
@@ -152,7 +151,7 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Ma
     if outcome == "miss" and not attack.miss:
         return
     average = manner.damage is None and manner.takes_average(play.state, attacker)
-    qualities = qualities_of(attacker, ability.name, attack, manner)
+    qualities = qualities_of(attacker.sheet, ability.name, attack, manner)
     if outcome == "miss":
         impact = Impact(harm.roll_damage(play, who, attack.miss, average=average), (), qualities)
         harm.land(play, Blow(target=target, source=who, impact=impact))

@@ -43,6 +43,7 @@ from rules.londolon.difficulty import appraisal
 from rules.londolon.keys import KEYS, equip
 from rules.londolon.sheet import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.statblock import CONDITIONS
+from rules.londolon.tactics import LondolonTactics
 
 
 class Londolon(System[LondolonSheet, Scene]):
@@ -56,6 +57,7 @@ class Londolon(System[LondolonSheet, Scene]):
     )
     keys = KEYS
     riders = budget.RIDERS
+    tactics = LondolonTactics()
     # Prone is by far the commonest, so it completes first.
     conditions = tuple(sorted(CONDITIONS, key=lambda name: name != "prone"))
 

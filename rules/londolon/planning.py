@@ -1,0 +1,86 @@
+"""Picking the best of a creature's open deeds, and its targets."""
+
+from collections.abc import Iterable, Sequence
+
+from attrs import define
+
+from rules.londolon import conditions, routines
+from rules.londolon.choices import allies_of, can_help
+from rules.londolon.deeds import Deed, Targets
+from rules.londolon.repertoire import Repertoire
+from rules.londolon.sheet import Fighter, State
+from rules.londolon.statblock import Routine, Strikes
+from rules.londolon.worth import WORTH, to_an_ally
+
+
+@define
+class Plan:
+    deed: Deed
+    targets: Targets
+    worth: float
+    # It opens or carries on a routine, and `worth` is that of all that is left of it.
+    in_routine: bool = False
+
+
+def _worth(plan: Plan) -> float:
+    return plan.worth
+
+
+def best(plans: Iterable[Plan]) -> Plan | None:
+    return max(plans, key=_worth, default=None)
+
+
+def plans_for(state: State, one: Fighter, deeds: Iterable[Deed], foes: Sequence[Fighter]) -> list[Plan]:
+    """Each deed on its best targets, leaving out any that would achieve nothing."""
+    plans, worth = [], WORTH[one.tactic]
+    for deed in deeds:
+        if deed.spell and deed.spell.concentration and not deed.again and conditions.concentration(one):
+            continue
+        if deed.kindly:
+            able = (ally for ally in allies_of(state, one) if ally.fighting and can_help(deed, one, ally))
+            ranked = [(-to_an_ally(one, deed, ally), ally.id) for ally in able]
+        else:
+            ranked = [(-worth(one, deed, foe), foe.id) for foe in foes]
+        if deed.aim.most == 1:
+            if ranked and (first := min(ranked))[0]:
+                plans.append(Plan(deed, (first[1],), -first[0]))
+        elif caught := [each for each in sorted(ranked)[: deed.aim.most] if each[0]]:
+            plans.append(Plan(deed, tuple(who for _, who in caught), -sum(loss for loss, _ in caught)))
+    return plans
+
+
+def _parts_left(state: State, one: Fighter, routine: Routine) -> list[Strikes]:
+    """One entry for each use still to come, in the order written."""
+    made = one.sheet.spent.strikes
+    required = routines.remainder(routine, made)
+    if required is None:
+        return []
+    left = []
+    for part in routine.parts:
+        if not part.optional:
+            left += [each for each in required if each is part]
+        elif routines.remainder(routine, (*made, part.names[0])) is not None and _may_follow(state, one, routine, part):
+            left.append(part)
+    return left
+
+
+def _may_follow(state: State, one: Fighter, routine: Routine, part: Strikes) -> bool:
+    """A grick's beak comes only after a hit."""
+    multiattack = routines.multiattack_of(one.sheet)
+    needs_a_hit = part is routine.parts[-1] and multiattack is not None and " hit" in multiattack.text
+    return not needs_a_hit or not one.sheet.spent.strikes or bool(state.scene.blows)
+
+
+def _routine_plan(state: State, one: Fighter, routine: Routine, by_name: dict[str, Plan]) -> Plan | None:
+    each_part = (best(by_name[name] for name in p.names if name in by_name) for p in _parts_left(state, one, routine))
+    steps = [plan for plan in each_part if plan]
+    return Plan(steps[0].deed, steps[0].targets, sum(map(_worth, steps)), in_routine=True) if steps else None
+
+
+def best_action(state: State, one: Fighter, known: Repertoire, plans: Sequence[Plan]) -> Plan | None:
+    """The next thing to do with the action, weighing a whole routine against anything that takes the action alone."""
+    if not known.routines:
+        return best(plans)
+    by_name = {plan.deed.name: plan for plan in plans if plan.deed.ability}
+    wholes = [whole for routine in known.routines if (whole := _routine_plan(state, one, routine, by_name))]
+    return best(wholes if one.sheet.spent.strikes else (*wholes, *plans))

@@ -1,0 +1,165 @@
+"""All of a creature's deeds, worked out once for each stat block."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from attrs import frozen
+
+from rules.londolon import abilities, limits, routines, slots, spellbook, striking
+from rules.londolon.aiming import ANYONE, Aim, read_aim
+from rules.londolon.deeds import Deed
+from rules.londolon.sheet import LondolonSheet
+from rules.londolon.spell import Spell, casting_of, spell_dc
+from rules.londolon.statblock import Ability, Damage, Routine, Strikes
+
+# Spells for allies whose effect the rules apply: each one's worth, in rounds of the ally's own work.
+BOONS = {"Bless": 0.4, "Blur": 0.6, "Greater Invisibility": 1.0, "Shield of Faith": 0.3}
+
+_USUAL_CHANCE = 0.6
+# For a hero whose attacks are on the player's sheet, and the least for anyone.
+_UNKNOWN_THREAT, _LEAST_THREAT = 6.0, 0.5
+_MOST_REMEMBERED = 2048
+_NEEDS_A_PLACE = re.compile(r"^While underwater|^If the \w+ jumps")
+
+
+@frozen(kw_only=True, eq=False)
+class Repertoire:
+    actions: tuple[Deed, ...]
+    # Bonus actions, and spells that run on at no cost.
+    extras: tuple[Deed, ...]
+    # Legendary and lair actions.
+    interludes: tuple[Deed, ...]
+    # A Multiattack's routines, and one for extra attacks.
+    routines: tuple[Routine, ...]
+    # Roughly the damage that it deals in a round.
+    threat: float
+    heals: bool
+    regenerates: bool
+    hunts_in_packs: bool
+
+
+def _mean(parts: tuple[Damage, ...]) -> float:
+    return sum(part.dice.mean for part in parts)
+
+
+def deed_of(sheet: LondolonSheet, ability: Ability) -> Deed | None:
+    """None for an ability whose effect is only prose."""
+    inner = abilities.underlying(sheet, ability)
+    save = inner.save if inner.save and (inner.save.damage or inner.save.inflicts) else None
+    if not (inner.attack or save or inner.healing) or _NEEDS_A_PLACE.search(inner.text):
+        return None
+    attack, limit = inner.attack, limits.holder(sheet, inner).limit
+    aim = read_aim(f"{ability.text} {inner.text}" if ability.uses else inner.text, single=bool(attack or inner.healing))
+    kindly = not (attack or save)
+    return Deed(
+        name=ability.name,
+        cost=abilities.cost_of(ability),
+        aim=Aim(need="self") if kindly and "touch" not in inner.text else aim,
+        ability=ability,
+        attack=attack,
+        save=save,
+        damage=attack.damage if attack else (),
+        mean=_mean(attack.damage) if attack else 0,
+        qualities=striking.qualities_of(sheet, inner.name, attack) if attack else (),
+        healing=inner.healing.mean if kindly and inner.healing else 0,
+        kindly=kindly,
+        limited=bool(limit or ability.limit or (attack and not attack.melee)),
+        recharges=bool(limit and limit.per == "roll"),
+        plain=bool(attack and not (save or attack.inflicts)) and aim is ANYONE,
+    )
+
+
+def _has_rules(sheet: LondolonSheet, spell: Spell) -> bool:
+    """Whether casting it in a fight does something that the rules apply, with numbers that are known."""
+    if spell.level is None or spell.seconds or spell.cost == "reaction":
+        return False
+    if spell.attack or spell.save:
+        return spell_dc(sheet) is not None and bool(spell.amounts or spell.inflicts)
+    return spell.name in BOONS or bool(spell.rays) or spell.gives in ("healing", "stability", "sleep")
+
+
+def _castings(sheet: LondolonSheet, spell: Spell) -> Iterator[Deed]:
+    """One for each level of slot that could cast it, and as many again if it can be used while it lasts."""
+    levels = [spell.level or 0]
+    if spell.level and not slots.is_innate(sheet, spell) and casting_of(sheet).slots:
+        levels = [level for level, most in enumerate(casting_of(sheet).slots, 1) if most and level >= spell.level]
+    kindly = spell.name in BOONS or spell.gives in ("healing", "stability")
+    aim = read_aim(spell.text, single=not spell.area and spell.name != "Bless", area=spell.area)
+    # Nobody stays in a wall or a cloud, so of the spells that strike again at no cost only an aura does.
+    lasts = spell.again is not None and (spell.again != "free" or spell.on_self)
+    for slot in levels:
+        ability, amount = spell.as_ability(sheet, slot), spell.amount(sheet, slot)
+        damage = () if spell.save else spell.damage(sheet, slot)
+        for again in (False, True) if lasts else (False,):
+            yield Deed(
+                name=spell.name,
+                cost=spell.again if again and spell.again else spell.cost,
+                aim=Aim(need="self") if kindly and spell.on_self else aim,
+                spell=spell,
+                slot=slot,
+                again=again,
+                attack=ability.attack,
+                save=ability.save,
+                damage=damage,
+                mean=amount.mean if amount and spell.gives == "sleep" else _mean(damage),
+                shots=spell.shots(sheet, slot),
+                qualities=("magical",),
+                healing=ability.healing.mean if ability.healing else 0,
+                kindly=kindly,
+                limited=True,
+            )
+
+
+def _deeds(sheet: LondolonSheet) -> Iterator[Deed]:
+    shared = {ability.shares for ability in sheet.block.abilities}
+    for ability in sheet.block.abilities:
+        listed = ability.section not in ("trait", "reaction") and not routines.is_multiattack(ability)
+        if listed and ability.name not in shared and (deed := deed_of(sheet, ability)):
+            yield deed
+    for spell in map(spellbook.find, spellbook.listed_spells(sheet)):
+        if _has_rules(sheet, spell):
+            yield from _castings(sheet, spell)
+
+
+def _threat(actions: tuple[Deed, ...], known: tuple[Routine, ...]) -> float:
+    harm: Mapping[str, float] = {
+        deed.name: (deed.mean * deed.shots + (_mean(deed.save.damage) if deed.save else 0)) * min(deed.aim.most, 2)
+        for deed in reversed(actions)
+    }
+    wholes = (sum(p.count * max(harm.get(name, 0) for name in p.names) for p in routine.parts) for routine in known)
+    return max(_LEAST_THREAT, _USUAL_CHANCE * max((0, *harm.values(), *wholes)))
+
+
+def _read(sheet: LondolonSheet) -> Repertoire:
+    deeds = tuple(_deeds(sheet))
+    actions = tuple(deed for deed in deeds if deed.cost == "action")
+    known = tuple(routines.routines_of(sheet))
+    weapons = tuple(deed.name for deed in actions if deed.ability and deed.ability.attack)
+    if weapons and (sheet.attacks or 1) > 1:
+        known += (Routine((Strikes(weapons, sheet.attacks or 1),)),)
+    return Repertoire(
+        actions=actions,
+        extras=tuple(deed for deed in deeds if deed.cost in ("bonus", "free")),
+        interludes=tuple(deed for deed in deeds if deed.cost in ("legendary", "lair")),
+        routines=known,
+        threat=_threat(actions, known) if actions or sheet.block.challenge else _UNKNOWN_THREAT,
+        heals=any(deed.kindly for deed in deeds),
+        regenerates=any(ability.healing for ability in sheet.section("trait")),
+        hunts_in_packs=sheet.ability("Pack Tactics") is not None,
+    )
+
+
+# By the id of the stat block. Holding a sheet keeps that id from passing to another block.
+_remembered: dict[int, tuple[LondolonSheet, Repertoire]] = {}
+
+
+def repertoire(sheet: LondolonSheet) -> Repertoire:
+    """A stat block is too big to hash on every turn, so it is known by its identity."""
+    first, known = _remembered.get(id(sheet.block)) or (sheet, None)
+    alike = first.attacks == sheet.attacks and first.scores == sheet.scores
+    if known is None or not (alike and first.weapon_qualities == sheet.weapon_qualities):
+        if len(_remembered) >= _MOST_REMEMBERED:
+            _remembered.clear()
+        known = _read(sheet)
+        _remembered[id(sheet.block)] = sheet, known
+    return known
