@@ -41,6 +41,7 @@ def key_name(key: str) -> str:
 
 class Keymap:
     def __init__(self, system: AnySystem, actions: Iterable[Action], chosen: Mapping[str, Sequence[str]]) -> None:
+        self._verbs = system.verbs
         self.actions = {action.name: action for action in actions}
         self.bound: dict[str, Verb | Action] = {verb.key: verb for verb in system.verbs.values() if verb.key}
         self.bound |= {key: action for action in self.actions.values() for key in action.keys}
@@ -49,8 +50,10 @@ class Keymap:
             if target := self.actions.get(name) or system.verbs.get(name):
                 self.bound |= dict.fromkeys(keys, target)
 
-    def keys_for(self, name: str) -> list[str]:
-        return [key_name(key) for key, target in self.bound.items() if target.name == name]
+    def keys_of(self, target: Verb | Action) -> list[str]:
+        return [key_name(key) for key, bound in self.bound.items() if bound is target]
 
     def key_for(self, name: str) -> str:
-        return next(iter(self.keys_for(name)), "")
+        """The first key of the action with this name, or else of the verb."""
+        target = self.actions.get(name) or self._verbs.get(name)
+        return next(iter(self.keys_of(target)), "") if target else ""

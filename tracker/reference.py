@@ -35,7 +35,7 @@ def commands_page(system: AnySystem) -> str:
     actions, others = [], []
     for verb in verbs:
         also = f" Also {_code(*verb.aliases)}." if verb.aliases else ""
-        row = [_code(verb.usage()), _code(*keymap.keys_for(verb.name)), verb.help + also]
+        row = [_code(verb.usage()), _code(*keymap.keys_of(verb)), verb.help + also]
         if verb.cost:
             actions.append([*row, verb.cost])
         else:

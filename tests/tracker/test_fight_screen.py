@@ -93,6 +93,15 @@ def test_a_mistyped_line_can_be_reopened(keys):
     assert keys["Ogre"]["hp"] == 52
 
 
+@pytest.mark.parametrize(
+    ("typed", "given"),
+    [("Ed7 fi⏎", "damage E 7 fire"), ("+2 kob⏎", "add 2 Kobold"), ("cpro⏎", "condition A pro"), ("agob⏎", "start")],
+)
+def test_enter_finishes_a_word_only_if_it_must_and_there_is_one_way(keys, typed, given):
+    keys.press(typed)
+    assert keys.last_command == given
+
+
 def test_history_and_repeat(keys):
     keys.press("Ed2⏎h1⏎:↑↑⏎.")
     assert keys["Ogre"]["hp"] == 54

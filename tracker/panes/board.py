@@ -49,7 +49,8 @@ class Board:
 
     def _wide(self, width: int, height: int) -> list[Row]:
         left, upper = width * 45 // 100, height * 55 // 100
-        blocks = self._blocks(left, height // 2)
+        spare = height - initiative.wanted_height(self.state) - BudgetPane(self.system, self.state, left).least_height
+        blocks = self._blocks(left, max(spare, height // 2))
         return beside(
             [*self._order_and_budget(left, height - len(blocks)), *blocks],
             [*self._sheet(width - left, upper), *self._log(width - left, height - upper)],

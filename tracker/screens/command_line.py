@@ -39,6 +39,9 @@ class CommandLine(Prompt):
             self._walk_history(recall or (self.editor.text, 0), 1 if key == "up" else -1)
         elif key == "backspace" and not self.editor.text:
             self.close()
+        elif key == "enter":
+            self.editor.replace(self._meant())
+            super().press(key)
         elif not (key == " " and cycle and self.editor.before.endswith(" ")):
             super().press(key)
 
@@ -51,6 +54,20 @@ class CommandLine(Prompt):
         if not takes_paste(self._fight, text):
             self.desk.open(self)
             super().paste(text)
+
+    def _meant(self) -> str:
+        """The line as typed. If that is not understood and its last word has only one ending, the line with it."""
+        text, found = self.editor.text, self._completion()
+        if len(found.options) != 1 or self.editor.after or found.start == len(text) or self._is_understood(text):
+            return text.strip()
+        completed = text[: found.start] + found.options[0]
+        return (completed if self._is_understood(completed) else text).strip()
+
+    def _is_understood(self, text: str) -> bool:
+        try:
+            return bool(self._fight.typed_action(text.strip()) or Preview(self._fight.game, text))
+        except Refusal as refusal:
+            return isinstance(refusal, AgainstRules)
 
     def _completion(self) -> Completion:
         line = self.editor.before
@@ -111,7 +128,7 @@ class CommandLine(Prompt):
         return shown.lines != before
 
     def help_line(self) -> Row:
-        text = self.editor.text.strip()
+        text = self._meant()
         if not text:
             return [(" Type a command. Tab completes, ↑ recalls, esc closes.", "dim")]
         if typed := self._fight.typed_action(text):

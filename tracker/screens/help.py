@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from rules.core.roster import CORE_KEYS
 from rules.core.system import AnySystem
+from rules.core.verbs import Verb
 from tracker.desk import Screen
 from tracker.drawing import Row, box, inside, wrap
-from tracker.keymap import Keymap
+from tracker.keymap import Action, Keymap
 from tracker.panes.bars import hints
 
 if TYPE_CHECKING:
@@ -32,9 +33,10 @@ _PAGE = {"pagedown": 1, " ": 1, "right": 1, "pageup": -1, "left": -1, "end": 100
 
 
 def key_table(system: AnySystem, keymap: Keymap) -> list[tuple[str, str]]:
-    verbs = [(verb.name, f"{verb.name}: {verb.help}") for name, verb in system.verbs.items() if name == verb.name]
-    actions = [(action.name, action.help) for action in keymap.actions.values()]
-    bound = [(" ".join(keymap.keys_for(name)), text) for name, text in (*verbs, *actions)]
+    verbs = [(verb, f"{verb.name}: {verb.help}") for name, verb in system.verbs.items() if name == verb.name]
+    actions = [(action, action.help) for action in keymap.actions.values()]
+    targets: list[tuple[Verb | Action, str]] = [*verbs, *actions]
+    bound = [(" ".join(keymap.keys_of(target)), text) for target, text in targets]
     return [*FIXED_KEYS[:2], *(entry for entry in bound if entry[0]), *FIXED_KEYS[2:]]
 
 

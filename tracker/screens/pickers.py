@@ -27,7 +27,7 @@ class ActionMenu(Menu):
         def item(verb: Verb) -> Item:
             spent = bool(verb.cost) and verb not in open_now
             row = [
-                (f"{fight.keymap.key_for(verb.name):2}", "accent"),
+                (f"{''.join(fight.keymap.keys_of(verb)[:1]):2}", "accent"),
                 (f"{verb.name:{name_width}} ", "dim" if spent else "strong"),
                 (f"{'✗' if spent else ' '}{verb.cost:{cost_width}} ", "dim" if spent else "warn"),
                 (verb.help, "dim" if spent else "plain"),
