@@ -18,8 +18,7 @@ from rules.londolon import (
     spellbook,
     traits,
 )
-from rules.londolon.blows import Blow
-from rules.londolon.blows import Held
+from rules.londolon.blows import Blow, Held
 from rules.londolon.conditions import RULES
 from rules.londolon.sheet import Fighter, State
 from rules.londolon.spell import casting_of
