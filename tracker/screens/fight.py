@@ -189,6 +189,9 @@ class FightScreen(Screen):
 
     # Drawing.
 
+    def _hinted(self) -> Sequence[str]:
+        return (*self.game.system.hinted, *_HINTED)
+
     def draw(self, width: int, height: int) -> Sequence[Row]:
         system, state, key_for = self.game.system, self.game.state, self.keymap.key_for
         board = Board(
@@ -206,5 +209,5 @@ class FightScreen(Screen):
         rows = [bars.header(self.save.path.stem, system, state, status, width), *board.draw(width, height - 3)]
         notice = bars.notice_rows(self.desk.notice if self.desk.screens[-1] is self else None, width)
         hinted = [(key_for("next"), "next" if state.round else "start")]
-        hinted += [(key_for(name), name) for name in (*system.hinted, *_HINTED)]
+        hinted += [(key_for(name), name) for name in self._hinted()]
         return [*rows[: height - 1 - len(notice)], *notice, bars.hints(hinted, width, (key_for("help"), "help"))]
