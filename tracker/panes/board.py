@@ -37,6 +37,8 @@ class Board:
     step: int
     selected: Sequence[Id] = ()
     page: int = 0
+    # The keys that turn the sheet's pages.
+    page_keys: tuple[str, str] = ("←", "→")
     offers: Sequence[Offer] = ()
     extras: Sequence[Block] = ()
     budget_foot: str = ""
@@ -90,9 +92,8 @@ class Board:
 
     def _sheet(self, width: int, height: int) -> list[Row]:
         shown = self.state[self.selected[-1]] if self.selected else None
-        return combatant.draw(
-            shown, combatant.sheet_rows(self.system, self.state, shown, width), self.page, width, height
-        )
+        rows = combatant.sheet_rows(self.system, self.state, shown, width)
+        return combatant.draw(shown, rows, self.page, self.page_keys, width, height)
 
     def _log(self, width: int, height: int) -> list[Row]:
         return log.draw(self.chronicle, self.step, width, height, self.log_foot)

@@ -9,11 +9,13 @@ def sheet_rows(system: AnySystem, state: AnyEncounter, combatant: AnyCombatant |
     return wrap_all(system.sheet_lines(state, combatant), inside(width)) if combatant else []
 
 
-def draw(combatant: AnyCombatant | None, rows: list[Row], page: int, width: int, height: int) -> list[Row]:
+def draw(
+    combatant: AnyCombatant | None, rows: list[Row], page: int, keys: tuple[str, str], width: int, height: int
+) -> list[Row]:
     if combatant is None:
         return box("Combatant", [], width, height)
     room = max(1, height - 2)
     pages = max(1, -(-len(rows) // room))
     page %= pages
-    foot = f"← {page + 1}/{pages} →" if pages > 1 else ""
+    foot = f"{keys[0]} {page + 1}/{pages} {keys[1]}" if pages > 1 else ""
     return box(f"Combatant · {combatant.name} ({combatant.tag})", rows[page * room :], width, height, foot=foot)

@@ -49,50 +49,55 @@ class AmendLine(CommandLine):
         self.label = f"Amend step {number}:"
         self._log, self._number = log, number
         self._then = game.timeline.state_at(number - 1)
-        self._previewed: tuple[str, list[Row], Refusal | None] | None = None
+        self._tried: dict[str, list[str] | Refusal] = {}
 
     def scope(self) -> Scope:
         return Scope(self._fight.game.system, self._then, self._fight.game.shelf)
 
-    def _command(self) -> str:
-        return f"amend {self._number} {self.editor.text.strip()}"
+    def _outcome(self, text: str) -> list[str] | Refusal:
+        """What would change if the step became `text`, or why it cannot."""
+        if text not in self._tried:
+            try:
+                self._tried[text] = preview(self._fight.game, f"amend {self._number} {text}")
+            except Refusal as refusal:
+                self._tried[text] = refusal
+        return self._tried[text]
+
+    def _is_understood(self, text: str) -> bool:
+        return not isinstance(self._outcome(text.strip()), NotUnderstood)
 
     def press(self, key: str) -> None:
         if key != "enter":
             super().press(key)
-        elif self.editor.text.strip() == self._opened_with:
+        elif (text := self._meant()) == self._opened_with:
             self.close()
-        elif not isinstance(self._preview()[1], NotUnderstood):
+        elif self._is_understood(text):
             self._log.close()
             before = len(self._fight.game.timeline)
-            self._fight.submit(self._command())
+            self._fight.submit(f"amend {self._number} {text}")
             if len(self._fight.game.timeline) > before:
                 undo = self._fight.keymap.key_for("undo"), "takes it all back"
                 self.desk.say(f"Amended step {self._number}.", "good", undo)
 
-    def _preview(self) -> tuple[list[Row], Refusal | None]:
-        if self._previewed is None or self._previewed[0] != self._command():
-            try:
-                lines = preview(self._fight.game, self._command())
-                self._previewed = self._command(), [[(line, "plain")] for line in lines], None
-            except Refusal as refusal:
-                tone = "warn" if isinstance(refusal, AgainstRules) else "bad"
-                self._previewed = self._command(), [[(f"✗ {refusal}", tone)]], refusal
-        return self._previewed[1:]
+    def _changes(self) -> list[Row]:
+        if (text := self._meant()) in (self._opened_with, ""):
+            return [[("Edit the command. Later steps keep the dice that they rolled.", "dim")]]
+        if isinstance(outcome := self._outcome(text), Refusal):
+            return [[(f"✗ {outcome}", "warn" if isinstance(outcome, AgainstRules) else "bad")]]
+        parts = (line.partition(": ") for line in outcome)
+        return [[(subject + colon, "strong" if colon else "dim"), (rest, "plain")] for subject, colon, rest in parts]
 
     def help_line(self) -> Row:
-        refusal = self._preview()[1]
-        if isinstance(refusal, AgainstRules):
+        outcome = self._outcome(self._meant())
+        if isinstance(outcome, AgainstRules):
             keys = [(f"⏎ then {self._fight.keymap.key_for('override')}", "does it anyway")]
         else:
-            keys = [] if refusal else [("⏎", "amends")]
+            keys = [] if isinstance(outcome, Refusal) else [("⏎", "amends")]
         keys += [("tab", "completes"), ("esc", "cancels")]
         return [piece for key, does in keys for piece in ((f" {key}", "accent"), (f" {does} ", "dim"))]
 
     def draw(self, width: int, height: int) -> Sequence[Row]:
-        rows = wrap_all(self._preview()[0], inside(width))
-        if self.editor.text.strip() == self._opened_with:
-            rows = [[("Edit the command. Later steps keep the dice that they rolled.", "dim")]]
+        rows = wrap_all(self._changes(), inside(width))
         room = min(len(rows), (height - 6) // 2)
         foot = f"{len(rows) - room} more" if len(rows) > room else ""
         changes = box("What changes", rows, width, room + 2, foot=foot, lit=True)

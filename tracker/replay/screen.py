@@ -191,6 +191,7 @@ class ReplayScreen(Screen):
             step=self.reel.frames[self.index].number,
             selected=self._selected(),
             page=self._page,
+            page_keys=("pgup", "pgdn"),
             extras=[self._changes()],
         )
         strip_height = strip.height_for(self._survey, height)

@@ -85,11 +85,12 @@ def _figure(game: Game, one: AnyCombatant, secrets: "_Secrets", up: Id | None, f
 def _shown_as_up(timeline: Timeline) -> Id | None:
     """An unseen creature's turn passes as part of the one before, so that not even a gap gives it away."""
     state = timeline.state
+    seen = {one.id for one in state.combatants.values() if one.seen}
     for step in reversed(timeline.steps) if state.active is not None else ():
         for event in reversed(step.events):
             if isinstance(event, RoundBegan):
                 return None
-            if isinstance(event, TurnBegan) and event.who in state.combatants and state[event.who].seen:
+            if isinstance(event, TurnBegan) and event.who in seen:
                 return event.who
     return None
 
