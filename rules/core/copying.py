@@ -1,6 +1,8 @@
-"""A cheap `attrs.evolve` for state classes, which are declared `@frozen(slots=False)`."""
+"""`attrs.evolve`, made cheap for state classes, which are declared `@frozen(slots=False)`."""
 
 from typing import TYPE_CHECKING
+
+from attrs import evolve
 
 __all__ = ["changed"]
 
@@ -12,5 +14,8 @@ else:
     def changed(original, /, **changes):
         # Reducers copy on every event. Skipping __init__ makes that several times cheaper.
         copy = _new(type(original))
-        _set(copy, "__dict__", original.__dict__ | changes)
+        try:
+            _set(copy, "__dict__", original.__dict__ | changes)
+        except AttributeError:
+            return evolve(original, **changes)
         return copy
