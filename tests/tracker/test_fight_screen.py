@@ -108,8 +108,8 @@ def test_history_and_repeat(keys):
 
 
 def test_tab_again_offers_the_next_completion(keys):
-    keys.press("cp⇥⇥⏎")
-    assert keys["Aria"]["conditions"] == ["petrified"]
+    keys.press("cp⇥⏎cp⇥⇥⏎")
+    assert keys["Aria"]["conditions"] == ["prone", "paralyzed"]
 
 
 def test_a_digit_uses_the_selected_creatures_ability(keys):
