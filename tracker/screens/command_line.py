@@ -51,7 +51,7 @@ class CommandLine(Prompt):
 
     def paste(self, text: str) -> None:
         self.close()
-        if not takes_paste(self._fight, text):
+        if self.editor.text.strip() not in ("", "add", "import") or not takes_paste(self._fight, text):
             self.desk.open(self)
             super().paste(text)
 
