@@ -22,6 +22,7 @@ COMMANDS = {
     "report": ("report", "write the recap of a save, with totals"),
     "import": ("importing", "bring monsters and heroes from files into the library"),
     "forecast": ("forecast", "play a saved fight out many times, and give the party's chances"),
+    "settings": ("settings", "make, check or edit the settings file"),
     "recover": ("recover", "copy the sound steps of a damaged save into a new one"),
 }
 
