@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 from saves import recent
 from saves.folders import saves_folder
+from tracker.bestiary.actions import browse, import_into
 from tracker.keymap import Action
+from tracker.preferences import edit_settings
 from tracker.screens.help import HelpScreen
 from tracker.screens.pickers import ActionMenu, CombatantFinder
 from tracker.screens.prompt import Prompt
@@ -64,6 +66,9 @@ ACTIONS = (
     Action("forecast", ("f",), "Show or hide the party's chance to win.", _forecast, typed=True),
     Action("log", ("l",), "Browse and search the log, and amend a command from it.", _log, typed=True),
     Action("replay", ("v",), "Replay the save, or fork it from any moment.", _replay, typed=True),
+    Action("bestiary", ("b",), "Browse creatures and parties, and add them.", browse, typed=True),
+    Action("import", ("ctrl+o",), "Import a file. A stat block can simply be pasted.", import_into, typed=True),
+    Action("settings", (",",), "Edit your keys, theme and default options.", edit_settings, typed=True),
     Action("save-as", ("ctrl+s",), "Carry on in another file.", _save_as, typed=True),
     Action("help", ("?",), "Show keys and commands.", lambda fight, _: fight.desk.open(HelpScreen(fight)), typed=True),
     Action("quit", ("q", "ctrl+c"), "Leave. Every step is saved already.", lambda f, _: f.desk.quit(), typed=True),
