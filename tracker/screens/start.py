@@ -13,6 +13,7 @@ from saves.errors import DamagedSave
 from saves.folders import new_save_path
 from saves.loading import recover
 from saves.opensave import OpenSave
+from tracker.bestiary.actions import open_library
 from tracker.desk import Desk, Screen
 from tracker.drawing import Row, beside, blank, box, fit, inside, restyle, spread, window
 from tracker.panes import bars
@@ -45,12 +46,15 @@ class StartScreen(Screen):
             _Entry(str(number), save.path.stem, _describe(save), partial(self._resume, save.path))
             for number, save in enumerate(recent.recent_saves()[:9], 1)
         ]
+        library, importer = partial(open_library, desk), partial(open_library, desk, importing=True)
         self._others = [
             _Entry("n", "New fight", "", partial(self.choose_system, "New fight", self._name_fight)),
             _Entry("d", "Demo", "a fight that is ready to play", partial(self.choose_system, "Demo", self._demo)),
             _Entry("s", "Solo", "against foes that run themselves", partial(self.choose_system, "Solo", self._solo)),
             _Entry("v", "Replay", "a finished fight to watch", partial(self.choose_system, "Replay", self._replay)),
             _Entry("o", "Open", "a save from anywhere", self._ask_path),
+            _Entry("b", "Bestiary", "browse and edit your library", partial(self.choose_system, "Bestiary", library)),
+            _Entry("i", "Import", "your monsters and party", partial(self.choose_system, "Import", importer)),
             _Entry("q", "Quit", "", desk.quit),
         ]
         self._entries = [*self._recent, *self._others]
