@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import sqrt
 from random import Random
 from statistics import NormalDist, fmean, stdev
+from typing import Literal, NamedTuple
 
 from rules.core import roster, travel
 from rules.core.copying import changed
@@ -14,14 +15,24 @@ from rules.solo.simulation import Outcome, play_out
 
 # A few fights show most bands to be far out. The rest are played in stages, and dropped as soon as they stray.
 _GLANCE = 5
-_STAGES = (12, 30, 80)
+_MOST_GAP = 1.2
+_STAGES = (12, 30, 60, 120)
 _TOLERANCE = 0.06
 # After this many fights in all, the nearest band so far will do.
-_MOST_FIGHTS = 500
+_MOST_FIGHTS = 600
 _MOST_FOES_A_HERO = 4
-_LONGEST_FUN_ROUNDS = 12
+# A longer fight is a chore.
+_MOST_ROUNDS_ON_AVERAGE = 12
 
 Band = Sequence[AnyCombatant]
+Verdict = Literal["easy", "hard", "slow", "right"]
+
+
+class _Tried(NamedTuple):
+    # How far it may be from the chance that is wanted, at worst.
+    out_by: float
+    band: Band
+    won: float
 
 
 def random_foes(system: AnySystem, state: AnyEncounter, chance: float, seed: str) -> tuple[Band, float]:
@@ -36,8 +47,8 @@ class _Search:
         self._chance = chance
         self._seed = seed
         self._fights = 0
-        # How far out it may be, the band, and the share of fights won.
-        self._nearest: tuple[float, Band, float] | None = None
+        self._tried: list[_Tried] = []
+        self._verdicts: dict[tuple[str, ...], Verdict] = {}
 
     def run(self) -> tuple[Band, float]:
         most = _MOST_FOES_A_HERO * sum(one.side == PARTY for one in self._state.present())
@@ -51,9 +62,9 @@ class _Search:
                 verdict = self._judge(band := [*band[:-1], stranger])
             if verdict == "right" or self._fights >= _MOST_FIGHTS:
                 break
-        if self._nearest is None:
+        if not self._tried:
             raise NotUnderstood(f"{self._system.title} has no creature that makes a fight of it with this party")
-        return self._nearest[1:]
+        return min(self._tried, key=lambda each: each.out_by)[1:]
 
     def _kinds(self) -> Iterator[AnyCombatant]:
         """The bestiary, shuffled afresh a few times over. A stat block is read only when its turn comes."""
@@ -68,8 +79,13 @@ class _Search:
         foe = roster.with_keys(travel.offstage(self._system, self._state), roster.draft_of(creature), {}, fresh=True)
         return None if self._system.tactics.missing(foe) else changed(foe, auto=True)
 
-    def _judge(self, band: Band) -> str:
-        """Whether it is too "easy", too "hard", too "slow" or "right"."""
+    def _judge(self, band: Band) -> Verdict:
+        names = tuple(sorted(foe.name for foe in band))
+        if names not in self._verdicts:
+            self._verdicts[names] = self._try_out(band)
+        return self._verdicts[names]
+
+    def _try_out(self, band: Band) -> Verdict:
         stage = travel.offstage(self._system, self._state)
         roster.enlist(stage, band)
         outcomes: list[Outcome] = []
@@ -77,23 +93,17 @@ class _Search:
             while len(outcomes) < count:
                 self._fights += 1
                 outcomes.append(play_out(self._system, stage.state, f"{self._seed}:{self._fights}"))
-                if sum(each.round for each in outcomes) > _LONGEST_FUN_ROUNDS * (len(outcomes) + 1):
+                if sum(each.round for each in outcomes) > _MOST_ROUNDS_ON_AVERAGE * (len(outcomes) + 1):
                     return "slow"
             won = fmean(each.party_wins for each in outcomes)
-            doubt = sqrt(self._chance * (1 - self._chance) / count)
-            last = count == _STAGES[-1]
-            strays = abs(won - self._chance) > _TOLERANCE + (0 if last else doubt)
-            self._consider(band, won, abs(won - self._chance) + 2 * doubt if strays else 0 if last else 1)
+            out_by, doubt = abs(won - self._chance), sqrt(self._chance * (1 - self._chance) / count)
+            self._tried.append(_Tried(out_by + 2 * doubt, band, won))
             if count == _GLANCE:
-                if abs(gap := self._gap(outcomes)) > 1.2:
+                if abs(gap := self._gap(outcomes)) > _MOST_GAP:
                     return "easy" if gap > 0 else "hard"
-            elif strays:
+            elif out_by > _TOLERANCE + doubt * (count < _STAGES[-1]):
                 return "easy" if won > self._chance else "hard"
         return "right"
-
-    def _consider(self, band: Band, won: float, out_by: float) -> None:
-        if self._nearest is None or out_by < self._nearest[0]:
-            self._nearest = out_by, band, won
 
     def _gap(self, outcomes: Sequence[Outcome]) -> float:
         """How far the party's lead in health is from what the chance calls for, in standard deviations.

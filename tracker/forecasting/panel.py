@@ -124,11 +124,12 @@ def _tone(chance_of_the_worst: float) -> str:
 
 
 def _lines(state: AnyEncounter, tally: Tally) -> Sequence[Row]:
-    tone = _tone(1 - tally.chance)
+    tone, filled = _tone(1 - tally.chance), bar(tally.chance, _BAR_WIDTH).count("█")
     wins = [
         ("Party wins ", "plain"),
         (f"{chance_and_margin(tally):9} ", "strong"),
-        (bar(tally.chance, _BAR_WIDTH), tone),
+        ("━" * filled, tone),
+        ("─" * (_BAR_WIDTH - filled), "border"),
     ]
     ends = [(f"Ends in {likely_rounds(tally)}", "plain")]
     if tally.stalemates:

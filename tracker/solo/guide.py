@@ -17,7 +17,7 @@ from tracker.panes.aside import Aside
 from tracker.panes.board import Block
 
 _MOST_ATTACKS = 4
-_LABEL_WIDTH = 14
+_LABEL_WIDTH = 19
 _BETWEEN_WORK = 0.005
 # Long enough for the screen to be painted first.
 _BEFORE_A_WAIT = 0.05
@@ -92,9 +92,17 @@ class Guide(Aside):
         if self._listed and self._listed[0] is self._game.state and self._listed[1] == target.id:
             return
         self._listed = self._game.state, target.id
-        commands = {name: aimed_at(self._game, text, target) for name, text in self.openings().items()}
-        attacks = [(*name, text) for name, text in commands.items() if text][:_MOST_ATTACKS]
-        self._attacks = [(key, label, Preview(self._game, text)) for key, label, text in attacks]
+        # `attack` is usually one of the numbered attacks, and then shares its line.
+        by_roll: dict[str, tuple[str, str, Preview]] = {}
+        for (key, label), opening in self.openings().items():
+            if command := aimed_at(self._game, opening, target):
+                odds = Preview(self._game, command)
+                twin = by_roll.get(roll := " ".join(odds.lines))
+                if twin and twin[1] == "attack":
+                    by_roll[roll] = f"{twin[0]} {key}", label, odds
+                else:
+                    by_roll[roll + key * bool(twin)] = key, label, odds
+        self._attacks = list(by_roll.values())[:_MOST_ATTACKS]
 
     # Timed work.
 
@@ -134,6 +142,9 @@ class Guide(Aside):
         self._listed, self._attacks = None, []
         if self._due:
             return [Block("Solo", [[("Finding worthy foes…", "strong")]], urgent=True)]
+        if decider and decider.auto:
+            carry_on = [(f"{self._keymap.key_for('next')} ", "accent"), ("carry on", "plain")]
+            return [Block(f"{decider.name} pauses: you may react", [carry_on], urgent=True)]
         return [] if self.fighting else [self._result(state)]
 
     def _turn(self, target: AnyCombatant) -> list[Block]:
@@ -142,13 +153,16 @@ class Guide(Aside):
             return []
         key_for = self._keymap.key_for
         lines = [self._attack_line(*attack) for attack in self._attacks]
-        keys = [(key_for("next"), "end turn"), (key_for("auto"), "play it for me")]
+        keys = [
+            (key_for("next"), "end turn"),
+            *[("tab", "target")] * (len(self._foes()) > 1),
+            (key_for("auto"), "auto"),
+        ]
         lines.append([piece for key, does in keys for piece in ((f"{key} ", "accent"), (f"{does}  ", "plain"))])
-        others = " · tab" * (len(self._foes()) > 1)
-        return [Block(f"Target {target.tag} {shorten(target.name, 20)}{others}", lines, urgent=True)]
+        return [Block(f"Target · {shorten(target.name, 22)} ({target.tag})", lines, urgent=True)]
 
     def _attack_line(self, key: str, label: str, odds: Preview) -> Row:
-        row = [(f"{key} ", "accent"), *fit([(label, "plain")], _LABEL_WIDTH)]
+        row = fit([(f"{key} ", "accent"), (label, "plain")], _LABEL_WIDTH)
         if (reckoning := odds.reckoning) and reckoning.chance is not None:
             row.append((f"{percent(float(reckoning.chance)):>5}", "strong"))
             if toll := reckoning.toll:

@@ -1,12 +1,15 @@
 """The fight screen for one who plays the party: attacks take one key, and the foes play themselves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from rules.core.errors import Question
-from rules.core.timeline import Redo, Step, Undo
+from rules.core.timeline import Record, Step, Undo
+from rules.core.verbs import Verb
 from rules.core.views import Offer
 from rules.solo.aiming import aimed_at
 from rules.solo.bouts import DIFFICULTIES, OFF, SOLO, USUAL_DIFFICULTY
+from rules.solo.recap import recap
 from saves.opensave import OpenSave
 from tracker.desk import Desk
 from tracker.screens.fight import FightScreen
@@ -45,23 +48,42 @@ class SoloScreen(FightScreen):
         else:
             super().open_line(text)
 
+    def take(self, verb: Verb) -> None:
+        if verb.name in ("next", "auto") and self.game.state.round and not self._guide.fighting:
+            self.desk.say("This fight is over.", "dim", ("enter", "starts the next"))
+        else:
+            super().take(verb)
+
     def run(self, text: str, answers: Mapping[str, str] | None = None, asked: Question | None = None) -> None:
-        give = super().run
         if text.partition(" ")[0] == "solo" and not self._guide.fighting:
-            self._guide.announce_then(lambda: give(text))
-            return
-        records = self.game.timeline.records
-        before = len(records)
-        give(text, answers, asked)
-        if len(records) == before or not self._guide.waiting_on_foes:
-            return
-        # The player is never left in the middle of a foe's turn, going forwards or back.
-        if isinstance(records[-1], Step):
-            give("next")
-        elif isinstance(records[-1], Undo):
+            self._guide.announce_then(partial(self._give, text, answers, asked))
+        else:
+            self._give(text, answers, asked)
+
+    def _give(self, text: str, answers: Mapping[str, str] | None, asked: Question | None) -> None:
+        timeline = self.game.timeline
+        before = len(timeline.records)
+        super().run(text, answers, asked)
+        if len(timeline.records) > before and self._guide.waiting_on_foes:
+            self._leave_foes_turn(timeline.records[-1])
+        steps = (record for record in timeline.records[before:] if isinstance(record, Step))
+        events = (event for step in steps for event in step.events)
+        line, hurt = recap(self.game.state, events, self.game.system.harm_unit)
+        if line and not self.desk.notice:
+            self.desk.say(line, "warn" if hurt else "plain")
+
+    def _leave_foes_turn(self, latest: Record) -> None:
+        """A foe's turn waits for the player only where the autopilot itself stopped, to let them react."""
+        if isinstance(latest, Step):
+            if not any(event.cue for event in latest.events):
+                super().run("next")
+        elif isinstance(latest, Undo):
             self.run("undo")
-        elif isinstance(records[-1], Redo) and self.game.timeline.redoable:
+        elif self.game.timeline.redoable:
             self.run("redo")
+
+    def _hinted(self) -> Sequence[str]:
+        return ("attack", "menu", "undo", "forecast", "oracle", "log", "auto", "command", "replay", "quit")
 
     def _offers(self) -> list[Offer]:
         if self._guide.fighting or self._guide.searching:

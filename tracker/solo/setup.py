@@ -15,7 +15,7 @@ from saves.folders import new_save_path
 from saves.library.store import Library
 from saves.opensave import OpenSave
 from tracker.desk import Desk
-from tracker.drawing import Row, fit
+from tracker.drawing import Row, fit, text_of
 from tracker.screens.menu import Item, Menu
 from tracker.solo.screen import SoloScreen
 
@@ -47,9 +47,9 @@ def _summary(system: AnySystem, library: Library, commands: Sequence[str]) -> Ro
         return [(listed(one.name for one in party), "dim")]
     if missing := system.tactics.missing(hero):
         return [(f"has no {listed(missing)} yet", "warn")]
-    facts = (system.scribe().classify(hero.sheet)[1], system.health(hero).figures)
+    headline = "".join(map(text_of, system.sheet_lines(game.state, hero)[:1]))
     abilities = ", ".join(offer.label for offer in system.shortcuts(game.state, hero))
-    return [(" · ".join(filter(None, (*facts, abilities))), "dim")]
+    return [(" · ".join(filter(None, (headline, abilities))), "dim")]
 
 
 def choose_hero(desk: Desk, system_name: str) -> None:
