@@ -101,7 +101,7 @@ def plain_type(printed: str) -> str:
 
 
 def _with_prose(block: StatBlock, keys: Mapping[str, Any]) -> StatBlock:
-    entries = [Entry(*each, section) for section, key in SECTION_KEYS.items() for each in keys.get(key, ())]
+    entries = [Entry(name, text, section) for section, key in SECTION_KEYS.items() for name, text in keys.get(key, ())]
     if not entries:
         return block
     abilities = read_entries(entries, block.abilities)

@@ -29,7 +29,7 @@ def written(sheet: LondolonSheet) -> Written:
         "xp": None if block.xp == read_challenge(block.challenge)[1] else block.xp,
         "prof": None if block.proficiency == proficiency_for(block.challenge) else block.proficiency,
         **body_written(sheet),
-        "hit-dice": block.hit_dice and str(block.hit_dice),
+        "hit-dice": str(block.hit_dice or ""),
         "init-bonus": block.initiative,
         "movement": block.speeds if block.speeds != f"{sheet.speed} ft." else None,
         "saves": _trained(block.saves, sheet.trained_saves),

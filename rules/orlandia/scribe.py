@@ -16,16 +16,17 @@ class OrlandiaScribe(Scribe[Stats]):
     level_name = "HD"
 
     def classify(self, sheet: Stats) -> tuple[str, str]:
-        return str(sheet.rank) if sheet.rank_is_known else "", sheet.profession or sheet.size
+        return str(sheet.rank) if sheet.rank_is_known else "", sheet.type or sheet.profession
 
     def rested(self, sheet: Stats) -> Stats:
         return changed(sheet, status=UP, hp=sheet.max_hp, taken=0, subdual=0, times_readied=0)
 
     def written(self, sheet: Stats) -> Written:
         return {
+            "type": sheet.type,
             "class": sheet.profession,
             "level": sheet.level,
-            "hd": sheet.hit_dice and str(sheet.hit_dice),
+            "hd": str(sheet.hit_dice or ""),
             **body_written(sheet),
             "primes": ", ".join(sheet.primes),
             "bth": sheet.bth,

@@ -162,10 +162,10 @@ class Browser(Screen):
     def _preview_of(self, entry: Entry) -> Preview:
         if entry.sort in ("party", "encounter"):
             band = self._library.band(entry.name)
-            lines = band and band_lines(self._system, band)
+            lines = band_lines(self._system, band) if band else ()
         else:
             creature = self._creature(entry)
-            lines = creature and creature_lines(self._system, creature)
+            lines = creature_lines(self._system, creature) if creature else ()
         return Preview(entry.name, lines or [[(self._library.fault, "bad")]])
 
     def draw(self, width: int, height: int) -> Sequence[Row]:
