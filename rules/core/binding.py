@@ -72,7 +72,7 @@ class Binding:
                     text = " ".join(word.text for word in span)
                     if not any(word.quoted for word in span) and kind.joins(text, self._scope):
                         yield end, text
-        if position < limit:
+        if position < limit and (self._words[position].quoted or not kind.needs_quotes):
             yield position + 1, self._words[position].text
 
     def _near_flags(self, word: Word) -> str:

@@ -60,6 +60,8 @@ class Kind:
     is_command: bool = False
     # Or it stops short of faces that end the line.
     leaves_faces: bool = False
+    # Free text among flags: a bare word is more likely a slip than this.
+    needs_quotes: bool = False
     # Straight after the argument before it, `force` is a value of this kind and not the GM's override.
     names_force: bool = False
     # In place of `suggest` where the values run to thousands: the best few for what has been typed.
