@@ -19,6 +19,7 @@ from rules.londolon.statblock import Ability
 from rules.londolon.striking import strike
 
 _A_DAY_OF_IMMUNITY = re.compile(r"\bimmune to [^.]{1,100} 24 hours")
+_ANOTHER = re.compile(r"\b(?:touch(?:es)?|target|ally|allies|creature)\b")
 _ROUNDS_IN_A_DAY = 14_400
 
 
@@ -63,6 +64,10 @@ def can_use(state: State, one: Fighter, ability: Ability) -> bool:
     if _is_strike(sheet, ability):
         return not budget.strike_objection(state, one, ability.name)
     return ability.section == "trait" or not budget.objection(state, one, cost_of(ability), ability.cost)
+
+
+def heals_others(ability: Ability) -> bool:
+    return ability.healing is not None and _ANOTHER.search(ability.text) is not None
 
 
 def regeneration_due(one: Fighter) -> Ability | None:

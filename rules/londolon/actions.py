@@ -1,21 +1,17 @@
 """The standard actions that are neither an attack nor a spell."""
 
-from typing import Annotated
-
-from attrs import evolve, frozen
+from attrs import frozen
 
 from rules.core import effects
 from rules.core.effects import EffectImposed
 from rules.core.encounter import Effect, Expiry, Id
 from rules.core.events import PublicEvent, Voice
-from rules.core.kinds import TEXT, Number, Who, always
+from rules.core.kinds import Number, Who
 from rules.core.verbs import verb
 from rules.londolon import budget, d20
-from rules.londolon.arguments import Difficulty, Skill
+from rules.londolon.arguments import Difficulty, Quoted, Skill
 from rules.londolon.conditions import DISENGAGED, DODGING, HELPED, HIDING
 from rules.londolon.sheet import Fighter, LondolonPlay
-
-Words = Annotated[str, evolve(TEXT, joins=always)]
 
 _TOLD = {
     "dash": "dashes",
@@ -119,5 +115,5 @@ def search(
 
 
 @verb("use-object", "Use an object that needs an action, such as a potion or a lever.", cost="action")
-def use_object(play: LondolonPlay, what: Words = "") -> None:
+def use_object(play: LondolonPlay, what: Quoted = "") -> None:
     take(play, "use-object", detail=what)

@@ -9,7 +9,7 @@ from rules.core.body import ABILITIES, ABILITY
 from rules.core.completion import ranked
 from rules.core.dice import Dice, parse_dice
 from rules.core.errors import Ambiguous, NotUnderstood
-from rules.core.kinds import Kind, Scope, always, one_of, read_name, whole
+from rules.core.kinds import TEXT, Kind, Scope, always, one_of, read_name, whole
 from rules.core.text import did_you_mean, either, fold, shorten
 from rules.londolon.d20 import SKILLS
 from rules.londolon.sheet import Fighter
@@ -83,6 +83,8 @@ def find_ability(one: Fighter, text: str, among: Sequence[Ability], noun: str = 
     return next(each for each in among if each.name == name)
 
 
+Words = Annotated[str, evolve(TEXT, joins=always)]
+Quoted = Annotated[str, evolve(TEXT, needs_quotes=True)]
 DamageType = Annotated[str, DAMAGE_TYPE]
 Points = Annotated[Dice, Kind("DICE", read_points, joins=always)]
 Difficulty = Annotated[int, whole(0, 999)]

@@ -1,9 +1,12 @@
 """The budget pane, and the marks beside a name in the order."""
 
+from collections.abc import Sequence
+
 from rules.core.text import either, plural
 from rules.core.verbs import Verb
 from rules.core.views import Line, Span, bar, pips
-from rules.londolon import abilities, budget, conditions, movement, routines
+from rules.londolon import abilities, budget, conditions, movement, routines, slots, spellbook
+from rules.londolon.abilityview import glued
 from rules.londolon.attacking import can_multiattack, default_attack
 from rules.londolon.fields import budget_left
 from rules.londolon.sheet import Fighter, State
@@ -41,7 +44,10 @@ def budget_lines(state: State, one: Fighter) -> list[Line]:
     left, full = budget_left(state, one), budget.full_movement(one)
     moving: list[Span] = [("Move ", "plain"), (f"0 ({conditions.immobility(one) or 'no speed'})  ", "bad")]
     if full:
-        moving[1:] = [(bar(left["movement"] / full, 6), "good"), (f" {left['movement']}/{full}  ", "plain")]
+        moving[1:] = [
+            (bar(left["movement"] / full, 6).replace("█", "━").replace("░", "─"), "good"),
+            (f" {left['movement']}/{full}  ", "plain"),
+        ]
     if most := one.sheet.block.legendary_actions:
         moving += _gauge("Legendary", left["legendary"], most)
     lines: list[Line] = [
@@ -51,8 +57,6 @@ def budget_lines(state: State, one: Fighter) -> list[Line]:
     if left["attacks"]:
         rest = either(routines.still_to_come(one.sheet))
         lines.append([(f"{plural(left['attacks'], 'attack')} left", "accent"), (f": {rest}" if rest else "", "plain")])
-    elif left["bonus"] and (granted := budget.granted_bonus_actions(one.sheet)):
-        lines.append([("Bonus: ", "dim"), (", ".join(dict.fromkeys(granted)), "plain")])
     return lines
 
 
@@ -86,7 +90,7 @@ def can_afford(state: State, one: Fighter, action: Verb) -> bool:
         case "release":
             return sheet.readied is not None and has("reaction")
         case "revise":
-            return bool(state.scene.blows)
+            return any(blow.target == one.id for blow in state.scene.blows)
         case "legendary" | "lair":
             return any(
                 each.section == action.name and abilities.can_use(state, one, each) for each in sheet.block.abilities
@@ -94,3 +98,23 @@ def can_afford(state: State, one: Fighter, action: Verb) -> bool:
         case "check":
             return not sheet.finished
     return may_act
+
+
+def by_cost(state: State, one: Fighter, actions: Sequence[Verb]) -> dict[str, list[str]]:
+    """Beside the verbs, the abilities and spells that the bonus action and the reaction would buy."""
+    sheet, lists = one.sheet, {cost: list[str]() for cost in ("action", "bonus", "reaction", "movement", "free")}
+    usable = [each for each in sheet.block.abilities if not each.bonus_actions and abilities.can_use(state, one, each)]
+    spells = [spellbook.find(name) for name in spellbook.listed_spells(sheet)]
+    spells = [each for each in spells if slots.can_cast(state, one, each)]
+    carries_on = {"attack", "multiattack", "use"} if routines.attacks_left(sheet) else set()
+    for action in actions:
+        if action.name == "use" and not any(each.section == "action" and not each.attack for each in usable):
+            continue
+        if action.cost != "action" or not sheet.spent.action or action.name in carries_on:
+            lists.setdefault(action.cost, []).append(action.name)
+    if not budget.objection(state, one, "bonus"):
+        lists["bonus"] += dict.fromkeys(budget.granted_bonus_actions(sheet))
+    for cost in ("bonus", "reaction"):
+        lists[cost] += [glued(each.name) for each in usable if each.section == cost]
+        lists[cost] += [glued(each.name) for each in spells if each.cost == cost]
+    return {cost: names for cost, names in lists.items() if names}

@@ -22,7 +22,7 @@ from rules.londolon.sheet import Fighter, LondolonPlay
 from rules.londolon.spell import Spell
 from rules.londolon.spellwork import Casting
 
-_SHORTEST_ABBREVIATION = 3
+_SHORTEST_ABBREVIATION = 4
 
 
 @frozen
@@ -56,14 +56,16 @@ def _spell_names(scope: Scope) -> list[str]:
 
 
 def _read_spell(text: str, scope: Scope) -> str:
-    """The start of one of the caster's own spells will do for its name."""
+    """The start of a name will do, for one of the caster's own spells or for only one of the SRD's."""
     name = read_name(text, scope)
-    if fold(name) in _spell_names(scope) or len(name) < _SHORTEST_ABBREVIATION:
+    if fold(name) in _spell_names(scope):
         return name
     starting = [own for own in _own_spells(scope) if own.startswith(fold(name))]
     if len(starting) > 1:
         raise NotUnderstood(f'"{name}" could be {listed(starting, "or")}')
-    return starting[0] if starting else name
+    if not starting and len(name) >= _SHORTEST_ABBREVIATION:
+        starting = [each for each in spellbook.every_spell() if each.startswith(fold(name))]
+    return starting[0] if len(starting) == 1 else name
 
 
 SpellName = Annotated[str, Kind("NAME", _read_spell, _spell_names, lambda text, s: fold(text) in _spell_names(s))]

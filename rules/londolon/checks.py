@@ -1,17 +1,15 @@
 """The Core Action Mechanic: the GM's rulings first, and only then a roll."""
 
-from typing import Annotated
-
-from attrs import evolve, frozen
+from attrs import frozen
 
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Voice
-from rules.core.kinds import TEXT, Number
+from rules.core.kinds import Number
 from rules.core.text import listed
 from rules.core.verbs import verb
 from rules.londolon import budget, clock, d20, harm
-from rules.londolon.arguments import AbilityOrSkill, Difficulty, Skill
+from rules.londolon.arguments import AbilityOrSkill, Difficulty, Quoted, Skill, Words
 from rules.londolon.sheet import Fighter, LondolonPlay
 
 _RULINGS = {
@@ -72,21 +70,12 @@ def _resolve(play: LondolonPlay, throw: d20.Throw, dc: int | None, ruling: str, 
         d20.roll_check(play, who, throw, dc)
 
 
-def _read_intent(text: str, scope: object) -> str:
-    if not text.strip() or text.strip().lstrip("+-").isdecimal():
-        raise NotUnderstood(f'"{text}" does not belong here: a modifier is mod=N, and a called roll is total=N')
-    return text.strip()
-
-
-Intent = Annotated[str, evolve(TEXT, read=_read_intent)]
-
-
 @verb("check", "Roll an ability or skill against a DC, unless you rule on it first.", cost="free", key="w")
 def check(
     play: LondolonPlay,
     ability: AbilityOrSkill,
     dc: Difficulty | None = None,
-    intent: Intent = "",
+    intent: Quoted = "",
     *,
     skill: Skill = "",
     prof: bool = False,
@@ -116,7 +105,7 @@ def check(
 @verb("improvise", "Try anything that takes six seconds and one ability check.", cost="action")
 def improvise(
     play: LondolonPlay,
-    what: Intent,
+    what: Words,
     ability: AbilityOrSkill,
     dc: Difficulty | None = None,
     *,

@@ -15,6 +15,11 @@ def is_lair_time(state: State) -> bool:
     return (state[state.active].initiative or 0) < LAIR_COUNT or next(to_come, None) is None
 
 
+def has_just_passed_lair_count(state: State) -> bool:
+    earlier = (one for one in state.lineup() if one.id in state.acted and one.id != state.active)
+    return all(one.sheet.finished or (one.initiative or 0) >= LAIR_COUNT for one in earlier)
+
+
 def legendary_due(state: State, one: Fighter) -> list[Ability]:
     """One is offered for each other creature's turn."""
     if not one.sheet.block.legendary_actions or budget.turn_chore(state) in one.sheet.spent.chores:

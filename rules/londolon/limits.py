@@ -77,10 +77,14 @@ def uses_left(sheet: LondolonSheet, ability: Ability) -> int | None:
     return max(0, counted.limit.uses - sheet.used.get(counted.name, 0)) if counted.limit else None
 
 
+def innate_name(spell: str) -> str:
+    return capwords(spell)
+
+
 def innate_spells(sheet: LondolonSheet) -> dict[str, int]:
     """Uses a day, by the name that each spell is counted under."""
     casting = sheet.block.spellcasting
-    return {capwords(name): uses for name, uses in casting.per_day.items()} if casting else {}
+    return {innate_name(name): uses for name, uses in casting.per_day.items()} if casting else {}
 
 
 def all_uses_left(sheet: LondolonSheet) -> dict[str, int]:

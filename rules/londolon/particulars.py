@@ -21,6 +21,7 @@ _ROLLED_LATER = (
     *("Dispel Evil and Good", "Divine Favor", "Dream", "Fire Shield", "Hallow", "Light", "Magic Circle"),
     *("Magic Jar", "Prismatic Spray", "Reverse Gravity", "Storm of Vengeance"),
 )
+_ENSNARES = {**_causes("restrained"), "escapable": True}
 _CHARMS = (
     *("Animal Friendship", "Charm Person", "Dominate Beast"),
     *("Dominate Monster", "Dominate Person", "Geas"),
@@ -36,7 +37,7 @@ PARTICULARS: dict[str, dict[str, Any]] = {
     "Acid Arrow": {"note": "A hit deals half as many dice again after the target's next turn; a miss, half damage"},
     "Aid": {"gives": "vigour"},
     "Arcane Sword": {"again": "bonus"},
-    "Black Tentacles": {**_causes("restrained"), "again": "free"},
+    "Black Tentacles": {**_ENSNARES, "again": "free"},
     "Blindness/Deafness": _causes("blinded", repeat=True),
     "Call Lightning": {"save": "dex", "half": True, "again": "action"},
     "Chain Lightning": {"area": True},
@@ -45,7 +46,7 @@ PARTICULARS: dict[str, dict[str, Any]] = {
     "Contagion": {"save": ""},
     "Disintegrate": {**_rising(6, 10, 6, more=3, rest="+40"), "area": False},
     "Eldritch Blast": {"rays": 1},
-    "Entangle": _causes("restrained"),
+    "Entangle": _ENSNARES,
     "Faithful Hound": {"again": "free"},
     "False Life": {"gives": "temporary"},
     "Fear": _causes("frightened"),
@@ -86,6 +87,6 @@ PARTICULARS: dict[str, dict[str, Any]] = {
     "Vampiric Touch": {"again": "action", "note": "The caster heals half of the damage dealt"},
     "Vicious Mockery": {"inflicts": (Inflicted("mocked", until="target-end"),)},
     "Wall of Fire": {**_rising(4, 5, 8), "again": "free"},
-    "Web": {"save": "dex", **_causes("restrained"), "again": "free"},
+    "Web": {"save": "dex", **_ENSNARES, "again": "free"},
     "Weird": {**_causes("frightened", repeat=True), "note": "A later failure deals 4d10 psychic damage"},
 }

@@ -6,8 +6,7 @@ from rules.core.errors import NotUnderstood
 from rules.core.kinds import Name, Number, Several, one_of
 from rules.core.verbs import verb
 from rules.londolon import afflictions, budget, casting, harm, limits, order, slots
-from rules.londolon.actions import Words
-from rules.londolon.arguments import DamageType, Difficulty, Points, find_ability
+from rules.londolon.arguments import DamageType, Difficulty, Points, Words, find_ability
 from rules.londolon.attacking import pick_attack
 from rules.londolon.d20 import Circumstances
 from rules.londolon.manner import Manner

@@ -96,7 +96,7 @@ def _on_own_turn(state: State, one: Fighter) -> Iterator[Offer]:
 
 
 def _on_others_turns(state: State, one: Fighter) -> Iterator[Offer]:
-    if interludes.lair_due(state, one):
+    if interludes.lair_due(state, one) and interludes.has_just_passed_lair_count(state):
         yield _offer(state, one, f"lair action (initiative {interludes.LAIR_COUNT})", "lair ", ready=False)
     if (plan := one.sheet.readied) and state.active != one.id and not budget.objection(state, one, "reaction"):
         yield _offer(state, one, f"release, when {plan.trigger}", "release ", ready=False)

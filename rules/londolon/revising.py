@@ -54,12 +54,16 @@ def is_as_left(state: State, who: Id) -> bool:
     return last.outcome is not None and last.outcome.after == state[who].sheet.vitals
 
 
+def is_open(state: State, blow: Blow) -> bool:
+    return is_fresh(state, blow) and is_as_left(state, blow.target)
+
+
 def would_miss(state: State, who: Id, armour: int) -> bool:
     """Whether this much more AC would have turned the last hit aside."""
     blow = last_blow(state, "miss", who)
     if blow is None or blow.margin is None:
         return False
-    return blow.margin < armour and is_fresh(state, blow) and is_as_left(state, who)
+    return blow.margin < armour and is_open(state, blow)
 
 
 def _take_back(play: LondolonPlay, how: How, blow: Blow) -> list[Blow]:

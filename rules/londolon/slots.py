@@ -1,7 +1,5 @@
 """What a spell costs: a part of the turn, and a slot or a daily use."""
 
-from string import capwords
-
 from rules.core.events import Remarked
 from rules.core.text import fold
 from rules.londolon import budget, clock, limits, spellbook
@@ -31,9 +29,9 @@ def _counter(sheet: LondolonSheet, spell: Spell, slot: int) -> tuple[str, int] |
     if name in casting.at_will and slot <= (spell.level or 0):
         return None
     if name in casting.per_day:
-        has_one = sheet.used.get(capwords(name), 0) < casting.per_day[name]
+        has_one = sheet.used.get(limits.innate_name(name), 0) < casting.per_day[name]
         if has_one or name not in casting.prepared:
-            return capwords(name), casting.per_day[name]
+            return limits.innate_name(name), casting.per_day[name]
     if not slot or not casting.slots:
         return None
     return limits.slot_name(slot), casting.slots[slot - 1] if slot <= len(casting.slots) else 0
@@ -71,6 +69,17 @@ def turn_objection(state: State, one: Fighter, slot: int, cost: Cost) -> str:
     if (earlier == "bonus" and cost == "action" and slot) or (earlier == "levelled" and cost == "bonus"):
         return "With a spell cast as a bonus action, the turn's only other spell can be a cantrip"
     return ""
+
+
+def is_spent(one: Fighter, spell: Spell) -> bool:
+    """Whether no slot or daily use is left that could cast it."""
+    return all(shortage(one, spell, slot) for slot in (range(spell.level, 10) if spell.level else (0,)))
+
+
+def can_cast(state: State, one: Fighter, spell: Spell) -> bool:
+    if spell.seconds or is_spent(one, spell) or budget.objection(state, one, spell.cost):
+        return False
+    return not turn_objection(state, one, spell.level or 0, spell.cost)
 
 
 def pay(play: LondolonPlay, spell: Spell, slot: int, cost: Cost, *, ritual: bool = False) -> None:

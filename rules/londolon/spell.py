@@ -5,6 +5,7 @@ from typing import Literal
 
 from attrs import field, frozen
 
+from rules.core.copying import changed
 from rules.core.dice import Dice, parse_dice
 from rules.londolon.sheet import LondolonSheet
 from rules.londolon.statblock import Ability, Attack, Damage, Inflicted, Save, Spellcasting
@@ -42,7 +43,7 @@ def caster_level(sheet: LondolonSheet) -> int | None:
     return casting_of(sheet).level or (max(1, int(challenge)) if challenge.isdecimal() else 1 if challenge else None)
 
 
-@frozen(kw_only=True, eq=False)
+@frozen(slots=False, kw_only=True, eq=False)
 class Spell:
     name: str
     # None for a spell that is not in the SRD, of which nothing but the name is known.
@@ -71,6 +72,8 @@ class Spell:
     # Rays or darts at the lowest level. Each higher slot, or step of a cantrip, adds one.
     rays: int = 0
     inflicts: tuple[Inflicted, ...] = ()
+    # An action and a check against the spell's DC break free of it.
+    escapable: bool = False
     # What it costs to use again while it lasts.
     again: Literal["action", "bonus", "free"] | None = None
     # What is left to the GM.
@@ -109,5 +112,6 @@ class Spell:
             return Ability(name=self.name, attack=attack)
         if self.save:
             dc = (spell_dc(sheet) or 0) if dc is None else dc
-            return Ability(name=self.name, save=Save(self.save, dc, damage, self.half, self.inflicts))
+            inflicts = tuple(changed(each, escape_dc=dc) for each in self.inflicts) if self.escapable else self.inflicts
+            return Ability(name=self.name, save=Save(self.save, dc, damage, self.half, inflicts))
         return Ability(name=self.name, healing=self.amount(sheet, slot) if self.gives == "healing" else None)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from string import capwords
 from typing import Any
 
 from attrs import evolve
@@ -63,7 +64,7 @@ def every_spell() -> Mapping[str, Spell]:
 
 def find(name: str) -> Spell:
     """The SRD's spell of this name, or else one with nothing but the name."""
-    return every_spell().get(fold(name)) or Spell(name=name)
+    return every_spell().get(fold(name)) or Spell(name=capwords(name) if name.islower() else name)
 
 
 def listed_spells(sheet: LondolonSheet) -> list[str]:

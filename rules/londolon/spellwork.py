@@ -7,7 +7,7 @@ from attrs import frozen
 
 from rules.core import effects
 from rules.core.copying import changed
-from rules.core.dice import Dice
+from rules.core.dice import Dice, Pool
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
@@ -38,7 +38,7 @@ class SpellDcLearned(Event):
         return f"{voice.name(self.who)} has spell save DC {self.dc}"
 
 
-@frozen(kw_only=True)
+@frozen(slots=False, kw_only=True)
 class Casting:
     """One spell on its way to its targets."""
 
@@ -90,6 +90,10 @@ def _shoot(play: LondolonPlay, cast: Casting, one: Fighter) -> None:
             striking.strike(play, one.id, ability, target, manner)
 
 
+def _times(dice: Dice, count: int) -> Dice:
+    return Dice(tuple(Pool(pool.count * count, pool.sides) for pool in dice.pools), dice.flat * count)
+
+
 def _hurt(play: LondolonPlay, cast: Casting, one: Fighter) -> None:
     """Damage with no roll to hit or to save."""
     parts, called = cast.spell.damage(one.sheet, cast.slot), cast.manner.damage
@@ -98,7 +102,7 @@ def _hurt(play: LondolonPlay, cast: Casting, one: Fighter) -> None:
         if cast.spell.rays and play[target].has("shield"):
             play.emit(Remarked(f"{play[target].name}'s Shield stops {cast.spell.name}"))
         elif hitpoints.living(play, [target]):
-            thrown = [Damage(Dice(part.dice.pools * darts, part.dice.flat * darts), part.type) for part in parts]
+            thrown = [Damage(_times(part.dice, darts), part.type) for part in parts]
             if called is not None:
                 thrown = [Damage(called, cast.manner.damage_type or (parts[0].type if parts else ""))]
             hurts = harm.roll_damage(play, one.id, thrown, average=average)

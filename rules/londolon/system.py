@@ -12,6 +12,7 @@ from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
 from rules.londolon import (
     abilities,
+    abilityview,
     actions,
     afflictions,
     attacking,
@@ -56,6 +57,7 @@ class Londolon(System[LondolonSheet, Scene]):
         *(abilities, budget, d20, limits, harm, spellwork, vitals, manner),
     )
     keys = KEYS
+    hinted = ("attack", "damage", "heal", "condition", "save", "cast", "multiattack", "check")
     riders = budget.RIDERS
     tactics = LondolonTactics()
     # Prone is by far the commonest, so it completes first.
@@ -148,8 +150,11 @@ class Londolon(System[LondolonSheet, Scene]):
     def can_afford(self, state: State, combatant: Fighter, action: Verb) -> bool:
         return budgetview.can_afford(state, combatant, action)
 
+    def by_cost(self, state: State, combatant: Fighter, actions: Sequence[Verb]) -> dict[str, list[str]]:
+        return budgetview.by_cost(state, combatant, actions)
+
     def shortcuts(self, state: State, combatant: Fighter) -> Sequence[Offer]:
-        return statview.shortcuts(state, combatant)
+        return abilityview.shortcuts(state, combatant)
 
     def offers(self, state: State) -> Sequence[Offer]:
         return reminders.offers(state)

@@ -21,13 +21,14 @@ def parries(state: State, one: Fighter, ability: Ability) -> bool:
 
 
 def fortitude_dc(state: State, one: Fighter) -> int | None:
-    """The Con save that leaves a zombie at 1 hit point, if the blow that felled it allows one."""
+    """The Con save that leaves a zombie at 1 hit point, if the blow that felled it leaves a chance."""
     blow = next((each for each in reversed(state.scene.blows) if each.target == one.id), None)
     if not (one.sheet.finished and one.sheet.ability(UNDEAD_FORTITUDE) and blow and blow.outcome):
         return None
     if blow.impact.critical or any(hurt.type == "radiant" for hurt in blow.impact.hurts):
         return None
-    return 5 + blow.outcome.dealt
+    dc = 5 + blow.outcome.dealt
+    return dc if dc <= 20 + d20.save_throw(one, "con", "", d20.PLAIN).bonus else None
 
 
 def _cling_on(play: LondolonPlay, one: Fighter, dc: int) -> None:
