@@ -19,10 +19,10 @@ def read_script(name: str) -> tuple[str, list[str]]:
     return title, [line for line in lines if line and not line.startswith("#")]
 
 
-def open_demo(system: str) -> OpenSave:
+def open_demo(system: str, seed: int | None = None) -> OpenSave:
     """A new save, in the user's folder, that holds the system's demo."""
     title, commands = read_script(system)
-    save = OpenSave(new_save_path(title), system)
+    save = OpenSave(new_save_path(title), system, seed)
     try:
         for command in commands:
             save.run(command)
