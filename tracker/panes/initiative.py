@@ -11,6 +11,8 @@ from rules.core.views import Health, bar
 from tracker.drawing import Piece, Row, box, fit, restyle, width_of, window, wrap_all
 from tracker.selection import listing
 
+# No fight lasts longer, so a higher count of rounds says nothing.
+_MOST_COUNTED = 99
 _NOBODY: Sequence[Row] = (
     [(" Nobody is here yet.", "dim")],
     [],
@@ -95,6 +97,8 @@ def _marks(system: AnySystem, state: AnyEncounter, one: AnyCombatant) -> list[Pi
     groups: list[Row] = [system.marks(state, one)]
     if not one.sheet.finished:
         rounds = {effect.name: rounds_left(state, effect) for effect in one.effects if effect.listed}
-        groups += [[(f"{name} {left}" if left else name, "warn")] for name, left in rounds.items()]
+        groups += [
+            [(f"{name} {left}" if left and left <= _MOST_COUNTED else name, "warn")] for name, left in rounds.items()
+        ]
     groups += [[(f"waits: {one.waiting}", "dim")]] if one.waiting else [[("hidden", "dim")]] if one.hidden else []
     return [piece for group in groups if group for piece in (*group, (" ", "plain"))][:-1]

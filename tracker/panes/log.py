@@ -16,7 +16,7 @@ def step_rows(number: int, lines: Sequence[LogLine], width: int, gutter: int, *,
         else:
             rows += wrap([(line.text, line.tone)], width - gutter - 1)
     labels = [f"{number:>{gutter}} ", *[" " * (gutter + 1)] * len(rows)]
-    return [[(label, "accent" if latest else "border"), *row] for label, row in zip(labels, rows, strict=False)]
+    return [[(label, "accent" if latest else "dim"), *row] for label, row in zip(labels, rows, strict=False)]
 
 
 def draw(chronicle: Log, last: int, width: int, height: int, foot: str = "") -> list[Row]:
