@@ -134,7 +134,7 @@ class Reckoning:
     def _find_toll(self) -> Iterator[int]:
         best = self._try(highest, whole=True)
         yield best.effort
-        if best.passed_turn or not (self.test or self._harm(best)):
+        if best.passed_turn or not (self.test or self._harms(best)):
             return
         # A d20 mostly comes to one of two things. This only spares the trouble of a count that cannot finish.
         ways = prod(2 if _is_d20(call.dice) else count_falls(call.dice) for call in best.calls)
@@ -143,8 +143,8 @@ class Reckoning:
             endings = yield from self._every_way(set(), _MOST_FOR_HARM, whole=True)
         exact = endings is not None
         endings = endings or (yield from self._sample(best.effort))
-        if harm := self._mean(endings, self._harm):
-            self.toll = Toll(harm, self._mean(endings, self._fells), exact)
+        if any(self._harms(trial) for _, trial in endings):
+            self.toll = Toll(self._mean(endings, self._harm), self._mean(endings, self._fells), exact)
 
     def _sample(self, effort: int) -> Generator[int, None, Endings]:
         """Each die shows its faces in their true shares, in a shuffled order, which is far closer than throwing it."""

@@ -16,7 +16,7 @@ from tracker.keymap import Keymap
 from tracker.panes.aside import Aside
 from tracker.panes.board import Block
 
-_MOST_ATTACKS = 4
+_MOST_ATTACKS = 6
 _LABEL_WIDTH = 19
 _BETWEEN_WORK = 0.005
 # Long enough for the screen to be painted first.
@@ -28,6 +28,7 @@ class Guide(Aside):
         self._game = game
         self._keymap = keymap
         self._marked: Id | None = None
+        self._ticks = 0
         self._due: Callable[[], None] | None = None
         # The moment and target that the attacks were listed for, and each one's key, label and odds.
         self._listed: tuple[AnyEncounter, Id] | None = None
@@ -79,6 +80,11 @@ class Guide(Aside):
         numbered = {(each.key, each.label): each.command for each in own if not each.ready}
         return {(self._keymap.key_for("attack"), "attack"): "attack "} | numbered
 
+    def aimed(self, opening: str) -> str:
+        """The attack that a half-typed command makes on the target, and on others if it has an area. Or nothing."""
+        target = self.target
+        return aimed_at(self._game, opening, sorted(self._foes(), key=lambda foe: foe is not target)) if target else ""
+
     def refusal(self, opening: str) -> str:
         """The rule that stops this attack on the target, if any does."""
         try:
@@ -95,7 +101,7 @@ class Guide(Aside):
         # `attack` is usually one of the numbered attacks, and then shares its line.
         by_roll: dict[str, tuple[str, str, Preview]] = {}
         for (key, label), opening in self.openings().items():
-            if command := aimed_at(self._game, opening, target):
+            if command := self.aimed(opening):
                 odds = Preview(self._game, command)
                 twin = by_roll.get(roll := " ".join(odds.lines))
                 if twin and twin[1] == "attack":
@@ -128,9 +134,13 @@ class Guide(Aside):
         if self._due:
             self.catch_up()
             return True
-        odds = next(odds for *_, odds in self._attacks if odds.busy)
+        # Each attack takes a turn, so that a long count does not hold up the short ones.
+        busy = [odds for *_, odds in self._attacks if odds.busy]
+        self._ticks += 1
+        odds = busy[self._ticks % len(busy)]
+        before = odds.lines
         odds.work()
-        return not odds.busy
+        return odds.lines != before
 
     # Drawing.
 
@@ -163,11 +173,14 @@ class Guide(Aside):
 
     def _attack_line(self, key: str, label: str, odds: Preview) -> Row:
         row = fit([(f"{key} ", "accent"), (label, "plain")], _LABEL_WIDTH)
-        if (reckoning := odds.reckoning) and reckoning.chance is not None:
-            row.append((f"{percent(float(reckoning.chance)):>5}", "strong"))
-            if toll := reckoning.toll:
-                row.append((f"{toll.harm:5.1f} {self._game.system.harm_unit}", "dim"))
-        return row
+        if (reckoning := odds.reckoning) is None:
+            return row
+        lands = ""
+        if reckoning.test and reckoning.chance is not None:
+            is_a_save = reckoning.test.who != self._game.state.active
+            lands = percent(float(1 - reckoning.chance if is_a_save else reckoning.chance))
+        harm = f"{reckoning.toll.harm:5.1f} {self._game.system.harm_unit}" if reckoning.toll else ""
+        return [*row, (f"{lands:>5}", "strong"), (harm, "dim")]
 
     def _result(self, state: AnyEncounter) -> Block:
         if not state.round:

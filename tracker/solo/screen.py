@@ -7,7 +7,6 @@ from rules.core.errors import Question
 from rules.core.timeline import Record, Step, Undo
 from rules.core.verbs import Verb
 from rules.core.views import Offer
-from rules.solo.aiming import aimed_at
 from rules.solo.bouts import DIFFICULTIES, OFF, SOLO, USUAL_DIFFICULTY
 from rules.solo.recap import recap
 from saves.opensave import OpenSave
@@ -40,10 +39,9 @@ class SoloScreen(FightScreen):
 
     def open_line(self, text: str) -> None:
         """A key that would ask only for a target uses the one that is marked."""
-        target = self._guide.target
-        if target and text.endswith(" ") and (command := aimed_at(self.game, text, target)):
+        if text.endswith(" ") and (command := self._guide.aimed(text)):
             self.run(command)
-        elif target and text in self._guide.openings().values() and (refusal := self._guide.refusal(text)):
+        elif text in self._guide.openings().values() and (refusal := self._guide.refusal(text)):
             self.desk.say(refusal, "warn", (self.keymap.key_for("next"), "ends your turn"))
         else:
             super().open_line(text)

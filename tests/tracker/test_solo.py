@@ -1,0 +1,158 @@
+import pytest
+
+from rules.core import events
+from rules.registry import SYSTEMS
+from saves.opensave import OpenSave
+from tests.keyboard import Keyboard
+from tracker.screens.start import StartScreen
+from tracker.solo.screen import SoloScreen, screen_for
+
+ARIA = 'pc Aria hp=400 ac=10 init=20 attack="Axe +30 5 slashing" attack="Dart +0 1d4 piercing"'
+GOBLINS = "add 2 goblin init=1 auto=on\noption solo=fair\nstart"
+
+
+@pytest.fixture(autouse=True)
+def same_dice(monkeypatch):
+    monkeypatch.setattr("secrets.randbits", lambda _: 1)
+
+
+@pytest.fixture
+def quick_foes(monkeypatch):
+    """Any foes will do."""
+    monkeypatch.setattr("rules.solo.encounters._STAGES", (6,))
+    monkeypatch.setattr("rules.solo.encounters._MOST_FIGHTS", 30)
+
+
+def at_fight(path, script, system="londolon"):
+    save = OpenSave(path / "solo.json", system, seed=1)
+    for line in script.splitlines():
+        save.run(line)
+    keys = Keyboard(lambda desk: screen_for(desk, save), size=(80, 24))
+    settle(keys)
+    return keys
+
+
+def settle(keys):
+    while keys.text and keys.desk.interval:
+        keys.desk.tick()
+
+
+def attackers(keys):
+    tests = (event for step in keys.game.timeline.steps for event in step.events if isinstance(event, events.Tested))
+    return [keys.game.state[test.who] for test in tests if test.attack]
+
+
+@pytest.mark.parametrize(("place", "system"), list(enumerate(SYSTEMS)))
+def test_a_first_attack_takes_at_most_ten_keys_from_launch(place, system, quick_foes):
+    keys = Keyboard(StartScreen, size=(80, 24))
+    pressed = keys.press("s" + "↓" * place + "⏎⏎⏎")
+    assert "Finding worthy foes" in keys.text
+    settle(keys)
+    while "Target" not in keys.text and pressed < 10:
+        # A foe struck first, and the hit is the player's to answer.
+        pressed += keys.press("⏎")
+    pressed += keys.press("a")
+    assert pressed <= 10
+    assert keys.game.system.name == system
+    assert any(one.hero for one in attackers(keys))
+
+
+def test_a_key_that_comes_before_the_foes_is_not_lost(quick_foes):
+    keys = Keyboard(StartScreen)
+    keys.press("s⏎⏎⏎a")
+    assert keys.last_command.startswith("attack")
+
+
+def test_the_library_s_heroes_are_offered_and_one_who_lacks_numbers_is_named(tmp_path, quick_foes):
+    with OpenSave(tmp_path / "mine.json") as save:
+        for line in (ARIA, "pc Zed hp=9", "keep Aria", "keep Zed"):
+            save.run(line)
+    keys = Keyboard(StartScreen)
+    keys.press("s⏎")
+    assert "has no ac and attack yet" in keys.text
+    keys.press("zed⏎⏎")
+    settle(keys)
+    assert "Zed has no ac and attack" in keys.notice
+    keys.press(':set Zed ac=12 attack="Club +4 1d6"⏎⏎')
+    settle(keys)
+    assert keys.state["round"]
+
+
+def test_attacks_are_listed_with_their_odds_and_take_one_key(tmp_path):
+    keys = at_fight(tmp_path, f"{ARIA}\n{GOBLINS}")
+    assert "Target · Goblin 1 (B)" in keys.text
+    assert "a 1 Axe 95% 4.8 damage" in " ".join(keys.text.split())
+    keys.press("⇥2")
+    assert keys.last_command == "A: attack with=Dart C"
+    keys.press("a")
+    assert "action" in keys.notice
+    assert keys.desk.screens == [keys.first]
+
+
+def test_a_capital_marks_a_target_and_digits_stay_the_hero_s(tmp_path):
+    keys = at_fight(tmp_path, f"{ARIA}\n{GOBLINS}")
+    keys.press("C1")
+    assert keys.last_command == "A: attack with=Axe C"
+
+
+def test_an_area_catches_several_and_a_cure_is_never_aimed_at_a_foe(tmp_path):
+    caster = (
+        'pc Aria hp=40 ac=10 init=20 wis=18 caster=wis level=5 slots=4,3,2 spells="cure wounds,fireball,sacred flame"'
+    )
+    keys = at_fight(tmp_path, f"{caster}\n{GOBLINS}")
+    digit = {offer.label: offer.key for offer in keys.game.system.shortcuts(keys.game.state, keys.game.state[1])}
+    keys.press(digit["Cure Wounds"])
+    assert keys.last_command == "start"
+    keys.press("⎋" + digit["Sacred Flame"])
+    assert keys.last_command.endswith(" B")
+    keys.press("u" + digit["Fireball"])
+    assert keys.last_command.endswith(" B,C")
+
+
+def test_the_foes_act_between_turns_and_one_line_says_how(tmp_path):
+    keys = at_fight(tmp_path, f"{ARIA}\n{GOBLINS}")
+    keys.press("n")
+    assert (keys.state["round"], keys.state["active"]) == (2, "Aria")
+    assert "Goblin 1 " in keys.notice
+    dealt = [int(deed.split()[-2]) for deed in keys.notice.split(" · ") if "deals" in deed]
+    assert sum(dealt) == 400 - keys["Aria"]["hp"]
+
+
+def test_the_foes_carry_on_after_the_player_s_answer_and_undo_goes_back_to_it(tmp_path):
+    script = (
+        'pc Maja physical=9 mental=9\nadd Brute skill="Fight +19" attack=fight auto=on\noption solo=fair\nstart Maja'
+    )
+    keys = at_fight(tmp_path, script, "hippogryph")
+    while not keys.state["pending"]:
+        keys.press("n")
+    asked = keys.state
+    for _ in range(10):
+        if keys.state["pending"]:
+            keys.press("⏎")
+    assert keys.state["active"] == "Maja" or "Defeat" in keys.text
+    keys.press("u")
+    assert keys.state["pending"]
+    assert keys.state["round"] >= asked["round"]
+
+
+@pytest.mark.parametrize(("blow", "ending"), [("foes", "Victory"), ("Aria", "Defeat")])
+def test_the_end_is_plain_and_the_next_fight_is_one_key(tmp_path, quick_foes, blow, ending):
+    keys = at_fight(tmp_path, f"{ARIA}\n{GOBLINS}")
+    keys.press(f":damage {blow} 400⏎")
+    assert ending in keys.text
+    keys.press("n")
+    assert keys.notice == "This fight is over."
+    keys.press(">")
+    settle(keys)
+    assert (keys.game.state.fight, keys.state["options"]["solo"]) == (2, "hard")
+    assert "Target" in keys.text
+
+
+def test_only_a_solo_save_opens_in_solo_mode(tmp_path):
+    assert not isinstance(at_fight(tmp_path, ARIA).first, SoloScreen)
+
+
+def test_the_oracle_has_a_key(tmp_path):
+    keys = at_fight(tmp_path, f"{ARIA}\n{GOBLINS}")
+    keys.press("oDo they flee?⏎")
+    assert "Oracle: Do they flee?" in keys.text
