@@ -49,7 +49,7 @@ class LogBrowser(Screen):
     def _entry(self, index: int) -> list[LogLine]:
         frame = self.reel.frames[index]
         turn = f"  (turn {frame.part} of {frame.parts})" if frame.parts > 1 else ""
-        return [LogLine(f"{frame.step.command}{turn}", "dim"), *self.reel.lines(index)]
+        return [LogLine(f"{frame.step.command}{turn}", "strong"), *self.reel.lines(index)]
 
     def _places(self, start: Place, by: int) -> Iterator[Place]:
         """Every line after `start`, or before it, nearest first."""
@@ -87,18 +87,23 @@ class LogBrowser(Screen):
 
     # Searching.
 
-    def search(self) -> None:
-        self.desk.open(_Search(self))
+    def search(self, *, choosing: bool = False) -> None:
+        """With `choosing`, Enter on a match chooses it at once, and Escape closes the browser too."""
+        self.desk.open(_Search(self, choosing=choosing))
 
-    def find(self, start: Place, by: int) -> None:
+    def find(self, start: Place, by: int) -> bool:
         """Move to the nearest line that way that holds what is sought, carrying on from the other end."""
-        other_end = (0, -1) if by > 0 else (len(self.reel) - 1, len(self.reel.lines(len(self.reel) - 1)) + 1)
+        other_end = (0, -1) if by > 0 else self.past_end()
         holds = self._pattern().search
         for index, line in chain(self._places(start, by), self._places(other_end, by)):
             if holds(self.reel.lines(index)[line - 1].text if line else self.reel.frames[index].step.command):
                 self.place = index, line
-                return
+                return True
         self.desk.say(f'The log has no "{shorten(self.sought)}"', "bad")
+        return False
+
+    def past_end(self) -> Place:
+        return len(self.reel) - 1, len(self.reel.lines(len(self.reel) - 1)) + 1
 
     def _pattern(self) -> re.Pattern[str]:
         return re.compile(f"({re.escape(self.sought)})".replace("’", "'").replace("'", "['’]"), re.IGNORECASE)
@@ -142,31 +147,36 @@ class LogBrowser(Screen):
 class _Search(Prompt):
     """Moves the browser's cursor as the words are typed."""
 
-    def __init__(self, browser: LogBrowser) -> None:
-        super().__init__(browser.desk, "Search:", lambda _: None, "↑↓ other matches  ⏎ stops here")
-        self._browser, self._origin = browser, browser.place
+    def __init__(self, browser: LogBrowser, *, choosing: bool) -> None:
+        hint = f"↑↓ other matches  ⏎ {'jumps there' if choosing else 'stops there'}"
+        super().__init__(browser.desk, "Search:", self._settle, hint)
+        self._browser, self._origin, self._choosing = browser, browser.place, choosing
+        self._found = False
         browser.sought = ""
 
     def press(self, key: str) -> None:
         browser = self._browser
-        if key in ("up", "down") and browser.sought:
-            browser.find(browser.place, 1 if key == "down" else -1)
-        elif key in ("escape", "ctrl+c"):
+        if key in ("escape", "ctrl+c"):
             browser.place, browser.sought = self._origin, ""
-        super().press(key)
-        if self in self.desk.screens:
+            (browser if self._choosing else self).close()
+        elif key in ("up", "down") and browser.sought:
+            browser.find(browser.place, 1 if key == "down" else -1)
+        else:
+            super().press(key)
             self._follow()
 
     def paste(self, text: str) -> None:
         super().paste(text)
         self._follow()
 
+    def _settle(self, _: str) -> None:
+        if self._choosing and self._found:
+            self._browser.choose()
+
     def _follow(self) -> None:
         browser = self._browser
         if browser.sought != self.editor.text:
             browser.place, browser.sought = self._origin, self.editor.text
-            if browser.sought:
-                # From the last step, the latest match is the nearest.
-                last = len(browser.reel) - 1
-                at_end = self._origin[0] == last
-                browser.find((last, len(browser.reel.lines(last)) + 1) if at_end else self._origin, -1 if at_end else 1)
+            # From the last step, the nearest match is the latest.
+            start, by = (browser.past_end(), -1) if self._origin[0] == len(browser.reel) - 1 else (self._origin, 1)
+            self._found = bool(browser.sought) and browser.find(start, by)

@@ -126,7 +126,7 @@ class ReplayScreen(Screen):
         browser = LogBrowser(self.desk, self.reel, self.index, self.go_to, "jump")
         self.desk.open(browser)
         if searching:
-            browser.search()
+            browser.search(choosing=True)
 
     def _fork(self) -> None:
         path = fork(self._system, self.reel.steps_until(self.index), self._title, self._folder)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from attrs import define, field, frozen
 
 from rules.core.amending import Amended
-from rules.core.encounter import PARTY, Id
+from rules.core.encounter import FOES, PARTY, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Tested
 from rules.core.game import Game
@@ -60,10 +60,10 @@ class Chapter:
         if not self.fight.rounds:
             return "No fight has started."
         rounds = plural(len(self.fight.rounds), "round")
-        fallen = listed(dict.fromkeys(fall.name for fall in self.fight.falls))
-        return f"{rounds}{' so far' * (self.fight.ended is None)}. " + (
-            f"Fell: {fallen}." if fallen else "Nobody fell."
-        )
+        heroes = [each.name for each in self.totals if each.falls and each.side == PARTY]
+        foes = sum(bool(each.falls) for each in self.totals if each.side == FOES)
+        fallen = listed([*heroes, *[plural(foes, "foe")] * bool(foes)]) or "Nobody"
+        return f"{rounds}{' so far' * (self.fight.ended is None)}. {fallen} fell."
 
 
 @frozen

@@ -38,7 +38,8 @@ class WatchScreen(Screen):
 
     def draw(self, width: int, height: int) -> Sequence[Row]:
         view = self._view
-        moment = [(view.moment, "accent"), (f"  {view.clock}", "dim")]
+        turn = view.up and f"{view.up}'s turn"
+        moment = [(view.moment, "accent"), *((f" · {fact}", "plain") for fact in (turn, view.clock) if fact)]
         status = ("Waiting: the save cannot be read just now", "bad") if self._follower.lost else ("q quits", "dim")
         top = [title_bar(moment, [status], width), *_banner(view, width, height)]
         room = height - len(top)
