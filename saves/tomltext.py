@@ -38,7 +38,7 @@ def parse(text: str) -> dict[str, Any]:
 def line_of(text: str, *path: str) -> int:
     """The line that sets a key. `tomllib` keeps no positions, so it is the last to mention it while it is unset."""
     lines = text.split("\n")
-    mentions = [at for at, line in enumerate(lines) if path[-1] in line][:_MOST_MENTIONS]
+    mentions = [at for at, line in enumerate(lines) if path[-1] in line and not line.startswith("#")][:_MOST_MENTIONS]
     return 1 + next((at for at in reversed(mentions) if _lacks("\n".join(lines[:at]), path)), 0)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from rules.core import roster, travel
-from rules.core.body import ABILITIES
+from rules.core.body import ABILITIES, HitPoints
 from rules.core.copying import changed
 from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
@@ -44,6 +44,7 @@ class Form:
         """A creature made from a blank sheet. Raises `NotUnderstood`."""
         blank = Creature(read_name(clean(name), self._scope), self.system.blank_sheet(hero=hero), hero)
         values = {key: self._read(key, each) for key, each in texts.items()}
+        _check_hit_points(values)
         play = travel.offstage(self.system, self._scope.state)
         common = {key.name: values[key.name] for key in self.system.keys if key.name in values}
         sheet = roster.with_keys(play, roster.draft_of(blank), common, fresh=True).sheet
@@ -73,6 +74,13 @@ class Form:
                 raise NotUnderstood(f"{signed} is too large for a modifier: write a score with no sign")
             text = str(score)
         return kind.read(text, self._scope)
+
+
+def _check_hit_points(values: Mapping[str, Any]) -> None:
+    """At the table a lower maximum simply cuts the hit points. In a file, one of the two must be a slip."""
+    points, most = values.get("hp"), values.get("max-hp")
+    if isinstance(points, HitPoints) and most and ((points.current or 0) > most or points.maximum not in (None, most)):
+        raise BadValue("hp", f"it does not agree with the maximum of {most}")
 
 
 def merged(original: Any, before: Any, after: Any) -> Any:

@@ -1,5 +1,6 @@
 """Londolon's sheets in the library. Files give abilities as prose, which the stat-block reader reads."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -21,6 +22,7 @@ from rules.londolon.writing import SECTION_KEYS, written
 
 _USUAL_LEGENDARY_ACTIONS = 3
 _AS_GIVEN = {"type": "type", "xp": "xp", "hit-dice": "hit_dice", "senses": "senses", "languages": "languages"}
+_RATING = re.compile(r"[⅛¼½]|\d{1,2}(?:/\d|\.\d{1,3})?")
 _NO_CASTING = Spellcasting()
 
 
@@ -28,7 +30,7 @@ def _read_challenge(text: str, scope: Scope) -> tuple[str, int]:
     words = fold(text).removeprefix("cr").strip().replace("0,", "0.", text.startswith("0,"))
     rating, xp = read_challenge(words)
     figure = words.partition("(")[0].strip()
-    if xp is None or read_challenge(rating)[1] is None or figure.strip("0123456789./⅛¼½"):
+    if xp is None or read_challenge(rating)[1] is None or not _RATING.fullmatch(figure):
         raise NotUnderstood(f'"{shorten(text)}" is not a challenge rating, such as 1/4 or 3')
     return rating, xp
 

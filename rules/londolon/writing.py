@@ -63,7 +63,8 @@ def _casting(block: StatBlock) -> Written:
 
     def keys(casting: Spellcasting) -> Written:
         numbers = {"level": casting.level, "spell-dc": casting.dc, "spell-attack": casting.attack_bonus}
-        return {"caster": casting.ability, **numbers, "slots": ", ".join(map(str, casting.slots))}
+        lists = {"slots": ", ".join(map(str, casting.slots)), "spells": ", ".join(casting.prepared)}
+        return {"caster": casting.ability, **numbers, **lists}
 
     said = keys(read_spellcasting(block.abilities) or Spellcasting())
     return {key: value for key, value in keys(block.spellcasting or Spellcasting()).items() if value != said[key]}

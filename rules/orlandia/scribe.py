@@ -6,6 +6,7 @@ from typing import Any
 from rules.core.copying import changed
 from rules.core.errors import NotUnderstood
 from rules.core.scribe import Scribe, Written, body_summary, body_written
+from rules.orlandia.building import average_hit_points
 from rules.orlandia.sheet import UP, Stats
 from rules.orlandia.weapons import TRAITS, Attack
 
@@ -40,7 +41,7 @@ class OrlandiaScribe(Scribe[Stats]):
 
     def with_keys(self, sheet: Stats, keys: Mapping[str, Any]) -> Stats:
         if sheet.max_hp is None and sheet.hit_dice:
-            average = max(1, int(sheet.hit_dice.mean))
+            average = average_hit_points(sheet.hit_dice)
             return changed(sheet, hp=average, max_hp=average)
         return sheet
 

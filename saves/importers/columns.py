@@ -35,6 +35,7 @@ _OTHER_WORDS = {
     "resist": "resistances, resistance, damage resistances",
     "immune": "immunities, damage immunities",
     "vulnerable": "vulnerabilities, damage vulnerabilities",
+    "element": "aspect, aspects",
     "attack": "weapon, weapons",
     "temp-hp": "temporary hp, temporary hit points",
     **{name[:3]: name for name in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")},

@@ -1,7 +1,6 @@
 """A CSV file as a heading and rows, whatever parts its cells and whatever stands above its heading."""
 
 import csv
-import io
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -30,19 +29,27 @@ class Heading:
 
 def rows_of(text: str, delimiter: str, first_line: int = 1) -> Iterator[GridRow | Skipped]:
     """The rows that hold anything."""
-    lines = islice(io.StringIO(text), first_line - 1, None)
-    reader = csv.reader((line.rstrip(" \n") + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
-    while True:
-        line = first_line + reader.line_num
+    lines, at = [f"{line.rstrip(' ')}\n" for line in text.split("\n")], first_line - 1
+    while at < len(lines):
         try:
-            cells = next(reader, None)
+            cells, spanned = _row_at(lines, at, delimiter, strict=False)
+            if spanned > 1:
+                # A cell may hold line breaks, but a quote that was left open must not swallow the rows after it.
+                _row_at(lines, at, delimiter, strict=True)
         except csv.Error:
-            yield Skipped(f"line {line}", "a cell is too long, as when a quote is never closed")
+            yield Skipped(f"line {at + 1}", "a quote is never closed, or a cell is too long")
+            at += 1
             continue
-        if cells is None:
-            return
         if any(map(str.strip, cells)):
-            yield GridRow(line, cells)
+            yield GridRow(at + 1, cells)
+        at += spanned
+
+
+def _row_at(lines: list[str], at: int, delimiter: str, *, strict: bool) -> tuple[list[str], int]:
+    """The cells, and how many lines they take."""
+    following = (lines[index] for index in range(at, len(lines)))
+    reader = csv.reader(following, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    return next(reader), reader.line_num
 
 
 def find_heading(text: str, understands: Callable[[str], object]) -> Heading | None:

@@ -16,7 +16,10 @@ from saves.importers.imported import Found, Group, Skipped, Source, place
 from saves.tomltext import BrokenToml, assignment, line_of, parse
 
 VERSION = 1
-_TABLES = {"hero": True, "heroes": True, "pc": True, "creature": False, "creatures": False, "monster": False}
+# Whether each kind of table holds a hero.
+_TABLES = {"hero": True, "heroes": True, "pc": True} | dict.fromkeys(
+    ("creature", "creatures", "monster", "monsters"), False
+)
 _HEADER = re.compile(rf"^[ \t]*\[\[?[ \t]*({'|'.join(_TABLES)})[ \t]*\]\]?[ \t]*(?:#.*)?$", re.M | re.I)
 _FIRST_SETTING = re.compile(r"^[ \t]*name[ \t]*=", re.M | re.I)
 _NAME = re.compile(r"""^[ \t]*name[ \t]*=[ \t]*["'](.*)["']""", re.M | re.I)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import PurePath
 
-from rules.core.body import ABILITIES
+from rules.core.body import ABILITIES, SIZES
 from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
 from rules.core.forms import Form
@@ -25,6 +25,7 @@ from saves.importers.noted import Noted
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _HEROES = ("party", "hero", "heroes", "pc", "player", "yes", "y", "true", "1", "x")
 _FOES = ("foes", "foe", "enemy", "enemies", "monster", "monsters", "npc", "no", "n", "false", "0")
+_SIDES_AS_TYPES = ("pc", "hero", "player", "npc", "monster", "enemy", "foe")
 _NOT_A_CREATURE = re.compile(r"#.*|\W+|(?:grand |sub|party )?(?:totals?|average|sum)\b:?|.*:|(?:\S+ ){6}.*", re.I)
 _FIGURES = ("N", "CR", "DICE")
 _MOST_INITIATIVE_BONUS = 10
@@ -153,11 +154,8 @@ class _Sheet:
         return creature
 
     def _check_shape(self, cells: list[str], name: str) -> None:
-        width = max(at for at, heading in enumerate(self._heading.cells, 1) if heading.strip())
-        if any(cells[max(width, len(self._keys)) :]):
+        if any(cells[len(self._keys) :]):
             raise NotUnderstood("it has more cells than there are headings: put quotes around text with a comma")
-        if "\n" in name.strip() and re.search(r"[,;\t|]", name):
-            raise NotUnderstood("a quote is never closed, so the lines after it were not read")
         if not name:
             raise NotUnderstood("it has no name")
 
@@ -166,6 +164,8 @@ class _Sheet:
         for at, (key, cell) in enumerate(zip(self._keys, cells, strict=False)):
             if key and key != NAME and not columns.is_blank(cell):
                 texts[key] += self._values(at, key, cell)
+        if fold(texts.get("type", [""])[0]) in _SIDES_AS_TYPES:
+            texts.setdefault(SIDE, texts.pop("type"))
         own = {key: texts.pop(key)[0] for key in (SIDE, HERO, COUNT, GROUP) if key in texts}
         side = fold(own.get(SIDE) or own.get(HERO) or "")
         if side not in ("", *_HEROES, *_FOES):
@@ -187,6 +187,8 @@ class _Sheet:
             # A comma parts two values only after a rating, as in "Fight +2, Shoot +1".
             between = r"\n" if known.kind.verbatim else r"[;\n]|(?<=\d), ?(?=[A-Z])"
             return [part for part in re.split(between, cell) if part.strip()]
+        if key == "size":
+            return [next((size for size in SIZES if size[0] == fold(cell)), cell)]
         if known.kind.label not in _FIGURES:
             return [cell]
         figure = columns.figure(key, cell)

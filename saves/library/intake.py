@@ -1,13 +1,15 @@
 """Importing: read everything first, then store it in one change, so that a failure leaves the library as it was."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import evolve, frozen
 
 from rules.core.encounter import Creature
-from rules.core.roster import draft_of
+from rules.core.roster import MOST_COMBATANTS, draft_of
 from rules.core.shelf import Band, Shelf
 from rules.core.system import AnySystem
 from rules.core.text import fold, listed, plural
@@ -20,9 +22,10 @@ from saves.library.store import Library, Tally
 
 # Told how many records have been read so far, in all the files.
 Progress = Callable[[int], None]
+Named = TypeVar("Named", Creature, Group)
 
 
-@frozen
+@frozen(slots=False)
 class Haul:
     """What some files or a paste held for one system. Nothing is in the library until `store`."""
 
@@ -30,31 +33,39 @@ class Haul:
     # Each source's name, and what it held.
     sources: tuple[tuple[str, Imported], ...]
 
-    @property
-    def creatures(self) -> list[Creature]:
+    @cached_property
+    def as_read(self) -> list[Creature]:
         return [creature for _, found in self.sources for creature in found.creatures]
 
-    @property
-    def bands(self) -> list[Band]:
-        return [_band(group) for _, found in self.sources for group in found.groups]
+    @cached_property
+    def creatures(self) -> list[Creature]:
+        """As they are kept. Different creatures with one name are numbered, so that none is lost."""
+        return _numbered(self.as_read)
 
-    @property
+    @cached_property
+    def _groups(self) -> list[Group]:
+        return [group for _, found in self.sources for group in found.groups]
+
+    @cached_property
+    def bands(self) -> list[Band]:
+        return [_band(group) for group in _numbered(self._groups) if len(group.members) <= MOST_COMBATANTS]
+
+    @cached_property
     def skipped(self) -> list[Skipped]:
         return [remark for remark in self._remarks() if not isinstance(remark, Noted)]
 
-    @property
+    @cached_property
     def notes(self) -> list[Skipped]:
-        return [*(remark for remark in self._remarks() if isinstance(remark, Noted)), *self._namesakes()]
+        notes = [remark for remark in self._remarks() if isinstance(remark, Noted)]
+        if numbered := [kept.name for kept, read in zip(self.creatures, self.as_read, strict=True) if kept is not read]:
+            notes.append(Noted(listed(dict.fromkeys(numbered)), "numbered, as another in this import has the name"))
+        crowds = (group for group in self._groups if len(group.members) > MOST_COMBATANTS)
+        return [*notes, *(Noted(each.name, f"over {MOST_COMBATANTS:,} cannot be kept as a group") for each in crowds)]
 
     def _remarks(self) -> Iterator[Skipped]:
         for source, found in self.sources:
             for remark in found.skipped:
                 yield evolve(remark, where=f"{source}, {remark.where}") if len(self.sources) > 1 else remark
-
-    def _namesakes(self) -> list[Skipped]:
-        first: dict[str, Creature] = {}
-        shared = {each.name: 1 for each in self.creatures if first.setdefault(fold(each.name), each) != each}
-        return [Noted(listed(shared), "of different creatures with one name, the last is kept")] if shared else []
 
     def store(self, *, dry_run: bool = False) -> Tally:
         library = Library(self.system)
@@ -73,7 +84,10 @@ class Haul:
         bands = {True: "parties", False: "encounters"}
         return {
             "system": self.system.name,
-            "creatures": [{"name": one.name, "hero": one.hero, **scribe.summary(one.sheet)} for one in self.creatures],
+            "creatures": [
+                {"name": read.name, "kept_as": kept.name, "hero": read.hero, **scribe.summary(read.sheet)}
+                for read, kept in zip(self.as_read, self.creatures, strict=True)
+            ],
             **{
                 key: [_band_reply(band) for band in self.bands if band.is_party == party]
                 for party, key in bands.items()
@@ -84,6 +98,18 @@ class Haul:
             "replaced": tally.replaced,
             "unchanged": tally.unchanged,
         }
+
+
+def _numbered(items: Sequence[Named]) -> list[Named]:
+    """The second of a name becomes "Lich (2)", unless it is the same as the first."""
+    numbers: dict[str, dict[str, int]] = defaultdict(dict)
+    names = Counter(fold(item.name) for item in items)
+    kept = []
+    for item in items:
+        seen = numbers[fold(item.name)]
+        number = seen.setdefault(repr(item), len(seen) + 1) if names[fold(item.name)] > 1 else 1
+        kept.append(item if number == 1 else evolve(item, name=f"{item.name} ({number})"))
+    return kept
 
 
 def _band(group: Group) -> Band:

@@ -8,7 +8,8 @@ from typing import Any
 
 from attrs import define
 
-from rules.core.encounter import Creature
+from rules.core.copying import changed
+from rules.core.encounter import AnyCombatant, Creature
 from rules.core.shelf import Band, Listing, Shelf
 from rules.core.system import AnySystem
 from rules.core.text import fold
@@ -89,19 +90,28 @@ class Library(Shelf):
 
     # Writing. Each call is all or nothing, and raises `LibraryError`.
 
-    def store(self, creatures: Iterable[Creature] = (), bands: Iterable[Band] = (), *, instead_of: str = "") -> Tally:
-        """Each replaces any of the same name. `instead_of` names a creature to delete in the same change."""
+    def store(self, creatures: Iterable[Creature] = (), bands: Iterable[Band] = ()) -> Tally:
+        """Each replaces any of the same name."""
         rows, codec = self._creature_rows(creatures), codec_for(self.system)
         band_rows = [(fold(each.name), each.name, each.is_party, _encode(codec.write(each))) for each in bands]
         self._listed, tally = None, Tally()
         with transaction(self.path) as database:
-            database.execute("DELETE FROM creatures WHERE key = ?", [fold(instead_of)])
             for key, row in rows.items():
                 old = database.execute("SELECT data FROM creatures WHERE key = ?", [key]).fetchone()
                 if tally.count(old and old[0], row[-1]):
                     database.execute("REPLACE INTO creatures VALUES (?, ?, ?, ?, ?, ?)", (key, *row))
             database.executemany("REPLACE INTO bands VALUES (?, ?, ?, ?)", band_rows)
         return tally
+
+    def revise(self, old: Creature, new: Creature) -> None:
+        """Store an edited creature. Parties and encounters that hold it as it was get the new sheet too."""
+
+        def revised(one: AnyCombatant) -> AnyCombatant:
+            return changed(one, sheet=new.sheet) if (one.name, one.sheet) == (new.name, old.sheet) else one
+
+        bands = filter(None, map(self.band, (*self.parties(), *self.encounters())))
+        pairs = ((band, Band(band.name, tuple(map(revised, band.members)))) for band in bands)
+        self.store([new], [after for before, after in pairs if after != before])
 
     def rehearse(self, creatures: Iterable[Creature]) -> Tally:
         """What `store` would come to."""
@@ -115,7 +125,9 @@ class Library(Shelf):
         return {fold(each.name): (*scribe.listing(each), _encode(codec.write(each))) for each in creatures}
 
     def delete(self, name: str) -> None:
-        self.store(instead_of=name)
+        self._listed = None
+        with transaction(self.path) as database:
+            database.execute("DELETE FROM creatures WHERE key = ?", [fold(name)])
 
     def delete_band(self, name: str) -> None:
         with transaction(self.path) as database:

@@ -171,3 +171,10 @@ def test_every_size_draws(keyboard, size):
     keyboard.desk.paste(PASTE)
     keyboard.press("↓k")
     assert "Mire Imp" in keyboard.text
+
+
+def test_editing_a_hero_changes_the_party_that_came_with_her(keyboard, editor):
+    keyboard.desk.paste("Name,HP,Party\nDara,20,Wardens\nFinn,9,Wardens\n")
+    editor("hp = 20", "hp = 27")
+    keyboard.press("kbdara<ctrl+e><ctrl+u>wardens⏎")
+    assert (keyboard["Dara"]["hp"], keyboard["Finn"]["hp"]) == (27, 9)

@@ -85,3 +85,10 @@ def test_a_long_import_shows_progress_apart_from_its_reply(affray, monkeypatch):
     monkeypatch.setattr(importing, "_IN_LOG", 0)
     _, out, err = affray("imp.toml", "--json")
     assert err.splitlines() == ["Read 1…", "Read 2…", "Storing 1…"] and json.loads(out)
+
+
+def test_different_creatures_with_one_name_are_all_kept(affray, tmp_path):
+    (tmp_path / "imps.csv").write_text("Name,CR,HP\nImp,1,10\nImp,1,20\nImp,1,10\n")
+    assert "2 new, 1 repeated" in affray("imps.csv")[1]
+    assert "2 there already" in affray("imps.csv")[1]
+    assert held() == ["Imp", "Imp (2)"]

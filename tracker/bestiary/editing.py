@@ -38,7 +38,7 @@ class CreatureEditor:
             creature = from_text(self._system, text, original)
             if fold(creature.name) != fold(known_as) and (namesake := self._library.creature(creature.name)):
                 raise NotUnderstood(f"the library has another {namesake.name}: choose a new name")
-            self._library.store([creature])
+            self._library.revise(original, creature)
         except Refusal as refusal:
             drafts[label] = text
             self._desk.say(f"Not kept: {refusal}", "bad", (key, "reopens your text"))

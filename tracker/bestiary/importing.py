@@ -63,9 +63,7 @@ def _as_path(typed: str) -> Path:
 
 class _PathPrompt(Prompt):
     def __init__(self, desk: Desk, system: AnySystem, fight: "FightScreen | None", done: Done | None) -> None:
-        super().__init__(
-            desk, "Import:", self._import, "A file or folder, or paste a stat block. ⏎ alone opens your editor."
-        )
+        super().__init__(desk, "Import:", self._import, "A path (tab completes), a paste, or ⏎ alone for your editor.")
         self._system, self._fight, self._done = system, fight, done
         self._offered: list[str] = []
 

@@ -53,7 +53,7 @@ def _report(haul: Haul) -> Iterator[str]:
         yield f"{source} ({found.format}): {plural(len(found.creatures), 'creature')}{names}"
     for band in haul.bands:
         kind = "party" if band.is_party else "encounter"
-        yield f"{kind.capitalize()} of {len(band.members)}, which this brings into a fight: {kind} {quote(band.name)}"
+        yield f"{kind.capitalize()} of {len(band.members)}. To bring it into a fight: {kind} {quote(band.name)}"
     yield from (f"Note on {each.where}: {each.why}" for each in haul.notes)
     yield from (f"Skipped {each.where}: {each.why}" for each in haul.skipped)
 

@@ -80,7 +80,7 @@ def test_it_is_recognised_by_its_content(read):
         ("Cael,20,#REF!,10,", 'ac: "#REF!"'),
         ("Cael,20,12,+14,", "too large for a modifier"),
         ("Cael, the Grey,20,12,10,Staff +2 1d6", "more cells than there are headings"),
-        ('"Cael,20,12,10,\nDara,9,9,9,', "a quote is never closed"),
+        ('"Cael,20,12,10,', "a quote is never closed"),
         (",20,12,10,", "it has no name"),
     ],
 )
@@ -134,3 +134,14 @@ def test_hippogryph_has_lists_of_skills_and_elements(read):
     wren = sheets(read(text, "hippogryph"))["Wren"]
     assert (wren.attributes, wren.skills) == ({"dex": 2}, {"Fight": 1, "Provoke": 2})
     assert [each.name for each in wren.elements] == ["Quick, and knows it", "Owes money"]
+
+
+def test_numbers_that_cannot_be_right_are_refused(read):
+    haul = read("Name,Type,Size,HP,Max HP,CR\nAria,PC,M,30,28,\nImp,fiend,T,9,,1/16\nThug,Monster,M,9,,\n")
+    assert [each.why.partition(":")[0] for each in haul.skipped] == ["hp", "cr"]
+    assert [(each.name, each.hero) for each in haul.creatures] == [("Thug", False)]
+
+
+def test_a_quote_left_open_does_not_swallow_the_next_rows(read):
+    haul = read('Name,HP,Notes\nAria,20,"shy\nBron,31,\nCael,9,"two\nlines"\n')
+    assert ([each.where for each in haul.skipped], list(sheets(haul))) == (["line 2"], ["Bron", "Cael"])

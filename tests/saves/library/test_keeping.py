@@ -38,7 +38,8 @@ def test_the_library_comes_before_the_bestiary_and_never_changes_an_old_fight(pl
 def test_party_from_copies_heroes_as_they_stand(play):
     play(
         "one",
-        'pc Aria hp=28 slots=2; pc Bron hp=9; add ogre; set Aria uses="level 1 slot:1"; start; damage A 4; condition A poisoned',
+        'pc Aria hp=28 slots=2; pc Bron hp=9; add ogre; set Aria uses="level 1 slot:1"'
+        "; start; damage A 4; condition A poisoned",
     )
     party = play("two", "pc Bron hp=31; party from one")
     assert list(party) == ["Bron", "Aria"]

@@ -1,0 +1,10 @@
+BEGIN TRANSACTION;
+CREATE TABLE bands (key TEXT PRIMARY KEY, name TEXT, party INTEGER, data TEXT);
+INSERT INTO "bands" VALUES('wardens','Wardens',1,'{"name":"Wardens","members":[{"id":1,"tag":"","name":"Aria","kind":"Aria","side":"party","sheet":{"attributes":{"dex":2},"skills":{"Shoot":2},"attacks":[{"traits":["dex","Shoot"]}],"elements":[{"name":"Owes money","lasting":true},{"name":"Winded","lasting":true,"severity":"mild"}],"takes_complications":true,"hero_points":3},"hero":true}]}');
+INSERT INTO "bands" VALUES('mire','Mire',0,'{"name":"Mire","members":[{"id":1,"tag":"","name":"Mire Imp","kind":"Mire Imp","side":"foes","sheet":{"attributes":{"cha":1},"attacks":[{"traits":["cha"],"mental":true}],"physical":{"size":2}}},{"id":2,"tag":"","name":"Mire Imp","kind":"Mire Imp","side":"foes","sheet":{"attributes":{"cha":1},"attacks":[{"traits":["cha"],"mental":true}],"physical":{"size":2}}}]}');
+CREATE TABLE creatures (key TEXT PRIMARY KEY, name TEXT, level TEXT, type TEXT, hero INTEGER, data TEXT);
+INSERT INTO "creatures" VALUES('aria','Aria','','major',1,'{"name":"Aria","sheet":{"attributes":{"dex":2},"skills":{"Shoot":2},"attacks":[{"traits":["dex","Shoot"]}],"elements":[{"name":"Owes money","lasting":true},{"name":"Winded","lasting":true,"severity":"mild"}],"takes_complications":true,"hero_points":3},"hero":true}');
+INSERT INTO "creatures" VALUES('mire imp','Mire Imp','','minor',0,'{"name":"Mire Imp","sheet":{"attributes":{"cha":1},"attacks":[{"traits":["cha"],"mental":true}],"physical":{"size":2}}}');
+CREATE INDEX listings ON creatures (key, name, level, type, hero);
+COMMIT;
+PRAGMA user_version = 1;

@@ -1,0 +1,10 @@
+BEGIN TRANSACTION;
+CREATE TABLE bands (key TEXT PRIMARY KEY, name TEXT, party INTEGER, data TEXT);
+INSERT INTO "bands" VALUES('wardens','Wardens',1,'{"name":"Wardens","members":[{"id":1,"tag":"","name":"Aria","kind":"Aria","side":"party","sheet":{"hp":24,"max_hp":28,"ac":15,"profession":"ranger","level":3,"primes":["str","dex"],"attacks":[{"name":"Longbow","damage":"1d6","ranged":true}]},"hero":true}]}');
+INSERT INTO "bands" VALUES('mire','Mire',0,'{"name":"Mire","members":[{"id":1,"tag":"","name":"Mire Imp","kind":"Mire Imp","side":"foes","sheet":{"hp":10,"max_hp":10,"ac":13,"type":"demon","hit_dice":"2d8+1","attacks":[{"name":"Claw","damage":"1d4","natural":true,"times":2}],"special":"It reeks."}},{"id":2,"tag":"","name":"Mire Imp","kind":"Mire Imp","side":"foes","sheet":{"hp":10,"max_hp":10,"ac":13,"type":"demon","hit_dice":"2d8+1","attacks":[{"name":"Claw","damage":"1d4","natural":true,"times":2}],"special":"It reeks."}}]}');
+CREATE TABLE creatures (key TEXT PRIMARY KEY, name TEXT, level TEXT, type TEXT, hero INTEGER, data TEXT);
+INSERT INTO "creatures" VALUES('aria','Aria','3','ranger',1,'{"name":"Aria","sheet":{"hp":24,"max_hp":28,"ac":15,"profession":"ranger","level":3,"primes":["str","dex"],"attacks":[{"name":"Longbow","damage":"1d6","ranged":true}]},"hero":true}');
+INSERT INTO "creatures" VALUES('mire imp','Mire Imp','2','demon',0,'{"name":"Mire Imp","sheet":{"hp":10,"max_hp":10,"ac":13,"type":"demon","hit_dice":"2d8+1","attacks":[{"name":"Claw","damage":"1d4","natural":true,"times":2}],"special":"It reeks."}}');
+CREATE INDEX listings ON creatures (key, name, level, type, hero);
+COMMIT;
+PRAGMA user_version = 1;
