@@ -8,7 +8,7 @@ from rules.core.views import Line, Offer, Span, pips
 from rules.londolon import abilities, casting, limits, routines, slots, spellbook, striking
 from rules.londolon.sheet import Fighter, LondolonSheet, State
 from rules.londolon.spell import Spell, casting_of, spell_dc
-from rules.londolon.statblock import Ability, Damage, Save
+from rules.londolon.statblock import Ability, Damage, Inflicted, Save
 
 _DIGITS = "1234567890"
 _SECTIONS = ("action", "bonus", "reaction", "legendary", "lair", "trait")
@@ -72,8 +72,13 @@ def _damage(parts: Iterable[Damage]) -> str:
     return " + ".join(glued(f"{part.dice} {part.type}".rstrip()) for part in parts)
 
 
-def _save(save: Save) -> str:
-    brings = [_damage(save.damage), "half" * save.half, *(each.condition for each in save.inflicts)]
+def _conditions(inflicts: Iterable[Inflicted], ability: Ability) -> list[str]:
+    """A spell may leave a condition of its own name, which says nothing."""
+    return [each.condition for each in inflicts if each.condition != fold(ability.name)]
+
+
+def _save(save: Save, ability: Ability) -> str:
+    brings = [_damage(save.damage), "half" * save.half, *_conditions(save.inflicts, ability)]
     number = glued(f"DC {save.dc or '?'} {save.ability.title()}")
     return f"{number} {', '.join(filter(None, brings))}".rstrip()
 
@@ -84,9 +89,9 @@ def _gist(one: Fighter, ability: Ability) -> str:
     said = []
     if attack := ability.attack:
         said.append(f"{attack.bonus:+} {_damage(striking.listed_damage(one, attack))}".rstrip())
-        said += [each.condition for each in attack.inflicts if each.condition != fold(ability.name)]
+        said += _conditions(attack.inflicts, ability)
     if ability.save:
-        said.append(_save(ability.save))
+        said.append(_save(ability.save, ability))
     if ability.healing:
         said.append(f"heals {ability.healing}")
     return ", ".join(said)

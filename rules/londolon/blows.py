@@ -79,6 +79,7 @@ class Blow:
     if_missed: tuple[Damage, ...] | None = None
     # By how much it beat the AC, unless no more AC could have stopped it.
     margin: int | None = None
+    ranged: bool = False
     # Set for a failed save: what a success would have brought, and the conditions that it would have ended.
     if_saved: Impact | None = None
     shakes_off: tuple[Effect, ...] = ()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules.core.text import either, plural
 from rules.core.verbs import Verb
 from rules.core.views import Line, Span, bar, pips
-from rules.londolon import abilities, budget, conditions, movement, routines, slots, spellbook
+from rules.londolon import abilities, budget, conditions, movement, revising, routines, slots, spellbook
 from rules.londolon.abilityview import glued
 from rules.londolon.attacking import can_multiattack, default_attack
 from rules.londolon.fields import budget_left
@@ -22,7 +22,7 @@ def marks(state: State, one: Fighter) -> Line:
         (f"+{sheet.temp_hp}" if sheet.temp_hp else "", "good"),
         ("conc" if conditions.concentration(one) else "", "accent"),
         ("ready" if sheet.readied else "", "accent"),
-        (f"L{budget.legendary_left(sheet)}" if state.round and sheet.block.legendary_actions else "", "accent"),
+        (f"leg {budget.legendary_left(sheet)}" if state.round and sheet.block.legendary_actions else "", "accent"),
         (f"level {level}" if level else "", "warn"),
     ]
     shown = [span for span in found if span[0]]
@@ -90,13 +90,13 @@ def can_afford(state: State, one: Fighter, action: Verb) -> bool:
         case "release":
             return sheet.readied is not None and has("reaction")
         case "revise":
-            return any(blow.target == one.id for blow in state.scene.blows)
+            return any(blow.target == one.id and revising.is_open(state, blow) for blow in state.scene.blows)
         case "legendary" | "lair":
             return any(
                 each.section == action.name and abilities.can_use(state, one, each) for each in sheet.block.abilities
             )
         case "check":
-            return not sheet.finished
+            return sheet.status == "up"
     return may_act
 
 

@@ -11,7 +11,7 @@ from rules.core.copying import changed
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
-from rules.core.kinds import Kind, Number, Scope, Several, read_name, whole
+from rules.core.kinds import Kind, Number, Scope, Several, read_name, read_whole
 from rules.core.text import did_you_mean, fold, listed, shorten
 from rules.core.verbs import verb
 from rules.londolon import afflictions, budget, conditions, harm, slots, spellbook, spellwork
@@ -68,8 +68,15 @@ def _read_spell(text: str, scope: Scope) -> str:
     return starting[0] if len(starting) == 1 else name
 
 
+def _read_slot(text: str, scope: Scope) -> int:
+    if not text.isdecimal():
+        # It was meant for the targets, whose mistake is the one to report.
+        scope.several(text)
+    return read_whole(text, 0, 9)
+
+
 SpellName = Annotated[str, Kind("NAME", _read_spell, _spell_names, lambda text, s: fold(text) in _spell_names(s))]
-Slot = Annotated[int, whole(0, 9)]
+Slot = Annotated[int, Kind("N", _read_slot)]
 
 
 def look_up(play: LondolonPlay, name: str) -> Spell:

@@ -120,13 +120,17 @@ def deathsave(
         _set_vitals(play, one.id, _stable(vitals))
 
 
-@verb("stabilize", "Stop a hero dying. They stay unconscious at 0 hit points.", aliases=("stabilise",))
-def stabilize(play: LondolonPlay, targets: Several) -> None:
+def stop_dying(play: LondolonPlay, targets: Sequence[Id]) -> None:
     dying = [who for who in targets if play[who].sheet.status == "dying"]
     if not dying:
         play.forbid(f"{play[targets[0]].name} is {play[targets[0]].sheet.status}, and only the dying can be stabilized")
     for who in dying or targets:
         _set_vitals(play, who, _stable(play[who].sheet.vitals))
+
+
+@verb("stabilize", "Stop a hero dying. They stay unconscious at 0 hit points.", aliases=("stabilise",))
+def stabilize(play: LondolonPlay, targets: Several) -> None:
+    stop_dying(play, targets)
 
 
 @verb("kill", "Mark creatures as dead, whatever their hit points.")

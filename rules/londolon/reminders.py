@@ -25,10 +25,17 @@ from rules.londolon.spell import casting_of
 
 _YES, _LEGENDARY = "y", "e"
 _MOST_SHOWN = 3
+_LONGEST_NAME = 12
+
+
+def _short(one: Fighter) -> str:
+    """A reminder has about 35 columns, so an Adult Red Dragon is the Dragon."""
+    words = one.name.split()
+    return one.name if len(one.name) <= _LONGEST_NAME else " ".join(words[-2:] if words[-1].isdecimal() else words[-1:])
 
 
 def _offer(state: State, one: Fighter, label: str, command: str, *, ready: bool = True) -> Offer:
-    return Offer(_YES, f"{one.name}: {label}", f"{reference(state, one)}: {command}", ready)
+    return Offer(_YES, f"{_short(one)}: {label}", f"{reference(state, one)}: {command}", ready)
 
 
 def could_react(state: State, one: Fighter) -> bool:
@@ -97,7 +104,7 @@ def _on_own_turn(state: State, one: Fighter) -> Iterator[Offer]:
 
 def _on_others_turns(state: State, one: Fighter) -> Iterator[Offer]:
     if interludes.lair_due(state, one) and interludes.has_just_passed_lair_count(state):
-        yield _offer(state, one, f"lair action (initiative {interludes.LAIR_COUNT})", "lair ", ready=False)
+        yield _offer(state, one, f"lair action (count {interludes.LAIR_COUNT})", "lair ", ready=False)
     if (plan := one.sheet.readied) and state.active != one.id and not budget.objection(state, one, "reaction"):
         yield _offer(state, one, f"release, when {plan.trigger}", "release ", ready=False)
 
@@ -116,7 +123,7 @@ def _legendary(state: State) -> list[Offer]:
     return [
         Offer(
             _LEGENDARY,
-            f"{one.name}: legendary {pips(budget.legendary_left(one.sheet), one.sheet.block.legendary_actions)}",
+            f"{_short(one)}: legendary {pips(budget.legendary_left(one.sheet), one.sheet.block.legendary_actions)}",
             f"{reference(state, one)}: legendary ",
             ready=False,
         )

@@ -58,12 +58,15 @@ def is_open(state: State, blow: Blow) -> bool:
     return is_fresh(state, blow) and is_as_left(state, blow.target)
 
 
+def narrow_hit(state: State, who: Id, armour: int) -> Blow | None:
+    """The last hit on it that this much more AC would have turned aside."""
+    hits = (each for each in reversed(state.scene.blows) if each.target == who and each.margin is not None)
+    blow = next((each for each in hits if (each.margin or 0) < armour), None)
+    return blow if blow and is_open(state, blow) else None
+
+
 def would_miss(state: State, who: Id, armour: int) -> bool:
-    """Whether this much more AC would have turned the last hit aside."""
-    blow = last_blow(state, "miss", who)
-    if blow is None or blow.margin is None:
-        return False
-    return blow.margin < armour and is_open(state, blow)
+    return narrow_hit(state, who, armour) is not None
 
 
 def _take_back(play: LondolonPlay, how: How, blow: Blow) -> list[Blow]:
@@ -107,9 +110,7 @@ def _land_revised(play: LondolonPlay, how: How, blow: Blow) -> None:
     elif how == "miss":
         if blow.if_missed:
             impact = Impact(harm.roll_damage(play, blow.source, blow.if_missed), (), blow.impact.qualities)
-            _land_again(play, changed(blow, impact=impact, if_missed=None, if_saved=None))
-        others = play.state.scene.blows
-        play.emit(harm.BlowsKept(tuple(changed(b, shielded=True) if b.target == blow.target else b for b in others)))
+            _land_again(play, changed(blow, impact=impact, if_missed=None, margin=None, if_saved=None))
     elif blow.if_saved is None:
         harm.land(play, blow, steady=True)
     else:
@@ -118,7 +119,19 @@ def _land_revised(play: LondolonPlay, how: How, blow: Blow) -> None:
         _land_again(play, changed(blow, impact=blow.if_saved, if_saved=None, shakes_off=()))
 
 
-def revise_last(play: LondolonPlay, how: How, who: Id, *, paid: bool = False) -> None:
+def revise_blow(play: LondolonPlay, how: How, blow: Blow, *, paid: bool = False) -> None:
+    later = _take_back(play, how, blow)
+    if not paid:
+        _pay(play, how, blow)
+    _land_revised(play, how, blow)
+    for each in later:
+        _land_again(play, each)
+    if how == "miss" and play.state.scene.blows:
+        kept = (changed(b, shielded=True) if b.target == blow.target else b for b in play.state.scene.blows)
+        play.emit(harm.BlowsKept(tuple(kept)))
+
+
+def revise_last(play: LondolonPlay, how: How, who: Id) -> None:
     blow, name = last_blow(play.state, how, who), play[who].name
     if blow is None:
         raise NotUnderstood(f"The last roll left {name} no {_NOTHING_TO[how]}")
@@ -126,12 +139,7 @@ def revise_last(play: LondolonPlay, how: How, who: Id, *, paid: bool = False) ->
         raise NotUnderstood(f"{name}'s hit points have changed since that roll: undo or amend reaches further back")
     if not is_fresh(play.state, blow):
         play.forbid("That was on an earlier turn, and a reaction must answer at once")
-    later = _take_back(play, how, blow)
-    if not paid:
-        _pay(play, how, blow)
-    _land_revised(play, how, blow)
-    for each in later:
-        _land_again(play, each)
+    revise_blow(play, how, blow)
 
 
 def _only_target(state: State, how: How) -> Id:

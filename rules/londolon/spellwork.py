@@ -160,8 +160,8 @@ def _call_for_saves(play: LondolonPlay, cast: Casting, one: Fighter) -> None:
 
 def raise_shield(play: LondolonPlay, who: Id) -> None:
     """Turn aside every hit of the last command that the spell's bonus would have stopped."""
-    while revising.would_miss(play.state, who, RULES["shield"].armour):
-        revising.revise_last(play, "miss", who, paid=True)
+    while blow := revising.narrow_hit(play.state, who, RULES["shield"].armour):
+        revising.revise_blow(play, "miss", blow, paid=True)
 
 
 def take_effect(play: LondolonPlay, cast: Casting) -> None:
@@ -179,7 +179,7 @@ def take_effect(play: LondolonPlay, cast: Casting) -> None:
     elif spell.save:
         _call_for_saves(play, cast, one)
     elif spell.gives == "stability":
-        hitpoints.stabilize.handler(play, cast.targets)
+        hitpoints.stop_dying(play, cast.targets)
     elif amount and spell.gives == "damage":
         _hurt(play, cast, one)
     elif amount:

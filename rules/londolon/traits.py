@@ -6,6 +6,7 @@ from rules.core.copying import changed
 from rules.core.events import Tested
 from rules.londolon import afflictions, d20, harm, revising
 from rules.londolon.abilities import Used
+from rules.londolon.blows import Blow
 from rules.londolon.sheet import Fighter, LondolonPlay, State
 from rules.londolon.statblock import Ability
 from rules.londolon.vitals import VitalsSet
@@ -14,10 +15,11 @@ UNDEAD_FORTITUDE = "Undead Fortitude"
 _ADDS_TO_AC = re.compile(r"adds (\d{1,2}) to (?:its|his|her|their) AC\b")
 
 
-def parries(state: State, one: Fighter, ability: Ability) -> bool:
-    """Whether this reaction would turn the last hit on its owner into a miss."""
+def parries(state: State, one: Fighter, ability: Ability) -> Blow | None:
+    """The hit on its owner that this reaction would turn into a miss. Unlike Shield, it answers only one."""
     adds = _ADDS_TO_AC.search(ability.text) if ability.section == "reaction" else None
-    return adds is not None and revising.would_miss(state, one.id, int(adds[1]))
+    blow = revising.narrow_hit(state, one.id, int(adds[1])) if adds else None
+    return None if blow is None or blow.shielded or (blow.ranged and "melee" in ability.text) else blow
 
 
 def fortitude_dc(state: State, one: Fighter) -> int | None:
@@ -44,9 +46,9 @@ def _cling_on(play: LondolonPlay, one: Fighter, dc: int) -> None:
 def use_by_own_rule(play: LondolonPlay, ability: Ability) -> bool:
     """Use the ability if it answers the last blow. Otherwise it is left to be used like any other."""
     one, state = play.actor, play.state
-    if parries(state, one, ability):
+    if blow := parries(state, one, ability):
         play.emit(Used(one.id, ability.name))
-        revising.revise_last(play, "miss", one.id)
+        revising.revise_blow(play, "miss", blow)
     elif ability is revising.legendary_resistance(one) and revising.last_blow(state, "saved", one.id):
         revising.revise_last(play, "saved", one.id)
     elif ability.name == UNDEAD_FORTITUDE and (dc := fortitude_dc(state, one)):
