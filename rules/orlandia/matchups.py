@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from rules.core.copying import changed
 from rules.core.dice import Bonus, Dice, parse_dice
 from rules.orlandia.armour import shifts
-from rules.orlandia.conditions import exposure
+from rules.orlandia.conditions import PINNED, exposure
 from rules.orlandia.repertoire import repertoire
 from rules.orlandia.scene import Fight, Fighter
 from rules.orlandia.strikes import weapon_force, weapon_skill
@@ -42,6 +43,10 @@ class Matchup:
         self.attacker = attacker
         self.target = target
         self.hp = staying_power(target)
+        if target.effects:
+            # To strike, the attacker must let go of its own pin.
+            kept = (each for each in target.effects if each.name != PINNED or each.source != attacker.id)
+            target = changed(target, effects=tuple(kept))
         self.exposure = total(exposure(state, target))
         self._terms: dict[bool, tuple[int, int]] = {}
 
@@ -70,7 +75,7 @@ class Matchup:
         totals, felling = max(1, 2 * (high - mean) + 1), high - self.hp + 1
         if felling >= totals:
             return self.hp, 1
-        return mean - felling * (felling - 1) / 2 / totals, felling / totals
+        return max(1, mean - felling * (felling - 1) / 2 / totals), felling / totals
 
     def each_round(self, shift: int = 0) -> float:
         """The damage to expect from the attacker's best attack action."""

@@ -1,6 +1,6 @@
 """What each choice against one foe is worth, in hit points: damage dealt, plus damage spared, less damage invited."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from rules.core.dice import Dice
@@ -41,13 +41,13 @@ class Prospect:
         given = command.arguments
         match command.verb.name:
             case "attack":
-                return sum([self._strike(each) for each in self.strikes(command)])
+                return self._flurry((each, 0) for each in self.strikes(command))
             case "called-shot":
                 return self._strike(self.strikes(command)[0], -given["n"], 2 * given["n"])
             case "two-weapon":
                 dex_for_str = self.one.sheet.modifier("dex") - self.one.sheet.modifier("str")
                 hands = zip(self.arms.pair, TWO_WEAPON_PENALTIES, strict=True)
-                return sum([self._strike(weapon, penalty + dex_for_str) for weapon, (_, penalty) in hands])
+                return self._flurry((weapon, penalty + dex_for_str) for weapon, (_, penalty) in hands)
             case "charge":
                 return self._charge(self.strikes(command)[0])
             case "coup-de-grace":
@@ -81,6 +81,14 @@ class Prospect:
 
     def _strike(self, attack: Attack, shift: int = 0, extra: int = 0) -> float:
         return self.ours.chance(attack, shift) * self._gain(*self.ours.on_a_hit(attack, extra))
+
+    def _flurry(self, strikes: Iterable[tuple[Attack, int]]) -> float:
+        """Each strike, with its shift to hit, counts only if the foe has lived through the last."""
+        worth, standing = 0.0, 1.0
+        for attack, shift in strikes:
+            worth += standing * self._strike(attack, shift)
+            standing *= 1 - self.ours.chance(attack, shift) * self.ours.on_a_hit(attack)[1]
+        return worth
 
     def _chance_against(self, ac: int) -> float:
         return chance_to_roll(ac - self.ours.exposure - total(skill(self.one)))
@@ -135,13 +143,14 @@ class Prospect:
         return chance_to_outmuscle(self.foe, self.one, BREAK_MARGIN.number(self.state))
 
     def _wrestle(self, *earlier_steps: float) -> float:
-        """What a pin would bring, spread over the rounds of getting and keeping it, if the wrestler lasts that long."""
+        """What a pin would bring, spread over the rounds of getting and keeping it, if both last that long."""
         steps = (*earlier_steps, chance_to_outmuscle(self.one, self.foe, PIN_MARGIN))
         if not all(steps):
             return 0
-        falling, lasts = min(1, self.threat / staying_power(self.one)), 1.0
+        others = sum(Matchup(self.state, ally, self.foe).each_round() for ally in self._helpers)
+        both_up, lasts = max(0, 1 - self.threat / staying_power(self.one) - others / self.ours.hp), 1.0
         for chance in steps:
-            lasts *= chance * (1 - falling) / (1 - (1 - chance) * (1 - falling))
+            lasts *= chance * both_up / (1 - (1 - chance) * both_up)
         damage = self._injury()[0] + sum(self._coup(ally)[0] for ally in self._helpers)
         held = min(1 / max(self._slip, 1 / _HORIZON), max(1, self.ours.hp / damage))
         brings = min(self.ours.hp, held * damage) * self.weight + held * self.threat
