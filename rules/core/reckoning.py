@@ -1,16 +1,16 @@
 """Working out a command's odds by trying each way that its dice can fall, a little at a time."""
 
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from fractions import Fraction
 from math import prod
 from random import Random
+from typing import NamedTuple, TypeVar
 
 from attrs import frozen
 
-from rules.core.dice import Dice
 from rules.core.errors import NotUnderstood, Refusal
-from rules.core.events import SUCCESSES, Harm, Tested
+from rules.core.events import SUCCESSES, Tested
 from rules.core.falls import Faces, count_falls, falls
 from rules.core.play import AnyPlay
 from rules.core.trial import Call, Setter, Trial, highest, lowest
@@ -19,14 +19,14 @@ from rules.core.verbs import Command
 # Counted in `Trial.effort`, of which a plain attack takes about eight.
 _MOST_FOR_CHANCE = 300_000
 _MOST_FOR_HARM = 30_000
-_MOST_FALLS = 400
+_MOST_FALLS = 300
 _SAMPLES = 200
 _FEWEST_SAMPLES = 5
 
-# Each trial that ran to its end, with the chance of the dice that it stands for.
-Endings = list[tuple[Fraction, Trial]]
+T = TypeVar("T")
+Ending = TypeVar("Ending", bound=Hashable)
 # Work yields the effort of each trial, so that whoever drives it can pause.
-Work = Generator[int, None, Endings | None]
+Work = Generator[int, None, T]
 
 
 @frozen
@@ -36,6 +36,17 @@ class Toll:
     harm: float
     fells: float
     exact: bool
+
+
+class _Result(NamedTuple):
+    succeeds: bool
+    # The face that decided it, or 0 if there was more to it than one roll.
+    face: int
+
+
+class _Hurt(NamedTuple):
+    amount: int
+    fells: bool
 
 
 class Reckoning:
@@ -74,46 +85,20 @@ class Reckoning:
     def _try(self, setter: Setter, *, whole: bool = False) -> Trial:
         return Trial(self._scene, self._command, setter, whole=whole)
 
-    # The chance.
-
-    def _find_chance(self) -> Iterator[int]:
-        base = self._try(lowest)
-        yield base.effort
-        idle = yield from self._idle(base, base.calls)
-        endings = yield from self._every_way(idle, _MOST_FOR_CHANCE, whole=False)
-        if endings is None:
-            raise NotUnderstood("Those dice can fall in too many ways to count")
-        tests = [(share, trial.first_test) for share, trial in endings if trial.first_test]
-        if tests and tests[0][1].against is not None:
-            self.test = tests[0][1]
-            self.chance = sum((share for share, test in tests if test.outcome in SUCCESSES), Fraction())
-            if all(len(set(trial.calls) - idle) == 1 for _, trial in endings):
-                self.needs = min((test.roll.natural or 0 for _, test in tests if test.outcome in SUCCESSES), default=0)
-
-    def _idle(self, base: Trial, calls: Sequence[Call]) -> Generator[int, None, set[Call]]:
-        """The rolls that have no bearing on the first test, such as a fireball's damage and the other saves."""
-        raised = set(calls)
-        trial = self._try(lambda call: highest(call) if call in raised else lowest(call))
-        yield trial.effort
-        if trial.first_test == base.first_test:
-            return raised
-        if len(calls) < 2:
-            return set()
-        half = len(calls) // 2
-        return (yield from self._idle(base, calls[:half])) | (yield from self._idle(base, calls[half:]))
-
-    def _every_way(self, idle: set[Call], most: int, *, whole: bool) -> Work:
-        """None if it would take more than the `most` effort."""
+    def _every_way(
+        self, setter: Setter, judge: Callable[[Trial], Ending], most: int, *, whole: bool
+    ) -> Work[dict[Ending, Fraction] | None]:
+        """The chance of each ending, over the dice that `setter` leaves unset. None if it takes too much effort."""
 
         def attempt(given: dict[Call, Faces]) -> Trial:
-            return self._try(lambda call: lowest(call) if call in idle else given.get(call), whole=whole)
+            return self._try(lambda call: given.get(call) or setter(call), whole=whole)
 
-        endings: Endings = []
+        endings: dict[Ending, Fraction] = defaultdict(Fraction)
         waiting: list[tuple[Fraction, Trial, dict[Call, Faces]]] = [(Fraction(1), attempt({}), {})]
         while waiting:
             share, trial, given = waiting.pop()
             if (call := trial.unset) is None:
-                endings.append((share, trial))
+                endings[judge(trial)] += share
                 continue
             if count_falls(call.dice) > _MOST_FALLS:
                 return None
@@ -129,58 +114,85 @@ class Reckoning:
                     waiting.append((share * fall.chance, branch, further))
         return endings
 
+    # The chance.
+
+    def _find_chance(self) -> Work[None]:
+        base = self._try(lowest)
+        yield base.effort
+        idle = yield from self._idle(base, base.calls)
+
+        def judge(trial: Trial) -> _Result | None:
+            if (test := trial.first_test) is None or test.against is None:
+                return None
+            self.test = test
+            alone = len(set(trial.calls) - idle) == 1
+            return _Result(test.outcome in SUCCESSES, (test.roll.natural or 0) * alone)
+
+        results = yield from self._every_way(
+            lambda call: lowest(call) if call in idle else None, judge, _MOST_FOR_CHANCE, whole=False
+        )
+        if results is None:
+            raise NotUnderstood("Those dice can fall in too many ways to count")
+        if self.test:
+            successes = {result.face: share for result, share in results.items() if result and result.succeeds}
+            self.chance, self.needs = sum(successes.values(), Fraction()), min(successes, default=0)
+
+    def _idle(self, base: Trial, calls: Sequence[Call]) -> Work[set[Call]]:
+        """The rolls that have no bearing on the first test, such as a fireball's damage and the other saves."""
+        raised = set(calls)
+        trial = self._try(lambda call: highest(call) if call in raised else lowest(call))
+        yield trial.effort
+        if trial.first_test == base.first_test:
+            return raised
+        if len(calls) < 2:
+            return set()
+        half = len(calls) // 2
+        return (yield from self._idle(base, calls[:half])) | (yield from self._idle(base, calls[half:]))
+
     # The harm.
 
-    def _find_toll(self) -> Iterator[int]:
+    def _find_toll(self) -> Work[None]:
         best = self._try(highest, whole=True)
         yield best.effort
-        if best.passed_turn or not (self.test or self._harms(best)):
+        if best.passed_turn or not (self.test or self._hurt(best)):
             return
         # A d20 mostly comes to one of two things. This only spares the trouble of a count that cannot finish.
-        ways = prod(2 if _is_d20(call.dice) else count_falls(call.dice) for call in best.calls)
-        endings = None
+        ways = prod(2 if call.dice.pools[0].sides == 20 else count_falls(call.dice) for call in best.calls)
+        counted = None
         if ways * best.effort < _MOST_FOR_HARM:
-            endings = yield from self._every_way(set(), _MOST_FOR_HARM, whole=True)
-        exact = endings is not None
-        endings = endings or (yield from self._sample(best.effort))
-        if any(self._harms(trial) for _, trial in endings):
-            self.toll = Toll(self._mean(endings, self._harm), self._mean(endings, self._fells), exact)
+            counted = yield from self._every_way(lambda call: None, self._hurt, _MOST_FOR_HARM, whole=True)
+        endings = counted or (yield from self._sample(best.effort))
+        if hurts := {hurt: share for hurt, share in endings.items() if hurt}:
+            harm = sum(hurt.amount * share for hurt, share in hurts.items())
+            fells = sum(share for hurt, share in hurts.items() if hurt.fells)
+            self.toll = Toll(float(harm), float(fells), exact=counted is not None)
 
-    def _sample(self, effort: int) -> Generator[int, None, Endings]:
+    def _sample(self, effort: int) -> Work[dict[_Hurt | None, Fraction]]:
         """Each die shows its faces in their true shares, in a shuffled order, which is far closer than throwing it."""
         count = max(_FEWEST_SAMPLES, min(_SAMPLES, _MOST_FOR_HARM // effort))
         random = Random(0).random
         decks: dict[tuple[Call, int], list[int]] = defaultdict(list)
 
-        def deal(call: Call) -> Faces:
-            for die, sides in enumerate(call.dice.sides()):
-                if not decks[call, die]:
-                    faces = (int((card + random()) * sides / count) + 1 for card in range(count))
-                    decks[call, die] = sorted(faces, key=lambda _: random())
-            return tuple(decks[call, die].pop() for die in range(len(call.dice.sides())))
+        def deal(call: Call, die: int, sides: int) -> int:
+            if not (deck := decks[call, die]):
+                faces = (int((card + random()) * sides / count) + 1 for card in range(count))
+                deck += sorted(faces, key=lambda _: random())
+            return deck.pop()
 
-        endings: Endings = []
+        endings: dict[_Hurt | None, Fraction] = defaultdict(Fraction)
         for _ in range(count):
-            endings.append((Fraction(1, count), self._try(deal, whole=True)))
-            yield endings[-1][1].effort
+            trial = self._try(lambda call: tuple(deal(call, *die) for die in enumerate(call.dice.sides())), whole=True)
+            endings[self._hurt(trial)] += Fraction(1, count)
+            yield trial.effort
         return endings
 
-    @staticmethod
-    def _mean(endings: Endings, measure: Callable[[Trial], int]) -> float:
-        return float(sum(share * amount for share, trial in endings if (amount := measure(trial))))
-
-    def _harms(self, trial: Trial) -> list[Harm]:
-        """Leaves out what others do to the actor in return."""
+    def _hurt(self, trial: Trial) -> _Hurt | None:
+        """None if no blow landed. What others do to the actor in return is left out."""
         actors = self._command.actors or (self._scene.state.active,)
-        harms = (harm for event in trial.events if (harm := event.harm()))
-        return [harm for harm in harms if harm.target not in actors or harm.source in (None, *actors)]
-
-    def _harm(self, trial: Trial) -> int:
-        return sum(harm.amount for harm in self._harms(trial))
-
-    def _fells(self, trial: Trial) -> int:
-        return any(self._scene[harm.target].fighting and not trial[harm.target].fighting for harm in self._harms(trial))
-
-
-def _is_d20(dice: Dice) -> bool:
-    return dice.pools[0].sides == 20
+        harms = [
+            harm
+            for event in trial.events
+            if (harm := event.harm()) and (harm.target not in actors or harm.source in (None, *actors))
+        ]
+        fells = any(self._scene[harm.target].fighting and not trial[harm.target].fighting for harm in harms)
+        return _Hurt(sum(harm.amount for harm in harms), fells) if harms else None

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from rules.core.encounter import PARTY
 from rules.core.errors import Question
+from rules.core.pilot import sides_left
 from rules.core.timeline import Record, Step, Undo
 from rules.core.verbs import Verb
 from rules.core.views import Offer
@@ -84,10 +86,14 @@ class SoloScreen(FightScreen):
         return ("attack", "menu", "undo", "forecast", "oracle", "log", "auto", "command", "replay", "quit")
 
     def _offers(self) -> list[Offer]:
+        state = self.game.state
         if self._guide.fighting or self._guide.searching:
-            return list(self.game.system.offers(self.game.state))
-        levels, setting = list(DIFFICULTIES), SOLO.of(self.game.state)
+            return list(self.game.system.offers(state))
+        levels, setting = list(DIFFICULTIES), SOLO.of(state)
         at = levels.index(USUAL_DIFFICULTY if setting == OFF else setting)
         offers = [Offer("enter", f"next fight, {levels[at]}", f"solo {levels[at]}")]
         offers += [Offer("<", level, f"solo {level}") for level in levels[:at][-1:]]
-        return offers + [Offer(">", level, f"solo {level}") for level in levels[at + 1 :][:1]]
+        offers += [Offer(">", level, f"solo {level}") for level in levels[at + 1 :][:1]]
+        # A reaction may yet turn the blow that felled the hero.
+        last_chances = self.game.system.offers(state) if state.round and PARTY not in sides_left(state) else ()
+        return [*offers, *(offer for offer in last_chances if offer.key != "enter")]
