@@ -1,21 +1,36 @@
-"""`attrs.evolve`, made cheap for state classes, which are declared `@frozen(slots=False)`."""
+"""Cheap ways to come by frozen objects. State classes are declared `@frozen(slots=False)`, so as to copy quickly."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING, ParamSpec, TypeVar, cast
 
 from attrs import evolve
 
-__all__ = ["changed"]
+__all__ = ["changed", "shared"]
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def shared(make: Callable[P, T]) -> Callable[P, T]:
+    """The same object for the same arguments, which for a small frozen one is quicker than building it again."""
+    return cast(Callable[P, T], lru_cache(maxsize=4096)(make))
+
 
 if TYPE_CHECKING:
     from attrs import evolve as changed
 else:
-    _new, _set = object.__new__, object.__setattr__
+    _new = object.__new__
 
     def changed(original, /, **changes):
         # Reducers copy on every event. Skipping __init__ makes that several times cheaper.
         copy = _new(type(original))
         try:
-            _set(copy, "__dict__", original.__dict__ | changes)
+            fields = copy.__dict__
         except AttributeError:
             return evolve(original, **changes)
+        # Once cleared, the dictionary stops sharing its class's keys, and takes the original's in one block.
+        fields.clear()
+        fields |= original.__dict__
+        fields |= changes
         return copy

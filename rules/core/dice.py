@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from attrs import frozen
+from attrs import field, frozen
 
 from rules.core.errors import NotUnderstood
 from rules.core.text import MINUS_SIGNS, shorten
@@ -47,6 +47,12 @@ class Dice:
 
     pools: tuple[Pool, ...] = ()
     flat: int = 0
+    # The sides of its die if it adds just one, as most rolls do, and otherwise 0.
+    lone_die: int = field(init=False, eq=False, repr=False)
+
+    @lone_die.default
+    def _lone_die(self) -> int:
+        return self.pools[0].sides if len(self.pools) == 1 and self.pools[0].count == self.pools[0].sign == 1 else 0
 
     def sides(self) -> list[int]:
         """The size of each die, in the order that they are thrown."""
@@ -136,7 +142,9 @@ class Roll:
     @property
     def natural(self) -> int | None:
         """The kept faces alone, or None if nobody saw them."""
-        return self.dice.value(self.faces) if self.dice and self.faces else None
+        if not (self.dice and self.faces):
+            return None
+        return self.faces[0] if self.dice.lone_die else self.dice.value(self.faces)
 
     def __str__(self) -> str:
         """The arithmetic, as in `d20 12 + 4 Scimitar = 16`."""

@@ -121,12 +121,21 @@ def lift_effect(play: AnyPlay, who: Id, effect: Effect) -> None:
 
 
 def _timed(state: AnyEncounter) -> list[tuple[Id, Effect, Expiry]]:
-    sufferers = [one for one in state.combatants.values() if one.effects]
-    return [(one.id, effect, effect.expiry) for one in sufferers for effect in one.effects if effect.expiry]
+    timed = []
+    for one in state.combatants.values():
+        for effect in one.effects:
+            if effect.expiry:
+                timed.append((one.id, effect, effect.expiry))
+    return timed
 
 
 def expire_at_turn(play: AnyPlay, anchors: Collection[Id], edge: Edge | None) -> None:
     """End what is due at this edge of these combatants' turns, or at both edges if none is given."""
+    for one in play.state.combatants.values():
+        if one.effects:
+            break
+    else:
+        return
     for who, effect, expiry in _timed(play.state):
         if expiry.anchor in anchors and expiry.round <= play.state.round and edge in (None, expiry.edge):
             lift_effect(play, who, effect)

@@ -130,7 +130,10 @@ class Encounter(Generic[S, C]):
     options: Mapping[str, str] = field(factory=dict)
 
     def __getitem__(self, who: Id) -> Combatant[S]:
-        return self.combatants.get(who) or self.departed[who]
+        try:
+            return self.combatants[who]
+        except KeyError:
+            return self.departed[who]
 
     def present(self) -> list[Combatant[S]]:
         """Everyone who is not waiting to enter, in tag order."""
@@ -157,7 +160,11 @@ class Encounter(Generic[S, C]):
         return changed(self, combatants={**self.combatants, combatant.id: combatant})
 
     def with_sheet(self, who: Id, sheet: S) -> "Encounter[S, C]":
-        return self.with_combatant(changed(self[who], sheet=sheet))
+        if who in self.departed:
+            return self.with_combatant(changed(self.departed[who], sheet=sheet))
+        combatants = {**self.combatants}
+        combatants[who] = changed(combatants[who], sheet=sheet)
+        return changed(self, combatants=combatants)
 
 
 AnyCombatant = Combatant[Any]

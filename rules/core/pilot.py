@@ -6,7 +6,7 @@ from attrs import frozen
 
 from rules.core.encounter import RANDOM, AnyCombatant, AnyEncounter, Id
 from rules.core.events import Event, Voice
-from rules.core.morale import despair
+from rules.core.morale import FEARLESS, despair, morale_of
 from rules.core.play import AnyPlay
 from rules.core.tactics import Move
 from rules.core.verbs import Command
@@ -37,6 +37,11 @@ def sides_left(state: AnyEncounter) -> set[str]:
     return {one.side for one in state.combatants.values() if one.fighting}
 
 
+def _rivals(state: AnyEncounter) -> tuple[Id, ...]:
+    """One who is still fighting on each side."""
+    return tuple({one.side: one.id for one in state.combatants.values() if one.fighting}.values())
+
+
 class Pilot:
     """Makes every decision of those `flown`, and for those `covered` only the ones that the rules wait for."""
 
@@ -44,8 +49,10 @@ class Pilot:
         self.play = play
         self._tactics = play.system.tactics
         self._next = play.system.verbs["next"]
+        self._pass = Move(Command(self._next))
         self._deciders = play.piloted = frozenset((*flown, *covered))
         self._alert = [who for who in flown if self._tactics.acts_off_turn(play[who])]
+        self._fearful = {who for who in self._deciders if morale_of(play[who]) < FEARLESS}
         players = (one for one in play.state.combatants.values() if one.hero and one.id not in self._deciders)
         self._players = [one.id for one in players if self._tactics.acts_off_turn(one)]
         # Set once a player could answer a move, and must be given the chance.
@@ -55,14 +62,20 @@ class Pilot:
         """Play turn after turn, until a choice is someone else's, one side is left or MOST_ROUNDS have passed."""
         play = self.play
         last_round = play.state.round + MOST_ROUNDS
-        while play.state.round < last_round and len(sides_left(play.state)) > 1 and self.play_turn():
-            pass
+        rivals = _rivals(play.state)
+        while len(rivals) > 1 and play.state.round < last_round and self.play_turn():
+            # While the same two stand, there is no need to look at everyone.
+            first, second = play.state.combatants.get(rivals[0]), play.state.combatants.get(rivals[1])
+            if not (first and second and first.fighting and second.fighting):
+                rivals = _rivals(play.state)
 
     def play_turn(self, passing: Command | None = None) -> bool:
         """Play the rest of this turn, and pass it on by `passing` if given. False if it stopped for someone else."""
         play = self.play
         round_, active = play.state.round, play.state.active
         interjected = not self._alert
+        unopposed = interjected and not self._players
+        make = self.carry_out if unopposed else self.make
         for count in range(_MOST_MOVES):
             state = play.state
             if self.interrupted:
@@ -73,13 +86,17 @@ class Pilot:
             if choices is None or choices.who not in self._deciders:
                 return False
             one = state.combatants[choices.who]
-            move = (not count and one.id == active and self._rout(one)) or self._choose(one, choices.commands)
+            may_flee = not count and one.id in self._fearful and one.id == active
+            move = (may_flee and self._rout(one)) or self._choose(one, choices.commands)
             if move.command.verb is not self._next:
-                self.make(one.id, move)
+                make(one.id, move, True)
+                if move.last and unopposed:
+                    make(one.id, self._pass if passing is None else Move(passing), False)
+                    return True
             elif interjected or not (interjected := self.interject()):
-                self.make(one.id, Move(passing) if passing else move, cued=not count)
+                make(one.id, Move(passing) if passing else move, not count)
                 return True
-        play.do(Command(self._next))
+        play.do(self._pass.command)
         return True
 
     def answer(self, since: int) -> None:
@@ -100,16 +117,16 @@ class Pilot:
                 self.make(who, move)
         return len(play.events) > before
 
-    def make(self, who: Id, move: Move, *, cued: bool = True) -> None:
+    def make(self, who: Id, move: Move, cued: bool = True) -> None:
         since = len(self.play.events)
-        self.carry_out(who, move, cued=cued)
+        self.carry_out(who, move, cued)
         if self._alert:
             self._react(since)
         if self._players:
             events = self.play.events[since:]
             self.interrupted |= any(self._answer_of(who, events) for who in self._players)
 
-    def carry_out(self, who: Id, move: Move, *, cued: bool = True) -> None:
+    def carry_out(self, who: Id, move: Move, cued: bool = True) -> None:
         if cued or move.why:
             self.play.emit(Chose(who, move.why))
         self.play.do(move.command)

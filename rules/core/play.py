@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic
 
+from rules.core.copying import shared
 from rules.core.dice import MOST_DICE, Bonus, Dice, Roll
 from rules.core.encounter import C, Combatant, Encounter, Id, S
 from rules.core.errors import AgainstRules, NotUnderstood, Question
@@ -68,13 +69,13 @@ class Play(Generic[S, C]):
 
     def do(self, command: Command) -> None:
         """Decide a command, once for each of its actors. A handler may call this to run others in its own step."""
-        outer = getattr(self, "command", command), self.named
+        system, outer, named = self.system, getattr(self, "command", command), self.named
         self.command = command
         for self.named in command.actors or (None,):
-            self.system.permit(self)
+            system.permit(self)
             command.verb.handler(self, **command.arguments)
-            self.system.settle(self)
-        self.command, self.named = outer
+            system.settle(self)
+        self.command, self.named = outer, named
 
     def emit(self, event: Event) -> None:
         self.state = event.apply(self.state)
@@ -82,7 +83,10 @@ class Play(Generic[S, C]):
 
     def __getitem__(self, who: Id) -> Combatant[S]:
         """A combatant as it stands now. Fetch it again after an `emit`."""
-        return self.state[who]
+        try:
+            return self.state.combatants[who]
+        except KeyError:
+            return self.state.departed[who]
 
     @property
     def actor(self) -> Combatant[S]:
@@ -158,6 +162,8 @@ class Play(Generic[S, C]):
         return rolled(dice, (*given, *map(self.dice.face, dice.sides()[len(given) :])), bonuses)
 
     def _throw(self, dice: Dice, bonuses: tuple[Bonus, ...]) -> Roll:
+        if dice.lone_die:
+            return _rolled_before(dice, (self.dice.face(dice.lone_die),), bonuses)
         sides = dice.sides()
         if len(sides) > MOST_DICE:
             raise NotUnderstood(f"The limit is {MOST_DICE:,} dice in a roll")
@@ -170,5 +176,7 @@ def rolled(dice: Dice, faces: Sequence[int], bonuses: tuple[Bonus, ...] = ()) ->
         total += amount
     return Roll(total, dice, tuple(faces), bonuses)
 
+
+_rolled_before = shared(rolled)
 
 AnyPlay = Play[Any, Any]

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from types import ModuleType
 from typing import Any, Generic
 
@@ -150,7 +151,7 @@ class System(ABC, Generic[S, C]):
 
     def queue(self, state: Encounter[S, C]) -> Iterable[Id]:
         """Those whose turns are still to come this round, soonest first. The core skips any who cannot take one."""
-        return (who for who in state.order if who not in state.acted)
+        return filterfalse(state.acted.__contains__, state.order)
 
     @abstractmethod
     def choices(self, state: Encounter[S, C]) -> Choices | None:

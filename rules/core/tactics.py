@@ -17,6 +17,8 @@ class Move:
 
     command: Command
     why: str = ""
+    # Nothing is left to do after it, so the turn passes without another look at the choices.
+    last: bool = False
 
 
 class Tactics(Generic[S, C]):

@@ -1,11 +1,12 @@
 """Fights, rounds and turns. The system decides the order, and is called at each edge."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from attrs import frozen
 
 from rules.core import effects
-from rules.core.copying import changed
+from rules.core.copying import changed, shared
 from rules.core.encounter import FOES, OBJECT, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
@@ -49,14 +50,17 @@ class TurnBegan(PublicEvent):
     skipped: tuple[Id, ...] = ()
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        begun = self.skipped if self.who is None else (self.who, *self.skipped)
-        return changed(state, active=self.who, acted=state.acted.union(begun))
+        acted = state.acted.union(self.skipped) if self.skipped else state.acted
+        return changed(state, active=self.who, acted=acted if self.who is None else acted | {self.who})
 
     def tell(self, voice: Voice) -> str:
         return "Nobody is left to take a turn" if self.who is None else f"{voice.name(self.who)}'s turn"
 
     def tone(self) -> Tone:
         return "accent"
+
+
+_turn_began = shared(TurnBegan)
 
 
 @frozen
@@ -97,6 +101,13 @@ def can_take_turn(play: AnyPlay, who: Id) -> bool:
     return combatant is not None and play.system.takes_turn(combatant)
 
 
+def _anyone_is_left(play: AnyPlay) -> bool:
+    active = play.state.active
+    if active is not None and can_take_turn(play, active):
+        return True
+    return any(map(partial(can_take_turn, play), play.state.order))
+
+
 def start_fight(play: AnyPlay, first: Id | None = None) -> None:
     if play.state.round:
         raise NotUnderstood("The fight has already started: next passes the turn, and end finishes it")
@@ -112,7 +123,7 @@ def pass_turn(play: AnyPlay, to: Id | None = None) -> None:
     """End the turn in progress and begin the next, which is `to`'s if the system lets someone be picked."""
     if not play.state.round:
         raise NotUnderstood("No fight is under way: start begins one")
-    if not any(can_take_turn(play, who) for who in play.state.order):
+    if not _anyone_is_left(play):
         raise NotUnderstood("Nobody is left to take a turn: end finishes the fight")
     finish_turn(play)
     hand_on(play, to)
@@ -129,7 +140,7 @@ def hand_on(play: AnyPlay, to: Id | None = None) -> None:
     """Begin the next turn, and the next round first if this one has no turns left."""
     following, skipped = _next_up(play)
     while following is None:
-        if not any(can_take_turn(play, who) for who in play.state.order):
+        if not _anyone_is_left(play):
             play.emit(TurnBegan(None))
             return
         _close_round(play)
@@ -144,7 +155,7 @@ def hand_on(play: AnyPlay, to: Id | None = None) -> None:
 def begin_turn(play: AnyPlay, who: Id, skipped: Sequence[Id] = ()) -> None:
     if skipped:
         effects.expire_at_turn(play, skipped, None)
-    play.emit(TurnBegan(who, tuple(skipped)))
+    play.emit(_turn_began(who, tuple(skipped)))
     effects.expire_at_turn(play, (who,), "start")
     play.system.begin_turn(play, who)
 

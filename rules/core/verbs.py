@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin
 
-from attrs import field, frozen
+from attrs import define, field, frozen
 
 from rules.core.encounter import Id
 from rules.core.kinds import Kind
@@ -158,7 +158,7 @@ class Deferred(Sequence[Command]):
         return self._commands[index]
 
 
-@frozen
+@define
 class Choices:
     """Who must decide now, and commands that the rules will accept from them."""
 

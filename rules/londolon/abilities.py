@@ -89,6 +89,8 @@ def pay_for(play: LondolonPlay, ability: Ability) -> None:
         budget.take(play, "use")
     elif ability.section != "trait" or "bonus" in play.command.riders:
         budget.pay(play, one.id, budget.flagged(play, cost_of(ability)), ability.cost)
+    if not (ability.limit or ability.shares or ability.uses):
+        return
     limits.expend(play, one.id, ability)
     if limits.holder(one.sheet, inner := underlying(one.sheet, ability)) is not limits.holder(one.sheet, ability):
         limits.expend(play, one.id, inner)

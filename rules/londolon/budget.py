@@ -5,14 +5,14 @@ from typing import Any, Literal
 from attrs import frozen
 
 from rules.core import effects
-from rules.core.copying import changed
+from rules.core.copying import changed, shared
 from rules.core.encounter import AnyEncounter, Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked
 from rules.core.text import either, plural
 from rules.core.verbs import Key
 from rules.londolon import conditions, routines
-from rules.londolon.sheet import NOTHING_SPENT, Fighter, LondolonPlay, LondolonSheet, Spent, State, with_fields
+from rules.londolon.sheet import NOTHING_SPENT, Fighter, LondolonPlay, LondolonSheet, Spent, State
 
 Cost = Literal["action", "bonus", "reaction", "legendary", "lair", "free"]
 LAIR_ACTED = "lair-acted"
@@ -34,7 +34,15 @@ class Spending(Event):
     spent: Spent = NOTHING_SPENT
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        return with_fields(state, self.who, spent=self.spent)
+        return state.with_sheet(self.who, changed(state[self.who].sheet, spent=self.spent))
+
+
+_refreshed = shared(Spending)
+
+
+@shared
+def _first_strike(who: Id, name: str) -> Spending:
+    return Spending(who, changed(NOTHING_SPENT, action=True, strikes=(name,)))
 
 
 def record(play: LondolonPlay, who: Id, **fields: Any) -> None:
@@ -43,8 +51,9 @@ def record(play: LondolonPlay, who: Id, **fields: Any) -> None:
 
 
 def refresh(play: LondolonPlay, who: Id) -> None:
-    if play[who].sheet.spent != NOTHING_SPENT:
-        play.emit(Spending(who))
+    spent = play[who].sheet.spent
+    if spent.action or spent != NOTHING_SPENT:
+        play.emit(_refreshed(who))
 
 
 def note_chore(play: LondolonPlay, who: Id, chore: str) -> None:
@@ -83,6 +92,8 @@ def objection(state: State, one: Fighter, cost: Cost, points: int = 1) -> str:
     """The rule that stops a creature from paying this, or nothing."""
     if why := conditions.hindrance(one):
         return f"{one.name} is {why} and cannot {'react' if cost == 'reaction' else 'act'}"
+    if cost == "reaction" and (why := conditions.daze(one)):
+        return f"{one.name} can take no reactions under {why}"
     if not state.round or cost == "free":
         return ""
     if cost == "legendary":
@@ -154,10 +165,13 @@ def strike_objection(state: State, one: Fighter, name: str) -> str:
 
 def take_strike(play: LondolonPlay, name: str, action: str = "attack") -> None:
     """Pay for one attack of the Attack action, or one part of a Multiattack."""
-    if flagged(play, "action") != "action":
+    if play.command.riders and flagged(play, "action") != "action":
         take(play, action)
         return
     one = play.actor
+    if one.sheet.spent is NOTHING_SPENT and play.state.active == one.id and not conditions.hindrance(one):
+        play.emit(_first_strike(one.id, name))
+        return
     made = (*one.sheet.spent.strikes, name)
     if why := strike_objection(play.state, one, name):
         play.forbid(why)

@@ -10,6 +10,7 @@ from rules.londolon.sheet import Fighter
 
 ADVANTAGE, DISADVANTAGE = 1, -1
 
+CHILLED = "chill touch"
 CONCENTRATING = "concentrating"
 DISENGAGED = "disengaged"
 DODGING = "dodging"
@@ -37,6 +38,8 @@ class Rule:
     melee_against: int = 0
     ranged_against: int = 0
     incapacitates: bool = False
+    # It can take no reactions.
+    dazes: bool = False
     halts: bool = False
     fails_body_saves: bool = False
     # A melee hit is a critical hit.
@@ -122,10 +125,15 @@ RULES = {
         armour=2,
         pace=2,
     ),
-    "slow": Rule(meaning="-2 AC; half speed; also -2 on Dex saves, no reactions, one attack", armour=-2, pace=0.5),
-    "chill touch": Rule(meaning="should regain no hit points"),
-    "shocking grasp": Rule(meaning="should take no reactions"),
-    "retching": Rule(meaning="should lose its action"),
+    "slow": Rule(
+        meaning="-2 AC; half speed; no reactions; left to you: -2 on Dex saves, one attack",
+        dazes=True,
+        armour=-2,
+        pace=0.5,
+    ),
+    CHILLED: Rule(meaning="regains no hit points"),
+    "shocking grasp": Rule(meaning="no reactions", dazes=True),
+    "retching": Rule(meaning="spends its action being sick, so take none for it"),
     "bless": Rule(meaning="adds a d4 to attacks and saves", d4=1),
     "bane": Rule(meaning="takes a d4 from attacks and saves", d4=-1),
 }
@@ -174,7 +182,14 @@ def incapacity(one: Fighter) -> str:
 
 def hindrance(one: Fighter) -> str:
     """Why a creature can take no action or reaction, or nothing."""
+    if not one.effects and one.sheet.status == "up":
+        return ""
     return incapacity(one) or (SURPRISED if one.has(SURPRISED) else "")
+
+
+def daze(one: Fighter) -> str:
+    """The condition that takes away only a creature's reactions, or nothing."""
+    return next((name for name, rule in _all_rules(one) if rule.dazes), "")
 
 
 def immobility(one: Fighter) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from attrs import evolve, frozen
 
 from rules.core import effects
+from rules.core.copying import shared
 from rules.core.dice import D20, Bonus, Dice, Roll, parse_dice
 from rules.core.encounter import OBJECT, Id
 from rules.core.events import Event, Tested, Voice
@@ -99,6 +100,11 @@ def prepare(purpose: str, bonuses: tuple[Bonus, ...], leans: Sequence[Lean], giv
     word, dice = ("advantage", _BEST_OF_TWO) if ADVANTAGE in ways else ("disadvantage", _WORST_OF_TWO)
     reasons = ", ".join(dict.fromkeys(reason for reason, way in leans if way and reason))
     return Throw(f"{purpose} with {word}" + (f" ({reasons})" if reasons else ""), dice, bonuses, given.total)
+
+
+@shared
+def plain_throw(purpose: str, bonus: Bonus) -> Throw:
+    return prepare(purpose, (bonus,), (), PLAIN)
 
 
 def make_all(play: LondolonPlay, purpose: str, throws: Mapping[Id, Throw], against: int | None) -> dict[Id, Roll]:

@@ -19,8 +19,16 @@ def _covers(defences: Iterable[Defence], damage_type: str, impact: Impact) -> bo
     return any(damage_type in each.types and set(each.unless).isdisjoint(impact.qualities) for each in defences)
 
 
+def is_defenceless(one: Fighter) -> bool:
+    """Whether all damage is sure to reach it unchanged."""
+    block = one.sheet.block
+    return not (block.resistances or block.immunities or block.vulnerabilities or one.effects or one.side == OBJECT)
+
+
 def after_defences(one: Fighter, impact: Impact) -> tuple[tuple[Hurt, ...], tuple[str, ...]]:
     """What gets through, with like types added together first, and a word for each defence that applied."""
+    if len(impact.hurts) == 1 and is_defenceless(one):
+        return impact.hurts, ()
     by_type: dict[str, int] = {}
     for hurt in impact.hurts:
         by_type[hurt.type] = by_type.get(hurt.type, 0) + hurt.amount

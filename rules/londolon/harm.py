@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from attrs import frozen
 
 from rules.core import effects
-from rules.core.copying import changed
+from rules.core.copying import changed, shared
 from rules.core.dice import Dice, Roll
 from rules.core.effects import EffectImposed, EffectLifted
 from rules.core.encounter import AnyEncounter, Id
-from rules.core.events import Event, Tested, Voice
+from rules.core.events import Event, Remarked, Tested, Voice
 from rules.core.views import Tone
 from rules.londolon import afflictions, conditions, d20
 from rules.londolon.blows import Blow, Held, Hurt, Impact, Outcome, Vitals
 from rules.londolon.defences import after_defences
-from rules.londolon.sheet import Fighter, LondolonPlay, with_scene
+from rules.londolon.sheet import Fighter, LondolonPlay, vitals_of
 from rules.londolon.statblock import Damage
 from rules.londolon.vitals import Damaged, Healed
 
@@ -42,7 +42,8 @@ class Struck(Event):
     blow: Blow
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        return with_scene(state, blows=(*state.scene.blows, self.blow), struck_on=(state.round, state.active))
+        scene = changed(state.scene, blows=(*state.scene.blows, self.blow), struck_on=(state.round, state.active))
+        return changed(state, scene=scene)
 
 
 @frozen
@@ -53,13 +54,17 @@ class BlowsKept(Event):
     blows: tuple[Blow, ...] = ()
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        return with_scene(state, blows=self.blows)
+        return changed(state, scene=changed(state.scene, blows=self.blows))
+
+
+_NO_BLOWS = BlowsKept()
+_hurt = shared(Hurt)
 
 
 def forget_blows(play: LondolonPlay) -> None:
     """A new roll is coming, or time has passed, so it is too late to revise the last."""
     if play.state.scene.blows:
-        play.emit(BlowsKept())
+        play.emit(_NO_BLOWS)
 
 
 def roll_damage(
@@ -75,7 +80,7 @@ def roll_damage(
             amount = roll.total
             if roll.faces:
                 rolled.append((roll, part.type))
-        hurts.append(Hurt(max(0, amount), part.type))
+        hurts.append(_hurt(max(0, amount), part.type))
     if rolled:
         play.emit(AmountRolled("damage", tuple(rolled)))
     return tuple(hurts)
@@ -94,7 +99,10 @@ def after_failures(vitals: Vitals, failures: int) -> Vitals:
 
 
 def _wounded(one: Fighter, amount: int, *, critical: bool) -> Vitals:
-    vitals = one.sheet.vitals
+    sheet = one.sheet
+    if sheet.hp is not None and amount < sheet.hp and not sheet.temp_hp:
+        return vitals_of(sheet.hp - amount, sheet.taken, 0, sheet.status, sheet.successes, sheet.failures)
+    vitals = sheet.vitals
     if not amount or vitals.status == "dead":
         return vitals
     soaked = min(vitals.temp_hp, amount)
@@ -115,6 +123,9 @@ def _wounded(one: Fighter, amount: int, *, critical: bool) -> Vitals:
 def restore(play: LondolonPlay, who: Id, amount: int) -> None:
     """Heal. Any healing at all brings round one who is down."""
     one = play[who]
+    if one.has(conditions.CHILLED) and not play.command.force:
+        play.emit(Remarked(f"{one.name} regains no hit points under Chill Touch, unless you force it"))
+        return
     vitals, most = one.sheet.vitals, conditions.hit_point_maximum(one)
     if vitals.hp is None or most is None:
         vitals = changed(vitals, taken=max(0, vitals.taken - amount))
@@ -142,7 +153,7 @@ def _test_concentration(play: LondolonPlay, who: Id, damage: int, earlier: Roll 
 def _damage(play: LondolonPlay, who: Id, source: Id | None, impact: Impact) -> int:
     one = play[who]
     hurts, defences = after_defences(one, impact)
-    dealt = sum(hurt.amount for hurt in hurts)
+    dealt = hurts[0].amount if len(hurts) == 1 else sum(hurt.amount for hurt in hurts)
     after = _wounded(one, dealt, critical=impact.critical)
     play.emit(Damaged(who, after, hurts, source, defences))
     if after.status != one.sheet.status:
@@ -161,11 +172,22 @@ def land(play: LondolonPlay, blow: Blow, *, concentration_save: Roll | None = No
     tested = dealt and not steady and play[who].has(conditions.CONCENTRATING)
     roll = _test_concentration(play, who, dealt, concentration_save) if tested else None
 
+    caused = play.events[mark:]
+    if len(caused) == 1 and isinstance(caused[0], Damaged):
+        outcome = Outcome(before[who].sheet.vitals, caused[0].after, dealt)
+    else:
+        gained, lost = _effects_changed(before, play.state, caused)
+        outcome = Outcome(before[who].sheet.vitals, play[who].sheet.vitals, dealt, gained, lost, roll)
+    play.emit(Struck(changed(blow, outcome=outcome)))
+
+
+def _effects_changed(
+    before: AnyEncounter, after: AnyEncounter, events: Iterable[Event]
+) -> tuple[tuple[Held, ...], tuple[Held, ...]]:
     gained: list[Held] = []
     lost: list[Held] = []
-    for each in dict.fromkeys(e.who for e in play.events[mark:] if isinstance(e, EffectImposed | EffectLifted)):
-        had, has = before[each].effects, play[each].effects
-        gained += [Held(each, effect) for effect in has if effect not in had]
-        lost += [Held(each, effect) for effect in had if effect not in has]
-    outcome = Outcome(before[who].sheet.vitals, play[who].sheet.vitals, dealt, tuple(gained), tuple(lost), roll)
-    play.emit(Struck(changed(blow, outcome=outcome)))
+    for who in dict.fromkeys(event.who for event in events if isinstance(event, EffectImposed | EffectLifted)):
+        had, has = before[who].effects, after[who].effects
+        gained += [Held(who, effect) for effect in has if effect not in had]
+        lost += [Held(who, effect) for effect in had if effect not in has]
+    return tuple(gained), tuple(lost)

@@ -48,6 +48,8 @@ def _initiative_throw(one: Fighter) -> d20.Throw:
     """Initiative is a Dexterity check, so whatever hinders checks hinders it."""
     printed = one.sheet.block.initiative
     bonus = ("Dex", one.sheet.modifier("dex")) if printed is None else ("initiative", printed)
+    if not one.effects:
+        return d20.plain_throw("initiative", bonus)
     leans = [(name, min(0, rule.checks)) for name, rule in conditions.rules_on(one)]
     return d20.prepare("initiative", (bonus,), leans, d20.PLAIN)
 
@@ -80,8 +82,10 @@ def join(play: LondolonPlay, joining: Sequence[Id]) -> None:
 
 def begin_turn(play: LondolonPlay, who: Id) -> None:
     budget.refresh(play, who)
-    drop_plan(play, who, lapsed=True)
-    if play[who].sheet.used:
+    sheet = play[who].sheet
+    if sheet.readied:
+        drop_plan(play, who, lapsed=True)
+    if sheet.used:
         limits.regain(play, who, ("turn",))
         limits.recharge(play, who)
 

@@ -31,8 +31,11 @@ class Repertoire:
     interludes: tuple[Deed, ...]
     # A Multiattack's routines, and one for extra attacks.
     routines: tuple[Routine, ...]
+    # Its one best attack, if plain attacks are all that it has and it makes one a turn, as with most of any rabble.
+    staple: Deed | None
     # Roughly the damage that it deals in a round.
     threat: float
+    has_defences: bool
     heals: bool
     regenerates: bool
     hunts_in_packs: bool
@@ -130,6 +133,15 @@ def _threat(actions: tuple[Deed, ...], known: tuple[Routine, ...]) -> float:
     return max(_LEAST_THREAT, _USUAL_CHANCE * max((0, *harm.values(), *wholes)))
 
 
+def _staple(deeds: tuple[Deed, ...]) -> Deed | None:
+    """The first that is as likely to hit and as hard as any other, and never runs out."""
+    bonuses = {deed: deed.attack.bonus for deed in deeds if deed.plain and deed.attack and deed.cost == "action"}
+    if len(bonuses) < len(deeds):
+        return None
+    unbeaten = (one for one in deeds if all(bonuses[one] >= bonuses[each] and one.mean >= each.mean for each in deeds))
+    return next((deed for deed in unbeaten if not deed.limited and deed.mean > 0), None)
+
+
 def _read(sheet: LondolonSheet) -> Repertoire:
     deeds = tuple(_deeds(sheet))
     actions = tuple(deed for deed in deeds if deed.cost == "action")
@@ -142,7 +154,9 @@ def _read(sheet: LondolonSheet) -> Repertoire:
         extras=tuple(deed for deed in deeds if deed.cost in ("bonus", "free")),
         interludes=tuple(deed for deed in deeds if deed.cost in ("legendary", "lair")),
         routines=known,
+        staple=None if known else _staple(deeds),
         threat=_threat(actions, known) if actions or sheet.block.challenge else _UNKNOWN_THREAT,
+        has_defences=bool(sheet.block.resistances or sheet.block.immunities or sheet.block.vulnerabilities),
         heals=any(deed.kindly for deed in deeds),
         regenerates=any(ability.healing for ability in sheet.section("trait")),
         hunts_in_packs=sheet.ability("Pack Tactics") is not None,
@@ -155,11 +169,12 @@ _remembered: dict[int, tuple[LondolonSheet, Repertoire]] = {}
 
 def repertoire(sheet: LondolonSheet) -> Repertoire:
     """A stat block is too big to hash on every turn, so it is known by its identity."""
-    first, known = _remembered.get(id(sheet.block)) or (sheet, None)
-    alike = first.attacks == sheet.attacks and first.scores == sheet.scores
-    if known is None or not (alike and first.weapon_qualities == sheet.weapon_qualities):
-        if len(_remembered) >= _MOST_REMEMBERED:
-            _remembered.clear()
-        known = _read(sheet)
-        _remembered[id(sheet.block)] = sheet, known
+    if found := _remembered.get(id(sheet.block)):
+        first, known = found
+        is_alike = first.attacks == sheet.attacks and first.scores == sheet.scores
+        if is_alike and first.weapon_qualities == sheet.weapon_qualities:
+            return known
+    if len(_remembered) >= _MOST_REMEMBERED:
+        _remembered.clear()
+    _remembered[id(sheet.block)] = sheet, (known := _read(sheet))
     return known

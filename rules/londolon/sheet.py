@@ -6,7 +6,7 @@ from typing import Any, Literal
 from attrs import field, frozen
 
 from rules.core.body import Body
-from rules.core.copying import changed
+from rules.core.copying import changed, shared
 from rules.core.encounter import AnyEncounter, Combatant, Encounter, Id
 from rules.core.play import Play
 from rules.londolon.blows import Blow, Vitals
@@ -32,6 +32,7 @@ class Spent:
 
 
 NOTHING_SPENT = Spent()
+vitals_of = shared(Vitals)
 
 
 @frozen(slots=False)
@@ -89,7 +90,7 @@ class LondolonSheet(Body):
 
     @property
     def vitals(self) -> Vitals:
-        return Vitals(self.hp, self.taken, self.temp_hp, self.status, self.successes, self.failures)
+        return vitals_of(self.hp, self.taken, self.temp_hp, self.status, self.successes, self.failures)
 
 
 @frozen(slots=False, kw_only=True)

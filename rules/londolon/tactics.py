@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from rules.core.encounter import BRUTE, COWARDLY, CUNNING
+from rules.core.copying import shared
+from rules.core.encounter import BRUTE, COWARDLY, CUNNING, Id
 from rules.core.events import Event
 from rules.core.tactics import Move, Tactics
 from rules.core.verbs import Command
@@ -11,6 +12,7 @@ from rules.londolon.deeds import Deed
 from rules.londolon.planning import Plan, best, best_action, plans_for
 from rules.londolon.repertoire import Repertoire, repertoire
 from rules.londolon.sheet import Fighter, LondolonSheet, Scene, State
+from rules.londolon.worth import best_for_a_plain_attack
 
 _PASS = Move(choices.PASS)
 
@@ -58,13 +60,12 @@ def _next_plan(state: State, one: Fighter, known: Repertoire, plans: Sequence[Pl
     return action or extra
 
 
-def _whom(state: State, one: Fighter, plan: Plan, foes: Sequence[Fighter]) -> str:
+def _whom(one: Fighter, target: Fighter, foes: Sequence[Fighter]) -> str:
     if len(foes) == 1:
         return "the only foe"
     if one.tactic != CUNNING:
         return {BRUTE: "the biggest foe", COWARDLY: "the easiest mark"}[one.tactic]
-    target = state.combatants[plan.targets[0]]
-    if conditions.incapacity(target):
+    if target.effects and conditions.incapacity(target):
         return "a helpless foe"
     if target.sheet.hp != target.sheet.max_hp:
         return "a wounded foe"
@@ -86,7 +87,12 @@ def _why(state: State, one: Fighter, plan: Plan, foes: Sequence[Fighter]) -> str
     if len(plan.targets) > 1:
         return f"can catch {len(plan.targets)} at once"
     harms = deed.damage or (deed.save and deed.save.damage)
-    return f"{'goes for' if harms else 'tries to hamper'} {_whom(state, one, plan, foes)}"
+    return f"{'goes for' if harms else 'tries to hamper'} {_whom(one, state[plan.targets[0]], foes)}"
+
+
+@shared
+def _plain_attack(deed: Deed, who: Id, target: Id, whom: str) -> Move:
+    return Move(deed.command(who, (target,)), f"goes for {whom}", last=True)
 
 
 class LondolonTactics(Tactics[LondolonSheet, Scene]):
@@ -101,10 +107,14 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
                 return _PASS
         if one.sheet.spent.action and not (known.routines or known.extras):
             return _PASS
+        foes = choices.foes_of(state, one)
+        if known.staple and not (one.effects or known.hunts_in_packs) and one.tactic == CUNNING:
+            attack, mean = known.staple.attack, known.staple.mean
+            if attack and (foe := best_for_a_plain_attack(attack.bonus, mean, foes)):
+                return _plain_attack(known.staple, one.id, foe.id, _whom(one, foe, foes))
         deeds = choices.open_deeds(state, one, known)
         if known.heals and one.tactic != BRUTE and (rescue := _rescue(state, one, deeds)):
             return rescue
-        foes = choices.foes_of(state, one)
         plan = _next_plan(state, one, known, plans_for(state, one, deeds, foes)) if deeds and foes else None
         if one.effects and (escape := _break_free(one, idle=plan is None)):
             return escape

@@ -2,11 +2,11 @@
 
 from attrs import frozen
 
+from rules.core.copying import changed
 from rules.core.encounter import AnyEncounter, Id
 from rules.core.events import Event, Harm, Voice
 from rules.core.views import Tone
 from rules.londolon.blows import Hurt, Vitals
-from rules.londolon.sheet import with_fields
 
 
 def death_saves(vitals: Vitals) -> str:
@@ -19,7 +19,7 @@ class VitalsEvent(Event):
     after: Vitals
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        return with_fields(state, self.who, **vars(self.after))
+        return state.with_sheet(self.who, changed(state[self.who].sheet, **vars(self.after)))
 
     def _what(self, *, figures: bool) -> str:
         """What happened, as it follows the name."""

@@ -8,7 +8,7 @@ from rules.londolon import abilities, afflictions, conditions, d20, striking
 from rules.londolon.aiming import ANYONE
 from rules.londolon.blows import Hurt, Impact
 from rules.londolon.deeds import Deed
-from rules.londolon.defences import after_defences
+from rules.londolon.defences import after_defences, is_defenceless
 from rules.londolon.repertoire import BOONS, repertoire
 from rules.londolon.sheet import Fighter
 from rules.londolon.statblock import Attack, Damage, Inflicted, Save
@@ -108,11 +108,7 @@ def _felling(one: Fighter, deed: Deed, foe: Fighter) -> float:
     """The rounds of the foe's work that the deed can be expected to save."""
     sheet = foe.sheet
     hp = (sheet.hp or _USUAL_HP) + sheet.temp_hp
-    if (
-        deed.plain
-        and deed.attack
-        and not (sheet.block.resistances or sheet.block.immunities or sheet.block.vulnerabilities)
-    ):
+    if deed.plain and deed.attack and is_defenceless(foe):
         return _ROUNDS_SAVED * _chance_to_hit(one, deed.attack, foe) * (deed.mean / hp if deed.mean < hp else 1)
     harm, lost = _effect(one, deed, foe, hp)
     rounds = _ROUNDS_SAVED * harm / hp + lost
@@ -124,6 +120,22 @@ def _felling(one: Fighter, deed: Deed, foe: Fighter) -> float:
 
 def _to_the_cunning(one: Fighter, deed: Deed, foe: Fighter) -> float:
     return _felling(one, deed, foe) * repertoire(foe.sheet).threat
+
+
+def best_for_a_plain_attack(bonus: int, mean: float, foes: Iterable[Fighter]) -> Fighter | None:
+    """The cunning choice at a glance, for an attacker with no condition. None if some foe needs a closer look."""
+    best, most = None, 0.0
+    for foe in foes:
+        sheet = foe.sheet
+        known = repertoire(sheet)
+        if sheet.hp is None or sheet.ac is None or foe.effects or known.has_defences:
+            return None
+        hp, hitting = sheet.hp + sheet.temp_hp, 21 + bonus - sheet.ac
+        faces = 1 if hitting < 1 else 19 if hitting > 19 else hitting
+        worth = faces * (mean / hp if mean < hp else 1) * known.threat
+        if worth > most:
+            best, most = foe, worth
+    return best
 
 
 def _to_a_coward(one: Fighter, deed: Deed, foe: Fighter) -> float:

@@ -42,7 +42,7 @@ class _Onlooker(Pilot):
         self.fallen = {who for who in self._heroes if not play[who].fighting}
         self.round = play.state.round
 
-    def carry_out(self, who: Id, move: Move, *, cued: bool = True) -> None:
+    def carry_out(self, who: Id, move: Move, cued: bool = True) -> None:
         play = self.play
         self.round = play.state.round
         play.do(move.command)
