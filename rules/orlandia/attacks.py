@@ -92,7 +92,7 @@ def _begin_attack(play: FightPlay, name: str) -> tuple[Fighter, list[int], list[
     return actor, strikes, chosen
 
 
-@action("called-shot", EXTENDED, "Take N off the roll, up to BtH, and add twice N to damage.")
+@action("called-shot", EXTENDED, "Take N off the roll, up to BtH, and add twice N to damage.", key="t")
 def called_shot(
     play: FightPlay,
     target: Who,

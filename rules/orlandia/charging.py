@@ -21,7 +21,7 @@ from rules.orlandia.weapons import Attack
 CHARGE_DAMAGE = ("charge", 2)
 
 
-@action("charge", EXTENDED, "Run 1x to 2x your move and attack: +2 damage, and your AC is -4.")
+@action("charge", EXTENDED, "Run 1x to 2x your move and attack: +2 damage, and your AC is -4.", key="g")
 def charge(
     play: FightPlay,
     target: Who,

@@ -59,7 +59,7 @@ def _check_all(
     play: FightPlay, members: Sequence[Id], ability: str, level: int, mod: int, called: int | None
 ) -> dict[Id, bool]:
     if not ability:
-        raise NotUnderstood(f"ABILITY is missing, as in {play.command.verb.name} dex cl=2")
+        raise NotUnderstood(f"ABILITY is missing: {play.command.verb.usage()}")
     purpose = f"{ability.capitalize()} {play.command.verb.name}"
     named = [play[who] for who in members] or [play.actor]
     rollers = [one for one in named if one.sheet.status != DEAD] or named
@@ -84,7 +84,7 @@ def _read_rollers(text: str, scope: Scope) -> tuple[Id, ...]:
 Rollers = Annotated[tuple[Id, ...], evolve(SEVERAL, read=_read_rollers)]
 
 
-@verb("check", "d20 + modifier + level against 12 if prime or 18 if not, plus cl=.")
+@verb("check", "d20 + modifier + level against 12 if prime or 18 if not, plus cl=.", opens_line=True)
 def check(
     play: FightPlay,
     targets: Rollers = (),
@@ -102,6 +102,7 @@ def check(
     "Rolled as a check. Those who fail take damage=, and with half the rest take half.",
     key="s",
     on_selection=True,
+    opens_line=True,
 )
 def save(
     play: FightPlay,

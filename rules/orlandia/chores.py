@@ -53,7 +53,7 @@ def reload(play: FightPlay, *, heavy: bool = False) -> None:
     spend(play, "reloads a heavy crossbow" if heavy else "reloads", cost=SIMPLE if heavy else FREE)
 
 
-@action("mounted", NORMAL, "A maneuver on horseback: a Dex check against cl=.")
+@action("mounted", NORMAL, "A maneuver on horseback: a Dex check against cl=.", opens_line=True)
 def mounted(play: FightPlay, what: What = "", *, cl: Number = 0, mod: Number = 0, total: Number | None = None) -> None:
     actor = spend(play, "tries a mounted maneuver", what)
     ability = MOUNTED_ABILITY.of(play.state)

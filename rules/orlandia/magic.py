@@ -79,7 +79,7 @@ def touch_(
     _touch(play, spend(play), target, Aim(flank, rear, mod, total, damage))
 
 
-@action("turn-undead", EXTENDED, "One Wis check against each one's HD. The turned flee for 10 rounds.")
+@action("turn-undead", EXTENDED, "One Wis check against each one's HD. The turned flee for 10 rounds.", opens_line=True)
 def turn_undead(play: FightPlay, targets: Several = (), *, mod: Number = 0, total: Number | None = None) -> None:
     """With nobody named it only takes the action, and the outcome is the GM's to give."""
     actor = spend(play, "tries to turn the undead")

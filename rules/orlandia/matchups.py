@@ -1,6 +1,7 @@
 """Quick estimates of what one combatant's blows do to another. They rank choices, and never decide a roll."""
 
 from collections.abc import Iterable
+from functools import cache, lru_cache
 
 from rules.core.copying import changed
 from rules.core.dice import Bonus, Dice, parse_dice
@@ -30,18 +31,35 @@ def staying_power(one: Fighter) -> int:
 
 def chance_to_roll(needed: int) -> float:
     """On an attack's d20, where a 20 always hits and a 1 always misses."""
-    return min(19, max(1, 21 - needed)) / 20
+    return 0.95 if needed < 2 else 0.05 if needed > 20 else (21 - needed) / 20
 
 
 def chance_to_outmuscle(one: Fighter, other: Fighter, margin: int) -> float:
-    lead = margin - one.sheet.modifier("str") + other.sheet.modifier("str")
+    return _chance_to_lead_by(margin - one.sheet.modifier("str") + other.sheet.modifier("str"))
+
+
+@cache
+def _chance_to_lead_by(lead: int) -> float:
     return sum(min(20, max(0, face - lead)) for face in range(1, 21)) / 400
+
+
+@lru_cache(maxsize=8192)
+def harm_from(dice: Dice, bonus: int, hp: int) -> tuple[float, float]:
+    """The damage that is not wasted, and the chance that it fells. Each total is taken as equally likely."""
+    mean, high = max(1, dice.mean + bonus), max(1, dice.maximum + bonus)
+    if high < hp:
+        return mean, 0
+    totals, felling = max(1, 2 * (high - mean) + 1), high - hp + 1
+    if felling >= totals:
+        return hp, 1
+    return max(1, mean - felling * (felling - 1) / 2 / totals), felling / totals
 
 
 class Matchup:
     def __init__(self, state: Fight, attacker: Fighter, target: Fighter) -> None:
         self.attacker = attacker
         self.target = target
+        self.arms = repertoire(attacker)
         self.hp = staying_power(target)
         if target.effects:
             # To strike, the attacker must let go of its own pin.
@@ -50,34 +68,28 @@ class Matchup:
         self.exposure = total(exposure(state, target))
         self._terms: dict[bool, tuple[int, int]] = {}
 
-    def _needed_and_force(self, attack: Attack) -> tuple[int, int]:
+    def _work_out(self, attack: Attack) -> tuple[int, int]:
         """The face that hits, and what is added to damage. They are the same for all missiles, and for all else."""
-        if attack.ranged not in self._terms:
-            attacker, target = self.attacker, self.target
-            ac = _USUAL_AC if target.sheet.ac is None else target.sheet.ac
-            ac += total(shifts(target, ranged=attack.ranged, attacker=attacker.id))
-            needed = ac - self.exposure - total(weapon_skill(attacker, attack))
-            self._terms[attack.ranged] = needed, total(weapon_force(attacker, attack))
-        return self._terms[attack.ranged]
+        attacker, target = self.attacker, self.target
+        ac = _USUAL_AC if target.sheet.ac is None else target.sheet.ac
+        ac += total(shifts(target, ranged=attack.ranged, attacker=attacker.id))
+        terms = ac - self.exposure - total(weapon_skill(attacker, attack)), total(weapon_force(attacker, attack))
+        self._terms[attack.ranged] = terms
+        return terms
 
-    def chance(self, attack: Attack, shift: int = 0) -> float:
-        return chance_to_roll(self._needed_and_force(attack)[0] - shift)
-
-    def on_a_hit(self, attack: Attack, extra: int = 0) -> tuple[float, float]:
-        """The damage that is not wasted, and the chance that it fells."""
-        return self.harm_from(attack.damage, self._needed_and_force(attack)[1] + extra)
-
-    def harm_from(self, dice: Dice, bonus: int) -> tuple[float, float]:
-        # Every total is taken as equally likely, which is exact for one die.
-        mean, high = max(1, dice.mean + bonus), max(1, dice.maximum + bonus)
-        if high < self.hp:
-            return mean, 0
-        totals, felling = max(1, 2 * (high - mean) + 1), high - self.hp + 1
-        if felling >= totals:
-            return self.hp, 1
-        return max(1, mean - felling * (felling - 1) / 2 / totals), felling / totals
+    def blow(self, attack: Attack, shift: int = 0, extra: int = 0) -> tuple[float, float, float]:
+        """The chance that it hits, and then the damage that is not wasted and the chance that it fells."""
+        needed, force = self._terms.get(attack.ranged) or self._work_out(attack)
+        damage, fells = harm_from(attack.damage, force + extra, self.hp)
+        return chance_to_roll(needed - shift), damage, fells
 
     def each_round(self, shift: int = 0) -> float:
         """The damage to expect from the attacker's best attack action."""
-        actions = repertoire(self.attacker).actions.values() or (_USUAL_ATTACK,)
-        return max(sum([self.chance(each, shift) * self.on_a_hit(each)[0] for each in strikes]) for strikes in actions)
+        best = 0.0
+        for strikes in self.arms.actions.values() or (_USUAL_ATTACK,):
+            expected = 0.0
+            for attack in strikes:
+                chance, damage, _ = self.blow(attack, shift)
+                expected += chance * damage
+            best = max(best, expected)
+        return best

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from rules.core.dice import Dice
 from rules.core.verbs import Command
 from rules.orlandia.armour import CHARGING, OVERBEARING, Stance
 from rules.orlandia.arms import dropped, strikes_left
@@ -14,26 +13,35 @@ from rules.orlandia.checks import challenge
 from rules.orlandia.conditions import PRONE, TURNED, helplessness
 from rules.orlandia.contact import engaged_with
 from rules.orlandia.grappling import PIN_MARGIN, grapple_terms, natural_weapon
-from rules.orlandia.matchups import Matchup, chance_to_outmuscle, chance_to_roll, staying_power, total
+from rules.orlandia.matchups import Matchup, chance_to_outmuscle, chance_to_roll, harm_from, staying_power, total
 from rules.orlandia.options import BREAK_MARGIN, PRONE_BONUS, TURN_ABILITY
 from rules.orlandia.repertoire import repertoire
 from rules.orlandia.scene import Fight, Fighter
 from rules.orlandia.strikes import skill, weapon_force
 from rules.orlandia.weapons import Attack
 
-# No plan is counted on for longer than this many rounds.
-_HORIZON = 10
+# The most rounds that a pin is counted on to last, and that anyone would expect to spend getting one.
+_LONGEST_PIN = 10
+_LONGEST_WRESTLE = 9
 # The rounds of a foe's blows that turning it spares, and the share of its threat that is left to fear.
 _TURNING_SPARES = 3
 _TURNED_THREAT = 0.1
 
 
+def outnumbering(state: Fight, one: Fighter) -> float:
+    """How many foes there are for each on this combatant's side, or 1 if that is fewer."""
+    ours = [other.side == one.side for other in state.combatants.values() if other.fighting]
+    return max(1, ours.count(False) / ours.count(True))
+
+
 class Prospect:
-    def __init__(self, state: Fight, one: Fighter, foe: Fighter) -> None:
+    def __init__(self, state: Fight, one: Fighter, foe: Fighter, outnumbered: float) -> None:
         self.state, self.one, self.foe = state, one, foe
+        self._outnumbered = outnumbered
         self.ours, self.theirs = Matchup(state, one, foe), Matchup(state, foe, one)
-        self.arms = repertoire(one)
-        self.threat = self.theirs.each_round() * (_TURNED_THREAT if foe.has(TURNED) else 1)
+        self.arms = self.ours.arms
+        self._their_usual = self.theirs.each_round()
+        self.threat = self._their_usual * (_TURNED_THREAT if foe.has(TURNED) else 1)
         # What a point of damage to this foe is worth beside one to another. The tactic sets it.
         self.weight = 1.0
 
@@ -80,14 +88,16 @@ class Prospect:
         return damage * self.weight + fells * self.threat
 
     def _strike(self, attack: Attack, shift: int = 0, extra: int = 0) -> float:
-        return self.ours.chance(attack, shift) * self._gain(*self.ours.on_a_hit(attack, extra))
+        chance, damage, fells = self.ours.blow(attack, shift, extra)
+        return chance * self._gain(damage, fells)
 
     def _flurry(self, strikes: Iterable[tuple[Attack, int]]) -> float:
         """Each strike, with its shift to hit, counts only if the foe has lived through the last."""
         worth, standing = 0.0, 1.0
         for attack, shift in strikes:
-            worth += standing * self._strike(attack, shift)
-            standing *= 1 - self.ours.chance(attack, shift) * self.ours.on_a_hit(attack)[1]
+            chance, damage, fells = self.ours.blow(attack, shift)
+            worth += standing * chance * self._gain(damage, fells)
+            standing *= 1 - chance * fells
         return worth
 
     def _chance_against(self, ac: int) -> float:
@@ -95,16 +105,13 @@ class Prospect:
 
     def _invited_by(self, stance: Stance) -> float:
         """The extra damage that a lowered AC draws from this foe, and from the others in their share."""
-        sides = [other.side == self.one.side for other in self.state.combatants.values() if other.fighting]
-        attackers = max(1, sides.count(False) / sides.count(True))
-        return attackers * self.threat * (self.theirs.each_round(-stance.melee) / self.theirs.each_round() - 1)
+        return self._outnumbered * self.threat * (self.theirs.each_round(-stance.melee) / self._their_usual - 1)
 
     def _charge(self, weapon: Attack) -> float:
-        extra, gets_there = CHARGE_DAMAGE[1], 1.0
+        chance, damage, fells = self.ours.blow(weapon, 0, CHARGE_DAMAGE[1])
         if (pike := reach_weapon(self.foe)) and self.state.scene.budget(self.foe.id).normal:
-            gets_there -= self.theirs.chance(pike, -CHARGING.melee)
-        survives = 1 - gets_there * self.ours.chance(weapon) * self.ours.on_a_hit(weapon, extra)[1]
-        return gets_there * self._strike(weapon, 0, extra) - survives * self._invited_by(CHARGING)
+            chance *= 1 - self.theirs.blow(pike, -CHARGING.melee)[0]
+        return chance * self._gain(damage, fells) - (1 - chance * fells) * self._invited_by(CHARGING)
 
     def _turning(self, undead: Fighter) -> float:
         ability, sheet = TURN_ABILITY.of(self.state), self.one.sheet
@@ -130,12 +137,13 @@ class Prospect:
     def _coup(self, by: Fighter) -> tuple[float, float]:
         if (weapon := repertoire(by).melee) is None:
             return 0, 0
-        return self.ours.harm_from(Dice(), 2 * (weapon.damage.maximum + total(weapon_force(by, weapon))))
+        damage = 2 * (weapon.damage.maximum + total(weapon_force(by, weapon)))
+        return min(max(1, damage), self.ours.hp), damage >= self.ours.hp
 
     def _injury(self) -> tuple[float, float]:
         natural = natural_weapon(self.one)
         dice = natural.damage if natural else PUMMEL_DICE[self.one.sheet.size]
-        return self.ours.harm_from(dice, self.one.sheet.modifier("str"))
+        return harm_from(dice, self.one.sheet.modifier("str"), self.ours.hp)
 
     @cached_property
     def _slip(self) -> float:
@@ -145,13 +153,14 @@ class Prospect:
     def _wrestle(self, *earlier_steps: float) -> float:
         """What a pin would bring, spread over the rounds of getting and keeping it, if both last that long."""
         steps = (*earlier_steps, chance_to_outmuscle(self.one, self.foe, PIN_MARGIN))
-        if not all(steps):
+        # A long shot is not worth working out.
+        if sum(1 / max(chance, 1 / _LONGEST_WRESTLE) for chance in steps) >= _LONGEST_WRESTLE:
             return 0
         others = sum(Matchup(self.state, ally, self.foe).each_round() for ally in self._helpers)
         both_up, lasts = max(0, 1 - self.threat / staying_power(self.one) - others / self.ours.hp), 1.0
         for chance in steps:
             lasts *= chance * both_up / (1 - (1 - chance) * both_up)
         damage = self._injury()[0] + sum(self._coup(ally)[0] for ally in self._helpers)
-        held = min(1 / max(self._slip, 1 / _HORIZON), max(1, self.ours.hp / damage))
+        held = min(1 / max(self._slip, 1 / _LONGEST_PIN), max(1, self.ours.hp / damage))
         brings = min(self.ours.hp, held * damage) * self.weight + held * self.threat
         return lasts * brings / (held + sum(1 / chance for chance in steps))

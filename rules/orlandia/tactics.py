@@ -10,7 +10,7 @@ from rules.orlandia.affording import can_afford
 from rules.orlandia.choices import PASS
 from rules.orlandia.conditions import PINNED, TURNED, helplessness
 from rules.orlandia.contact import foes_in_melee, holders
-from rules.orlandia.prospects import Prospect
+from rules.orlandia.prospects import Prospect, outnumbering
 from rules.orlandia.scene import Fight, Fighter, Scene
 from rules.orlandia.sheet import Stats
 
@@ -52,11 +52,11 @@ class OrlandiaTactics(Tactics[Stats, Scene]):
         if commands[0] is PASS:
             return Move(PASS, _why_idle(one))
         prospects: dict[Id, Prospect] = {}
-        aimed = []
+        aimed, outnumbered = [], outnumbering(state, one)
         for command in commands[:-1]:
             target = command.arguments.get("target") or command.arguments["targets"][0]
             if target not in prospects:
-                prospects[target] = Prospect(state, one, state[target])
+                prospects[target] = Prospect(state, one, state[target], outnumbered)
             aimed.append((command, prospects[target]))
         if one.tactic == BRUTE:
             return _as_a_brute(aimed)

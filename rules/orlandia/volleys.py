@@ -7,7 +7,7 @@ from attrs import frozen
 
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
-from rules.core.events import Event, Tested, Voice
+from rules.core.events import Event, Remarked, Tested, Voice
 from rules.core.text import either, listed, plural
 from rules.core.views import Tone
 from rules.orlandia.contact import foes_in_melee
@@ -59,6 +59,7 @@ def obvious_targets(play: FightPlay) -> tuple[Id, ...]:
         foes = near or in_tag_order([foe for foe in standing_foes(state, actor) if foe.seen])
         return tuple(foe.id for foe in foes)
     if len(near) == 1:
+        play.emit(Remarked(f"{actor.name} keeps to {near[0].name}"))
         return (near[0].id,)
     whom = either(f"{foe.name} ({foe.tag})" for foe in near) or f"{actor.name} is not in melee with anyone"
     raise NotUnderstood(f"WHO is missing: {whom}")
