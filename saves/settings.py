@@ -58,7 +58,7 @@ class Settings:
     def _load(self) -> None:
         # Most people have no settings, and start-up should not pay for reading them.
         from saves.plaintext import decode
-        from saves.tomltext import BrokenToml, parse
+        from saves.tomltext import BrokenToml, parse, version_fault
 
         try:
             self._text = decode(read_bytes(self.path), str(self.path)).removeprefix("\ufeff")
@@ -69,10 +69,10 @@ class Settings:
         except BrokenToml as broken:
             self._faults[broken.line, f"{broken.why}. No setting is in use"] = None
         else:
-            if values.get("version", VERSION) in range(1, VERSION + 1):
-                self.values = values
+            if why := version_fault(values, VERSION):
+                self.blame(why, "version")
             else:
-                self.blame(f"it is version {values['version']!r}, and this Affray reads up to {VERSION}", "version")
+                self.values = values
         for name in self.values:
             if name not in _SECTIONS:
                 self.blame(f'there is no setting "{shorten(name)}"{did_you_mean(name, _SECTIONS)}', name)

@@ -4,10 +4,13 @@ import json
 import re
 import textwrap
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from rules.core.text import shorten
+
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+_WORD_PROCESSED = re.compile("[“”‘\N{NO-BREAK SPACE}]")
 _MOST_MENTIONS = 50
 _WIDTH = 76
 _PLAINER = {
@@ -29,10 +32,19 @@ def parse(text: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         at, why = _POSITION.search(str(error)), _POSITION.sub("", str(error))
         line = int(at[1]) if at and at[1] else text.rstrip().count("\n") + 1
+        if _WORD_PROCESSED.search(text.split("\n")[line - 1]) and why.startswith(("Invalid", "Expected")):
+            raise BrokenToml(line, "it has a curly quote or a no-break space, where TOML needs a plain one") from None
         plainer = (plain for words, plain in _PLAINER.items() if why.startswith(words))
         raise BrokenToml(line, next(plainer, f"it is not TOML: {why[0].lower()}{why[1:]}")) from None
     except (RecursionError, ValueError):
         raise BrokenToml(1, "it nests too deeply, or has a huge number") from None
+
+
+def version_fault(table: Mapping[str, Any], newest: int) -> str:
+    """Why the file's `version` cannot be read, or nothing. A file may leave it out."""
+    version = str(table.get("version", newest))
+    known = version in map(str, range(1, newest + 1))
+    return "" if known else f"it is version {shorten(version)}, and this Affray reads up to {newest}"
 
 
 def line_of(text: str, *path: str) -> int:

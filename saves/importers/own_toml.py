@@ -13,7 +13,7 @@ from rules.core.text import clean, did_you_mean, either, fold, shorten
 from rules.registry import SYSTEMS, load_system
 from saves.errors import OtherSystem, SaveError
 from saves.importers.imported import Found, Group, Skipped, Source, place
-from saves.tomltext import BrokenToml, assignment, line_of, parse
+from saves.tomltext import BrokenToml, assignment, line_of, parse, version_fault
 
 VERSION = 1
 # Whether each kind of table holds a hero.
@@ -59,8 +59,8 @@ def _read_top(text: str, source: Source) -> dict[str, Any]:
         top = parse(text)
     except BrokenToml as broken:
         raise SaveError(f"Cannot import {source.name}: {broken}") from None
-    if top.get("version", VERSION) not in range(1, VERSION + 1):
-        raise fault("version", f"it is version {top['version']!r}, and this Affray reads up to {VERSION}")
+    if why := version_fault(top, VERSION):
+        raise fault("version", why)
     for key in top:
         if key not in _AT_THE_TOP:
             near = did_you_mean(key, (*_AT_THE_TOP, "hero", "creature"))

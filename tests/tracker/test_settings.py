@@ -59,6 +59,7 @@ def test_options_are_one_step_of_a_new_save_and_never_touch_an_old_one(write, tm
     [
         ('"light"', "light", 2, "needs quotes"),
         ('"light"', '"lihgt"', 2, "Did you mean light"),
+        ('"light"', "“light”", 2, "curly quote"),
         ("theme", "them", 2, "Did you mean theme"),
         ("# Mine", "version = 2", 1, "version 2"),
         ("next", "nxet", 5, "Did you mean next"),
