@@ -7,6 +7,7 @@ from rules.core.encounter import AnyEncounter, Id
 from rules.core.events import Event, Harm, Voice
 from rules.core.views import Tone
 from rules.londolon.blows import Hurt, Vitals
+from rules.londolon.sheet import with_fields
 
 
 def death_saves(vitals: Vitals) -> str:
