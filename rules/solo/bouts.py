@@ -24,6 +24,8 @@ USUAL_DIFFICULTY = "fair"
 OFF = "off"
 SOLO = Option("solo", OFF, one_of(OFF, *DIFFICULTIES), "The save opens in solo mode, and fights are this hard.")
 _SEEDS = 1_000_000
+# Sizing the foes plays hundreds of fights, which for an army would take minutes.
+_LARGEST_PARTY = 6
 
 
 @frozen
@@ -80,8 +82,11 @@ def solo(play: AnyPlay, difficulty: Annotated[str, one_of(*DIFFICULTIES)] = "") 
 
 def _require_party(play: AnyPlay) -> None:
     state = play.state
-    if not any(one.side == PARTY for one in state.present()):
+    party = sum(one.side == PARTY for one in state.present())
+    if not party:
         raise NotUnderstood("There is nobody to play: pc adds a hero")
+    if party > _LARGEST_PARTY:
+        raise NotUnderstood(f"The limit is {_LARGEST_PARTY} in a solo party, and this one has {party}")
     if SOLO.of(state) == OFF:
         if state.fight or any(one.side != PARTY for one in state.combatants.values()):
             play.forbid("This is not a solo save, and solo removes everyone but the party, whom it heals")

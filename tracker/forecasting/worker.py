@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from rules.core.game import Game
     from rules.solo.forecast import Tally
 
-_NICENESS = 10
+# Enough to put the screen first, and not so much that a busy machine starves the forecast.
+_NICENESS = 3
 
 
 class Played(NamedTuple):
@@ -45,10 +46,10 @@ def serve(line: Connection, in_background: bool) -> None:
     """Send None when ready. Then each message is a new moment, or fights to play from the last, which get a reply."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_leave_with_parent, daemon=True).start()
-    if in_background and hasattr(os, "nice"):
-        os.nice(_NICENESS)
     import rules.solo.forecast  # noqa: F401
 
+    if in_background and hasattr(os, "nice"):
+        os.nice(_NICENESS)
     try:
         line.send(None)
         while True:

@@ -65,5 +65,9 @@ def test_it_names_what_the_hero_lacks():
     assert "Aria has no ac and attack" in Table("londolon", "pc Aria hp=9").refusal("solo")
 
 
+def test_an_army_is_refused_at_once():
+    assert "The limit is 6" in Table("londolon", "add 50 guard side=party").refusal("solo")
+
+
 def test_the_preview_draws_no_foes():
     assert preview(Table("londolon", HEROES["londolon"]).game, "solo hard") == ["The dice decide"]
