@@ -1,7 +1,7 @@
 """Compendiums for the Fight Club 5 and Game Master 5 apps."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
 from defusedxml import DefusedXmlException
@@ -9,13 +9,18 @@ from defusedxml.ElementTree import ParseError, fromstring
 
 from rules.core.body import ABILITIES, SIZES
 from rules.core.encounter import Creature
+from rules.core.errors import NotUnderstood
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.draft import Draft, read_creature
 from rules.londolon.statblock import Section
 from saves.errors import SaveError
-from saves.importers.imported import Found, Source, attempt, place
+from saves.importers.imported import Found, Skipped, Source, attempt, place
 
 _ROOT = re.compile(r"<(?:compendium|campaign|monster)[\s>]")
+_CREATURES = ("monster", "npc", "pc")
+_OPENING = re.compile(rf"(?=<(?:{'|'.join(_CREATURES)})[\s>])")
+_CLOSING = re.compile(rf"</(?:{'|'.join(_CREATURES)})>")
+_NAME = re.compile(r"<name>([^<]{1,100})")
 _SIZES = {size[0].upper(): size for size in SIZES}
 _SECTIONS: dict[str, Section] = {
     "trait": "trait",
@@ -32,15 +37,41 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Found]:
+    text = source.text.lstrip()
+    first_line = source.text.count("\n", 0, len(source.text) - len(text)) + 1
     try:
-        root = fromstring(source.text.lstrip())
-    except ParseError as error:
-        raise SaveError(f"Cannot import {source.name}: its XML breaks at line {error.position[0]}") from None
+        elements: Iterable[Element | Skipped] = _parse(text, first_line).iter()
     except DefusedXmlException:
         raise SaveError(f"Cannot import {source.name}: its XML declares entities, which is not safe") from None
-    creatures = (element for element in root.iter() if element.tag in ("monster", "npc", "pc") and len(element))
-    for number, element in enumerate(creatures, 1):
-        yield attempt(place(f"{element.tag} {number}", _all(element, "name")), _creature, element)
+    except NotUnderstood as broken:
+        if not _OPENING.search(text):
+            raise SaveError(f"Cannot import {source.name}: {broken}") from None
+        elements = _one_by_one(text, first_line)
+    creatures = (each for each in elements if isinstance(each, Skipped) or (each.tag in _CREATURES and len(each)))
+    for number, each in enumerate(creatures, 1):
+        if isinstance(each, Skipped):
+            yield each
+        else:
+            yield attempt(place(f"{each.tag} {number}", _all(each, "name")), _creature, each)
+
+
+def _parse(text: str, first_line: int) -> Element:
+    try:
+        return fromstring(text.encode(errors="replace").decode())
+    except ParseError as error:
+        raise NotUnderstood(f"its XML breaks at line {first_line + error.position[0] - 1}") from None
+
+
+def _one_by_one(text: str, line: int) -> Iterator[Element | Skipped]:
+    """Each creature parsed alone, so that a stray "&" in a hand-edited file loses only one."""
+    before, *pieces = _OPENING.split(text)
+    line += before.count("\n")
+    for piece in pieces:
+        closing, name = _CLOSING.search(piece), _NAME.search(piece)
+        yield attempt(
+            place(f"line {line}", name and name[1]), _parse, piece[: closing.end()] if closing else piece, line
+        )
+        line += piece.count("\n")
 
 
 def _all(element: Element, tag: str, between: str = ", ") -> str:

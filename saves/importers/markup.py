@@ -5,10 +5,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from rules.core.body import SIZES
 from rules.londolon.reader.prose import paragraphs
-
-SIZE = rf"(?:{'|'.join(SIZES)})\b"
 
 _MARGIN = re.compile(r"[>\s]*(?:[-+*] (?=[*_]))?")
 _HEADING = re.compile(r"#{1,6} ?|<h[1-6]\b[^<>]{0,200}>")
@@ -17,10 +14,6 @@ _BOLD = re.compile(r"(?:\*\*[*_]?|__[*_]?|_\*\*|<(?:b|strong)>(?:<(?:i|em)>)?) ?
 _LAYOUT = re.compile(
     r"</?(?:table|thead|tbody|tr|th|td|h[1-6])\b[^<>]{0,200}>|\||::|\{\{[\w,:#%-]{0,200}|\}\}|^\\(?:page|column)\w{0,5}"
     r"|!\[[^\[\]]{0,200}\]\([^()]{0,400}\)"
-)
-# A paste can lose the line breaks before the size and before the armour class.
-_RUN_ON = re.compile(
-    rf"(?:(?P<name>.{{1,120}}?) )??(?P<kind>{SIZE} [^.]{{1,120}}?) (?P<rest>(?:Armou?r Class|AC):? \d.*)", re.I
 )
 
 
@@ -43,29 +36,22 @@ def plain_lines(text: str) -> Iterator[Line]:
     for number, (raw, below) in enumerate(zip(raws, [*raws[1:], ""], strict=True), 1):
         closed |= quoted and not raw.strip()
         quoted = raw.lstrip().startswith(">") or (quoted and bool(raw.strip()))
-        for line in _lines_of(
-            raw, number, underlined=bool(_UNDERLINE.fullmatch(below.strip())), closed=closed and not quoted
-        ):
+        underlined = bool(_UNDERLINE.fullmatch(below.strip()))
+        if line := _line(raw, number, underlined=underlined, outside=closed and not quoted):
             yield line
             closed = False
         opened, depth = depth, max(0, depth + raw.count("{{") - raw.count("}}"))
         closed |= opened > 0 and depth == 0
 
 
-def _lines_of(raw: str, number: int, *, underlined: bool, closed: bool) -> Iterator[Line]:
+def _line(raw: str, number: int, *, underlined: bool, outside: bool) -> Line | None:
     margin = _MARGIN.match(raw)
     raw = raw[margin.end() :] if margin else raw
     heading, bold = _HEADING.match(raw), _BOLD.match(raw)
     words = " ".join(paragraphs(_LAYOUT.sub(" ", raw[heading.end() :] if heading else raw)))
-    if not words.strip("-=:_# "):
-        return
-    run_on = _RUN_ON.match(words) if "AC" in words or "lass" in words else None
-    if run_on:
-        yield from (Line(number, part) for part in run_on.groups() if part)
-    else:
-        is_heading = bool(heading) or (
-            underlined and not bold and not any(map(str.isdigit, words)) and words[-1] != "."
-        )
-        yield Line(
-            number, words.rstrip(" #") if heading else words, is_heading, bold[1].strip() if bold else "", closed
-        )
+    # A dash alone may be the minus sign of dice that were broken across lines.
+    if words != "-" and not words.strip("-=:_# "):
+        return None
+    is_title = underlined and not bold and not any(map(str.isdigit, words)) and words[-1] != "."
+    text = words.rstrip(" #") if heading else words
+    return Line(number, text, bool(heading) or is_title, bold[1].strip() if bold else "", outside)

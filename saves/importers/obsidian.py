@@ -25,13 +25,17 @@ from saves.importers.safe_yaml import BadYaml, load_documents
 _FENCE = re.compile(r"(?P<margin>[> \t]{0,20})(?:`{3,9}|~{3,9}) ?statblock\s*$")
 _FENCE_END = re.compile(r"[> \t]{0,20}(?:```|~~~)")
 _FLAGGED = re.compile(r"^statblock: {0,9}[\"']?true", re.M | re.I)
+_OTHER_GAMES = re.compile(r"Pathfinder|13th Age|Fate Core|Daggerheart")
 _BARE_KEYS = tuple(
-    re.compile(rf"^(?:- |  )?(?:{keys}):", re.M) for keys in ("name|monster", "hp|stats|actions|extends|monster")
+    re.compile(rf"^(?:- |  )?\"?(?:{keys})\"?:", re.M) for keys in ("name|monster", "hp|stats|actions|extends|monster")
 )
 _LINES = {
     **{key: key for key in ("ac", "speed", "saves", "senses", "languages", "condition_immunities")},
     **{f"damage_{key}": key for key in ("vulnerabilities", "resistances", "immunities")},
-    **{"skillsaves": "skills", "cr": "challenge", "modifier": "initiative", "legendary_description": "legendary"},
+    "skillsaves": "skills",
+    "cr": "challenge",
+    "modifier": "initiative",
+    "legendary_description": "legendary",
 }
 _SECTIONS: dict[str, Section] = {
     "traits": "trait",
@@ -49,7 +53,9 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Found]:
-    for line, text, note_names_it in _blocks(source.text):
+    note = PurePath(source.name).stem if source.name.lower().endswith(".md") else ""
+    defined: set[str] = set()
+    for line, text in _blocks(source.text):
         try:
             documents = load_documents(text)
         except BadYaml as error:
@@ -57,19 +63,24 @@ def read(source: Source) -> Iterator[Found]:
             continue
         for record in (each for item in documents for each in (item if isinstance(item, list) else [item]) if each):
             where = place(f"line {line}", record.get("name") if isinstance(record, dict) else None)
-            yield attempt(where, _found, record, PurePath(source.name).stem if note_names_it else "", where)
+            found = attempt(where, _found, record, note, where)
+            if isinstance(found, Creature):
+                defined.add(fold(found.name))
+            # A note may define a creature in its front matter, and name it again in a fence only to show it.
+            if not (isinstance(found, Derived) and len(record) == 1 and fold(found.base) in defined):
+                yield found
 
 
-def _blocks(text: str) -> Iterator[tuple[int, str, bool]]:
-    """Each block's first line, its YAML, and whether it is front matter."""
+def _blocks(text: str) -> Iterator[tuple[int, str]]:
+    """Each block's first line, and its YAML."""
     lines = text.split("\n")
     fenced = list(_fenced(lines))
     closing = next((at for at, line in enumerate(lines) if at and line.rstrip() == "---"), 0)
     front = "\n".join(lines[1:closing]) if lines[0].rstrip() == "---" else ""
     if _FLAGGED.search(front) or (not fenced and _is_bare(front) and not _is_bare("\n".join(lines[closing:]))):
-        yield 2, front, True
+        yield 2, front
     elif not fenced and _is_bare(text) and not text.lstrip().startswith(("{", "<")):
-        yield 1, text, False
+        yield 1, text
     yield from fenced
 
 
@@ -77,7 +88,7 @@ def _is_bare(text: str) -> bool:
     return all(keys.search(text) for keys in _BARE_KEYS)
 
 
-def _fenced(lines: list[str]) -> Iterator[tuple[int, str, bool]]:
+def _fenced(lines: list[str]) -> Iterator[tuple[int, str]]:
     numbered = enumerate(lines, 1)
     for number, line in numbered:
         if opening := _FENCE.match(line):
@@ -86,16 +97,18 @@ def _fenced(lines: list[str]) -> Iterator[tuple[int, str, bool]]:
                 if _FENCE_END.match(inner):
                     break
                 body.append(inner[len(opening["margin"]) :])
-            yield number + 1, "\n".join(body), False
+            yield number + 1, "\n".join(body)
 
 
 def _found(record: Record, note: str, where: str) -> Creature | Derived:
+    if other_game := _OTHER_GAMES.search(printed(record.get("layout"))):
+        raise NotUnderstood(f"its layout is for {other_game[0]}, not the fifth edition")
     base = record.get("extends") or record.get("monster") or record.get("creature")
     if base:
         return Derived(
             where, one_line(printed(base[0] if isinstance(base, list) else base)), partial(_extended, record)
         )
-    if not any(printed(record.get(key)) for key in ("hp", "ac", "stats", "actions")):
+    if not any(re.search(r"\d", printed(record.get(key))) for key in ("hp", "ac", "stats", "actions")):
         raise NotUnderstood("it has no hit points, armour class, scores or actions")
     return read_creature(_changed(Draft(name=note), record))
 
@@ -106,6 +119,7 @@ def _extended(record: Record, base: Creature) -> Creature:
 
 def _changed(draft: Draft, record: Record) -> Draft:
     given = {key: printed(value) for key, value in record.items()}
+    given |= {key: _bonuses(record[key]) for key in ("saves", "skillsaves") if key in record}
     changes: dict[str, Any] = {field: given[key] for key, field in _LINES.items() if given.get(key)}
     size, _, kind = draft.kind.partition(" ")
     if given.get("hp") or given.get("hit_dice"):
@@ -119,6 +133,12 @@ def _changed(draft: Draft, record: Record) -> Draft:
         entries=_entries(list(draft.entries), record),
         **changes,
     )
+
+
+def _bonuses(items: Any) -> str:
+    """Each is `stealth: 4`, or has a `name` and a `desc`."""
+    named = isinstance(items, list) and all(isinstance(item, dict) and "name" in item for item in items)
+    return printed([{printed(item["name"]): item.get("desc")} for item in items] if named else items)
 
 
 def _entries(entries: list[Entry], record: Record) -> list[Entry]:

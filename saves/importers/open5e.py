@@ -1,8 +1,9 @@
 """JSON from the Open5e API: version 1's monsters and version 2's creatures."""
 
+import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args
 
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.draft import Draft
@@ -21,12 +22,14 @@ _USAGES = {
     "PER_DAY": "{}/Day",
     "RECHARGE": "Recharge {}",
     "RECHARGE_ON_ROLL": "Recharge {}",
-    "RECHARGE_AFTER_REST": "Recharges after a Short or Long Rest",
 }
 _SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
 # Open5e's copy of the Monstrous Menagerie has a space or a line break in place of many of its commas.
 _MENAGERIE = ("menagerie", "a5e-mm")
 _LOST_COMMA = re.compile(r"(?<=[\w)])[ \n] (?=[\w+])")
+
+# What is left of links in its copy of the 2024 rules, as in "Sphere [Area of Effect]|XPHB|Sphere".
+_TAG_DEBRIS = re.compile(r"(?:\b[A-Z][a-z]{1,20} ){0,1}(?:\b[A-Z][a-z]{1,20}|\[Area of Effect\])\|XPHB\|")
 
 
 def recognises_v1(source: Source) -> bool:
@@ -38,11 +41,17 @@ def recognises_v2(source: Source) -> bool:
 
 
 def read_v1(source: Source) -> Iterator[Found]:
-    return read_records(source, _draft_v1)
+    return read_records(source, lambda record: _draft_v1(_decoded(record)))
 
 
 def read_v2(source: Source) -> Iterator[Found]:
     return read_records(source, _draft_v2)
+
+
+def _decoded(record: Record) -> Record:
+    """The project's own data files keep each list as JSON within a string, under a key such as `actions_json`."""
+    held = {key.removesuffix("_json"): value for key, value in record.items() if key.endswith("_json")}
+    return {**record, **{key: json.loads(value) if isinstance(value, str) else value for key, value in held.items()}}
 
 
 def _draft_v1(record: Record) -> Draft:
@@ -70,7 +79,7 @@ def _draft_v1(record: Record) -> Draft:
 
 def _draft_v2(record: Record) -> Draft:
     book, defences = _field(record.get("document"), "key"), record.get("resistances_and_immunities") or record
-    actions = sorted(record.get("actions") or (), key=lambda action: action.get("order_in_statblock") or 0)
+    actions = sorted(record.get("actions") or (), key=_position)
     ranges = [f"{sense} {feet:g} ft." for sense in _SENSES if (feet := record.get(f"{sense}_range"))]
     return Draft(
         **_common(record),
@@ -124,14 +133,28 @@ def _defence(defences: Record, key: str) -> str:
 
 def _description(item: Record, book: Any) -> str:
     text = printed(item.get("desc"))
+    text = _TAG_DEBRIS.sub("", text).replace("HitomThe ", "Hit or Miss: The ")
     return _LOST_COMMA.sub(", ", text) if book in _MENAGERIE else text
 
 
+def _section(action: Record) -> Section:
+    return _ACTION_TYPES.get(action.get("action_type") or "", "action")
+
+
+def _position(action: Record) -> tuple[int, int]:
+    """Each section numbers its own actions."""
+    return get_args(Section).index(_section(action)), action.get("order_in_statblock") or 0
+
+
 def _action(action: Record, book: str) -> Entry:
-    section = _ACTION_TYPES.get(action.get("action_type") or "", "action")
-    heading, usage = printed(action.get("name")), action.get("usage_limits") or {}
-    if usage.get("type") in _USAGES:
-        heading += f" ({_USAGES[usage['type']].format(usage.get('param'))})"
+    section, heading, text = _section(action), printed(action.get("name")), _description(action, book)
+    usage = action.get("usage_limits") or {}
+    if usage.get("type") == "RECHARGE_AFTER_REST":
+        heading += " (Recharges after a Short or Long Rest)"
+    elif usage.get("type") in _USAGES and usage.get("param"):
+        heading += f" ({_USAGES[usage['type']].format(usage['param'])})"
+    if form := printed(action.get("limited_to_form")):
+        text += f" ({form})"
     if section == "legendary" and (action.get("legendary_action_cost") or 1) > 1:
         heading += f" (Costs {action['legendary_action_cost']} Actions)"
-    return Entry(heading, _description(action, book), section)
+    return Entry(heading, text, section)

@@ -10,7 +10,7 @@ from rules.core.encounter import Creature
 from rules.core.shelf import Shelf
 from rules.core.text import either, fold, listed, shorten
 from rules.registry import load_system
-from saves.errors import SaveError, explain
+from saves.errors import OtherSystem, SaveError, explain
 from saves.importers.formats import FORMATS, Format
 from saves.importers.imported import Derived, Found, Group, Imported, Skipped, Source, attempt
 from saves.plaintext import decode
@@ -73,9 +73,8 @@ def _recognise(source: Source) -> Format | None:
     serving_first = sorted(FORMATS, key=lambda each: source.system not in each.systems)
     known = next((each for each in serving_first if each.recognises(source)), None)
     if known and source.system not in known.systems:
-        raise SaveError(
-            f"Cannot import {source.name} for {source.system}: it is {known.name}, which is for {either(known.systems)}"
-        )
+        cause = f"it is {known.name}, which is for {either(known.systems)}"
+        raise OtherSystem(f"Cannot import {source.name} for {source.system}: {cause}", known.systems[0])
     return known
 
 

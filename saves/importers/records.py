@@ -16,8 +16,15 @@ def records(source: Source) -> list[Any]:
     items = [] if source.json is None else source.json if isinstance(source.json, list) else [source.json]
     pages = (item.get("results") if isinstance(item, dict) else None for item in items)
     return [
-        each for item, page in zip(items, pages, strict=True) for each in (page if isinstance(page, list) else [item])
+        _unwrapped(each)
+        for item, page in zip(items, pages, strict=True)
+        for each in (page if isinstance(page, list) else [item])
     ]
+
+
+def _unwrapped(record: Any) -> Any:
+    """A dump of a Django database, such as Open5e's, wraps each record."""
+    return record["fields"] if isinstance(record, dict) and "model" in record and "fields" in record else record
 
 
 def any_has(source: Source, *keys: str) -> bool:

@@ -24,14 +24,19 @@ _NAME = re.compile(rf"({_WORD}(?:\s(?:{_SMALL}\s){{0,2}}{_WORD}){{0,5}}(?:\s?\([
 _RUN_IN_SECTION = re.compile(
     "(?:" + "|".join(f"{name.title()}|{name.upper()}".replace(" ", r"\s") for name in _SECTIONS) + r")\s(?=[A-Z])"
 )
-_BREAK = re.compile(r"\n|(?<=[.!]) |(?<=XP\)) |(?<=PB \+\d\)) |(?<=Bonus \+\d) ")
+_AFTER_RATING = r"(?<=XP\))|(?<=PB \+\d\))|(?<=Bonus \+\d)"
+_BREAK = re.compile(rf"\n|(?:(?<=[.!])|{_AFTER_RATING}) |(?P<weak>(?<=[a-z)]) (?=[A-Z]))")
 _NOT_A_NAME = re.compile(
-    rf"(?:hit|miss|failure|success|trigger|response|at will|cantrips?|{ABILITY}(?: saving throw)?)\b ?(?:$|[:(]|or\b)"
+    rf"(?:hit(?:\spoints?)?|miss|failure|success|trigger|response|at will|cantrips"
+    rf"|{ABILITY}(?: saving throw)?)\b ?(?:$|[:(]|or\b)"
     r"|\d|(?:melee|ranged) .{0,20}attack",
     re.I,
 )
-_SPELL_LIST = re.compile(r"(?:slots?\)|will\)?|day|each) ?:[^.]{0,400}[^,.]$", re.I)
-_SPLIT_WORD = re.compile(r"(?<=[a-z]{2})(?<!non)(?<!half)(?<!two)(?<!foot)-\n(?=[a-z])|(?<=\w[-–])\n(?=\w)")
+_SPELL_LIST = re.compile(r"(?:slots?\)|will\)?|day|each)\s?:[^.]{0,400}[^,.]$", re.I)
+_LONGEST_LIST = 500
+_SPLIT_WORD = re.compile(
+    r"(?<=[a-z]{2})(?<!\dst)(?<!\d[nr]d)(?<!\dth)(?<!non)(?<!half)(?<!two)(?<!foot)-\n(?=[a-z])|(?<=\w[-–])\n(?=\w)"
+)
 
 
 def section_of(text: str) -> Section | None:
@@ -86,7 +91,9 @@ def _unmarked(lines: Sequence[Line]) -> Iterator[Entry]:
     at = 0
     while gap := _BREAK.search(text, at):
         at = gap.end()
-        while opening := _opening(text, at, text[max(start, at - 500) : at].strip(), in_figures):
+        if gap["weak"] and (in_figures or not _ends_spell_list(text, start, at)):
+            continue
+        while opening := _opening(text, start, at, in_figures):
             yield Entry(heading, text[start:at], section)
             opened, heading, at = opening
             section, start, in_figures = opened or section, at, False
@@ -95,30 +102,34 @@ def _unmarked(lines: Sequence[Line]) -> Iterator[Entry]:
     yield Entry(heading, text[start:], section)
 
 
-def _opening(text: str, at: int, before: str, in_figures: bool) -> tuple[Section | None, str, int] | None:
-    """The section or the name that starts here, and where it ends."""
-    line, ended, _ = text[at : at + 40].partition("\n")
-    follows_text = not before or before[-1] in '.!)”"' or bool(_SPELL_LIST.search(before))
+def _opening(text: str, start: int, at: int, in_figures: bool) -> tuple[Section | None, str, int] | None:
+    """The section or the name that starts `at`, and where it ends. The entry before it began at `start`."""
+    before = text[max(start, at - 3) : at].strip()
+    follows_text = not before or before[-1] in '.!)”"' or _ends_spell_list(text, start, at)
+    line, ended, after = text[at : at + 40].partition("\n")
     if run_in := _RUN_IN_SECTION.match(text, at):
         if follows_text or in_figures or run_in[0].endswith("\n"):
             return _SECTIONS[" ".join(run_in[0].lower().split())], "", run_in.end()
-    elif line and ended and text[at - 1] == "\n" and (opened := section_of(line)):
+    elif line and ended and text[at - 1] == "\n" and not after[:1].islower() and (opened := section_of(line)):
         return opened, "", at + len(line) + 1
     name = _NAME.match(text, at)
     if name is None or _NOT_A_NAME.match(name[1]) or _runs_into_section(name[1]):
         return None
     if in_figures:
         label = LABEL.match(name[1])
-        return (
-            None if label and label.lastgroup in ("languages", "senses", "gear") else (None, _flat(name[1]), name.end())
-        )
-    return (None, _flat(name[1]), name.end()) if follows_text else None
+        follows_text = not (label and label.lastgroup in ("languages", "senses", "gear"))
+    return (None, name[1].replace("\n", " "), name.end()) if follows_text else None
+
+
+def _ends_spell_list(text: str, start: int, at: int) -> bool:
+    """A list of spells has no full stop. If their names are capitalised, only a new line or section can end it."""
+    listed = _SPELL_LIST.search(text, max(start, at - _LONGEST_LIST), at - 1)
+    if listed is None or listed[0].split()[-1].islower() or _RUN_IN_SECTION.match(text, at):
+        return listed is not None and not listed[0].endswith(("Bonus", "Legendary"))
+    name = _NAME.match(text, at)
+    return text[at - 1] == "\n" and name is not None and "\n" not in name[1]
 
 
 def _runs_into_section(name: str) -> bool:
     """As when a last language, on a line of its own, stands before "Actions" and the first action's name."""
-    return any(section_of(line) for line in name.split("\n"))
-
-
-def _flat(name: str) -> str:
-    return name.replace("\n", " ")
+    return any(section_of(line) for line in name.split("\n")[:-1])

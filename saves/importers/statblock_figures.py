@@ -15,7 +15,7 @@ _LABELS = {
     "initiative": "Initiative",
     "hp": "Hit Points|HP",
     "speed": "Speed",
-    "scores": r"(?:Str|Strength)(?= (?:\d|(?i:dex)))",
+    "scores": r"(?:Str|Strength)(?=:? (?:[+−–-]?\d|(?i:dex)))",
     "saves": "Saving Throws|Saves",
     "skills": "Skills",
     "vulnerabilities": "(?:Damage )?Vulnerabilit(?:y|ies)|Vulnerable",
@@ -32,13 +32,14 @@ LABEL = re.compile(
     r"\b(?=(?-i:[A-Z]))(?:" + "|".join(f"(?P<{field}>{words})" for field, words in _LABELS.items()) + r")(?![\w]) ?:?",
     re.I,
 )
+_COLUMN_HEADS = re.compile(r"\b(?:MOD\sSAVE|Mod\sSave|Ability\sScore)\b")
 _ASIDE = re.compile(r"\([^()]{0,20}\)")
-_LABELLED_SCORE = re.compile(rf"\b({ABILITY}) (\d{{1,2}})\b(?: [+-]?\d{{1,2}} ([+-]?\d{{1,2}})\b)?")
+_LABELLED_SCORE = re.compile(rf"\b({ABILITY}):? ([+-]?\d{{1,2}})\b(?: [+-]?\d{{1,2}} ([+-]?\d{{1,2}})\b)?")
 
 
 def with_figures(draft: Draft, text: str) -> Draft:
     """Labels are found wherever they stand, since a PDF breaks its lines anywhere."""
-    text = " ".join(re.sub(r"\b(?:MOD SAVE|Mod Save|Ability Score)\b", "", text).split())
+    text = " ".join(_COLUMN_HEADS.sub("", text).split())
     labels: dict[str, re.Match[str]] = {}
     for label in LABEL.finditer(text):
         labels.setdefault(label.lastgroup or "", label)

@@ -1,71 +1,133 @@
 """Stat blocks in Markdown or plain text: finding each one among the prose, and naming it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, takewhile
 
-from attrs import evolve
+from attrs import evolve, frozen
 
+from rules.core.body import SIZES
 from rules.core.encounter import Creature
+from rules.core.errors import NotUnderstood
 from rules.londolon.reader.draft import Draft, read_creature
 from saves.importers.imported import Found, Source, attempt, place
-from saves.importers.markup import SIZE, Line, plain_lines
+from saves.importers.markup import Line, plain_lines
 from saves.importers.statblock_entries import section_of, split_entries
 from saves.importers.statblock_figures import with_figures
 
-_ARMOUR = re.compile(r"(?:armou?r class|ac)\b", re.I)
-_OPENING = re.compile(r"(?:armou?r class|ac) ?:? ?(?:\d.{0,200}?|\S{1,20} )\b(?:hit points|hp) ?:? ?\S", re.I)
-_MENTIONS = tuple(re.compile(words, re.I) for words in (r"\barmou?r\b|\bac\b", r"\bhit\W{1,9}points|\bhp\b"))
-_KIND = re.compile(rf"(?:legendary |elite )?{SIZE} \S", re.I)
-_RATED = re.compile(r" (?:CR|Challenge|CHALLENGE) ([\d/]{1,4})$")
-# How far a block's opening figures, and its size and type, may be spread by line breaks.
-_OPENING_LINES = 8
-_KIND_LINES = 3
+_ARMOUR = r"(?:A(?i:rmou?r\sclass)|AC)\b"
+_HEALTH = r"(?:H(?i:it\spoints)|HP)\b"
+_LABEL = re.compile(rf"\b(?:{_ARMOUR}|{_HEALTH})")
+_BOTH = re.compile(rf"(?:{_ARMOUR}\s?:?\s?(?:\d(?:(?!Armou?r\sClass)[^.]){{0,200}}?|\S{{1,20}}\s)\b{_HEALTH})")
+_MORE_FIGURES = re.compile(r"[^.]{1,200}?\b(?:Speed|SPEED|STR|Str)\b")
+_SIZE = re.compile(rf"(?<!\b(?:or|of|to)\s)\b(?:(?:legendary|elite)\s)?(?:{'|'.join(SIZES)})\s", re.I)
+_TYPE = re.compile(
+    r"(?:\S{1,12}\s){0,2}(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity"
+    r"|ooze|plant|swarm|undead)|[^\n.]{1,40},",
+    re.I,
+)
+_RATED = re.compile(r"(?:^|\s)(?:CR|Challenge|CHALLENGE)\s([\d/]{1,4})$")
+# How far, in characters, a block's size may stand before its first figure.
+_NEAR = 200
+# How many lines may part a heading from the figures that it names, if no size comes between.
+_HEADING_LINES = 3
+
+
+class _Page:
+    """The lines as one text, since a PDF may break them anywhere and a paste may lose the breaks."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines = lines
+        self.text = "\n".join(line.text for line in lines)
+        self.starts = list(accumulate((len(line.text) + 1 for line in lines), initial=0))
+
+    def index(self, at: int) -> int:
+        return bisect_right(self.starts, at) - 1
+
+    def line_start(self, at: int) -> int:
+        return self.starts[self.index(at)]
+
+    def between(self, start: int, end: int) -> Iterator[Line]:
+        for index in range(self.index(start), self.index(end - 1) + 1):
+            text = self.text[max(start, self.starts[index]) : min(end, self.starts[index + 1])].strip()
+            if text:
+                yield evolve(self.lines[index], text=text)
+
+
+@frozen
+class _Opening:
+    """Where a block's name, its size and its first figure start."""
+
+    name: int
+    kind: int
+    figures: int
 
 
 def recognises(source: Source) -> bool:
-    return source.json is None and all(words.search(source.text) for words in _MENTIONS)
+    mentions = (r"\barmou?r\b|\bac\b", r"\bhit\W{1,9}points|\bhp\b")
+    return source.json is None and all(re.search(words, source.text, re.I) for words in mentions)
 
 
 def read(source: Source) -> Iterator[Found]:
-    lines = list(plain_lines(source.text))
-    openings = [at for at in range(len(lines)) if _opens_block(lines, at)]
-    titles = [_title(lines, at, earlier + 1) for at, earlier in zip(openings, [-1, *openings], strict=False)]
-    for title, opening, following in zip(titles, openings, [*titles[1:], len(lines)], strict=False):
-        name = lines[title].text if title < opening and not _is_kind(lines[title:opening]) else ""
-        kind = " ".join(line.text for line in lines[title + bool(name) : opening])
-        where = place(f"line {lines[title].number}", name)
-        yield attempt(where, _creature, name, kind, _until_end(lines[opening:following]))
+    page = _Page(list(plain_lines(source.text)))
+    openings = list(_openings(page))
+    ends = [*(opening.name for opening in openings[1:]), len(page.text)]
+    for opening, end in zip(openings, ends, strict=False):
+        title = " ".join(page.text[opening.name : opening.kind].split())
+        where = place(f"line {page.lines[page.index(opening.name)].number}", title)
+        first, *others = page.between(opening.figures, end)
+        lines = [first, *takewhile(_is_inside, others)]
+        yield attempt(where, _creature, title, page.text[opening.kind : opening.figures], lines)
 
 
-def _opens_block(lines: Sequence[Line], at: int) -> bool:
-    if lines[at].heading or not lines[at].text.lower().startswith(("ac", "armo")) or lines[at].text[0].islower():
-        return False
-    words = " ".join(line.text[:300] for line in lines[at : at + _OPENING_LINES])
-    # An object's "AC 10; hp 5" can start a line of an ability's text, but has no speed or scores after it.
-    whole = not words.startswith("AC") or re.search(r"\b(?:Speed|STR|Str)\b", words) or _KIND.match(lines[at - 1].text)
-    return bool(_ARMOUR.match(words) and _OPENING.match(words) and whole)
+def _openings(page: _Page) -> Iterator[_Opening]:
+    earliest = 0
+    for label in _LABEL.finditer(page.text):
+        at = label.start()
+        if at < earliest or page.lines[page.index(at)].heading:
+            continue
+        both, more = _BOTH.match(page.text, at), _MORE_FIGURES.match(page.text, at)
+        kind = _kind(page, at, earliest) if both or more else None
+        # An object's "AC 10, HP 5" may start a line of an ability's text, but has no size before it or speed after.
+        is_sure = more or label[0] != "AC" or (kind is not None and kind == page.line_start(kind))
+        if (both and is_sure and at == page.line_start(at)) or (more and kind is not None):
+            kind = at if kind is None else kind
+            yield _Opening(_name(page, kind, earliest, has_kind=kind < at), kind, at)
+            earliest = max(found.end() for found in (both, more) if found)
 
 
-def _title(lines: Sequence[Line], opening: int, earliest: int) -> int:
-    """The line that names the block: the one before its size and type, or else the one before its armour class."""
-    for at in range(opening - 1, max(earliest, opening - _KIND_LINES) - 1, -1):
-        if lines[at].heading and not (_is_kind(lines[at:opening]) and at > earliest and lines[at - 1].heading):
+def _kind(page: _Page, figures: int, earliest: int) -> int | None:
+    """Where the size and type start. The last size is the one, as a creature may be called "Huge Crab"."""
+    for size in reversed(list(_SIZE.finditer(page.text, max(earliest, figures - _NEAR), figures))):
+        at = size.start()
+        if any(line.heading for line in page.lines[page.index(at) + 1 : page.index(figures)]):
+            break
+        is_prose = "." in page.text[at:figures] and not (at == page.line_start(at) and _is_marked(page, at))
+        if not is_prose and _TYPE.match(page.text, size.end(), figures):
             return at
-        if _KIND.match(lines[at].text):
-            return max(earliest, at - 1)
-    return max(earliest, opening - 1)
+    return None
 
 
-def _is_kind(lines: Sequence[Line]) -> bool:
-    """Whether these lines are only a size and type. A creature may be called "Giant Crab" or "Huge Crab"."""
-    return len(lines) == 1 and bool(_KIND.match(lines[0].text)) and "," in lines[0].text
+def _is_marked(page: _Page, at: int) -> bool:
+    return page.lines[max(0, page.index(at) - 1)].heading
 
 
-def _until_end(lines: Sequence[Line]) -> Sequence[Line]:
-    ends = (
-        at for at, line in enumerate(lines) if at and (line.outside or (line.heading and not section_of(line.text)))
-    )
-    return lines[: next(ends, len(lines))]
+def _name(page: _Page, end: int, earliest: int, *, has_kind: bool) -> int:
+    """The name is what comes last before the size: a heading, a line, or the words after a full stop."""
+    last = page.index(max(0, end - 1))
+    if not has_kind:
+        nearby = range(last, max(page.index(earliest), last - _HEADING_LINES + 1) - 1, -1)
+        last = next((index for index in nearby if page.lines[index].heading), last)
+    if last and _RATED.match(page.lines[last].text):
+        last -= 1
+    start = max(earliest, page.starts[last])
+    runs_on = page.line_start(end) != end
+    return max(start, page.text.rfind(". ", start, end) + 1) if runs_on else min(start, end)
+
+
+def _is_inside(line: Line) -> bool:
+    return not line.outside and (not line.heading or section_of(line.text) is not None)
 
 
 def _creature(title: str, kind: str, lines: Sequence[Line]) -> Creature:
@@ -73,4 +135,7 @@ def _creature(title: str, kind: str, lines: Sequence[Line]) -> Creature:
     name = title[: rated.start()] if rated else title
     figures, entries, legendary = split_entries(lines)
     draft = Draft(name=name.title() if name.isupper() else name, kind=kind, challenge=rated[1] if rated else "")
-    return read_creature(evolve(with_figures(draft, figures), entries=entries, legendary=legendary))
+    draft = with_figures(draft, figures)
+    if not draft.hp:
+        raise NotUnderstood("it has no hit points")
+    return read_creature(evolve(draft, entries=entries, legendary=legendary))

@@ -139,7 +139,9 @@ def _read_ability(heading: Heading, text: str, section: Section) -> Ability:
     section = _section(heading, words, section)
     called = read_save(words, after_hit=is_attack(words))
     save = called.save if called and not called.deferred else None
-    attack = read_attack(heading.name, words, called.start if called else None)
+    # A spellcaster's "spell attack +5" belongs to its spells.
+    is_casting = "spellcasting" in heading.name.lower()
+    attack = None if is_casting else read_attack(heading.name, words, called.start if called else None)
     if attack and heading.limit:
         attack = evolve(attack, ammunition=None)
     heals = None if attack or save else _HEALS.search(" ".join(sentences(words)[:2]))

@@ -8,7 +8,7 @@ from rules.londolon.reader.damage import Blow, mentions, read_blow
 from rules.londolon.reader.prose import sentences
 from rules.londolon.statblock import Attack
 
-_BONUS = r"(?P<sign>[+-]?) ?(?P<bonus>\d{1,2})(?![\d/]|d\d| \d| ?[+-] ?[a-z])"
+_BONUS = r"(?P<sign>[+-]?) ?(?P<bonus>\d{1,2})(?![\d/]|d\d| \d to\b| ?[+-] ?[a-z])"
 _KIND = r"(?:melee|ranged?|weapon|spell|magic(?:al)?)"
 _OPENINGS = tuple(
     re.compile(opening)
@@ -29,7 +29,14 @@ _UNLABELLED = re.compile(r"(?: ?to hit)?,? (\d{1,4})(?:/(\d{1,4}))? ?(?:ft|feet|
 _RUNS_ON = re.compile(r"\bone (?:target|creature),?(?= (?:the |an? |\w{1,6} or smaller )?(?:target|creature)\b)")
 _CREATURE = re.compile(r"\b(?:creatures?|humanoids?)\b")
 _ANYTHING = re.compile(r"\b(?:targets?|objects?)\b")
+# More of the same blow: after a stray full stop, or as "The target also takes 3 (1d6) fire damage."
+_ALSO_TAKES = re.compile(
+    r"^(?:(?P<stray>plus |or )"
+    r"|(?:in addition,? )?(?:(?:the )?target|it) (?:also )?takes (?:an (?:extra|additional) )?(?=\d))"
+)
+_ANY_CREATURE = re.compile(r"^if (?:the )?target is a creature,? (?=(?:it|the target) takes)")
 _NOT_THE_BLOW = re.compile(r"\b(?:if|when|until|while|at the (?:start|end|beginning)|ac \d|each)\b")
+_AFTER_A_CHECK = re.compile(r"\bcheck\. on a fail.*")
 _PROJECTILE = re.compile(
     r"(?<!rain)(?<!\bel)bow\b|\b(?:sling|blowgun|pistol|musket|rifle|revolver|blunderbuss|arrows?)\b"
 )
@@ -76,7 +83,7 @@ def read_attack(name: str, text: str, save_at: int | None) -> Attack | None:
         creature_only=bool(_CREATURE.search(aim)) and not _ANYTHING.search(aim),
         damage=blow.damage,
         alternatives=blow.alternatives,
-        inflicts=read_inflicted(sentences(hit), hit),
+        inflicts=read_inflicted(sentences(_AFTER_A_CHECK.sub("", hit)), hit),
         miss=_blow(miss.strip()).damage,
         ammunition=_ammunition(name.lower(), text) if ranged and not spell else None,
     )
@@ -91,7 +98,9 @@ def _clauses(text: str, start: int) -> tuple[str, str, str]:
     label = _HIT.search(text, start, start + first.start + 1 if first else end)
     if label:
         return text[start : label.start()], text[label.end() : end].strip(), miss
-    aim = sentences(text[start : start + first.start if first else end])[0]
+    aim, *following = sentences(text[start : start + first.start if first else end])
+    if following and following[0].startswith("one "):
+        aim += f" {following[0]}"
     if run_on := _RUNS_ON.search(aim):
         aim = aim[: run_on.end()]
     return aim, text[start + len(aim) : end].strip(), miss
@@ -99,11 +108,15 @@ def _clauses(text: str, start: int) -> tuple[str, str, str]:
 
 def _blow(clause: str) -> Blow:
     sentence, *following = sentences(clause)
-    # A stray full stop, as in "piercing damage. plus 3 (1d6) fire damage".
-    if following and following[0].startswith(("plus ", "or ")):
-        sentence = f"{sentence.rstrip('.')} {following[0]}"
+    if following and _ALSO_TAKES.match(following[0]):
+        sentence = f"{sentence.rstrip('.')} {_ALSO_TAKES.sub(_as_one_sentence, following[0])}"
+    sentence = _ANY_CREATURE.sub("", sentence)
     first = next(mentions(sentence), None)
     return read_blow(sentence) if first and not _NOT_THE_BLOW.search(sentence[: first.start]) else Blow()
+
+
+def _as_one_sentence(opening: re.Match[str]) -> str:
+    return opening["stray"] or "plus "
 
 
 def _ammunition(name: str, text: str) -> Literal["thrown", "projectile"] | None:

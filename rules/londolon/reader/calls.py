@@ -13,6 +13,7 @@ _WORDINGS = tuple(
     for wording in (
         rf"(?<!escape ){_DC}\)?,? ?(?P<ability>{ABILITY})(?: or (?:dc \d\d? )?{ABILITY})?(?: ?{_SAVING}|{_TERSE})",
         rf"\b(?P<ability>{ABILITY})(?: or {ABILITY})? {_SAVING}"
+        rf"(?: against [a-z ]{{3,20}}(?=\())?"
         rf"[:,]? ?\(?(?:(?:against|with|at|vs|of) (?:an? )?)?(?:spell save )?{_DC}\)?",
         rf"\b(?P<ability>{ABILITY}) \(?{_DC}(?:\)? {_SAVING}|(?= (?:for )?(?:half|negates)))",
         # A misspelt ability, such as "Consitution".

@@ -24,7 +24,9 @@ _NOT_CAUSED = re.compile(
     r"\b(?:if|while|unless|when|not|cannot|no longer|already|against|immune|instead of"
     r"|that (?:is|are|has)|in this way)\b|n't"
 )
-_CLAUSE_BREAK = re.compile(r",|\b(?:grapple|poison) ends\b|\bor (?=be|fall|take)")
+_CLAUSE_BREAK = re.compile(
+    r",|(?<=smaller) (?=it )|(?<=a creature) (?=it )|\b(?:grapple|poison) ends\b|\bor (?=be|fall|take)"
+)
 _ENDS_ANYWAY = re.compile(rf"\bafter (?P<count>{NUMBER}) (?P<unit>minute|hour)s?, it succeeds automatically")
 _PREMISE = re.compile(r"(?:^|[,:;] |\band )(?:if|when|whenever)\b([^,]{0,200})")
 # Who can be affected is for the GM to judge. Any other "if" makes the condition something that may not happen.
@@ -32,7 +34,7 @@ _ELIGIBLE = re.compile(
     r" (?:it|(?:the )?(?:target|creature))(?: is|'s) (?:an? |one )?(?:[\w-]{1,20},? ){0,5}?"
     r"(?:creature|smaller|humanoid)"
 )
-_BY_CHANCE = re.compile(r"\bmove[ds]\b|\bby \d|\balready\b|\bto 0\b|\b0 h|advantage")
+_BY_CHANCE = re.compile(r"\bmove[ds]\b|\bcharge|\bby \d|(?<!n't )\balready\b|\bto 0\b|\b0 h|advantage")
 _FAILS = re.compile(r" (?:\w{1,20} ){1,3}fails\b")
 # A sentence that goes on to tell what happens to the target, and not what may happen afterwards.
 _GOES_ON = re.compile(r"(?:in addition,? )?(?:(?:the |that |each )?(?:target|creature)s?|it|if)\b")
@@ -88,7 +90,7 @@ def _caused(sentence: str) -> Iterator[re.Match[str]]:
         before, after = sentence[: caused.start(1)], sentence[caused.end() :]
         clause = _CLAUSE_BREAK.split(before.rstrip(", "))[-1]
         waits = "until" in clause and "next turn" not in clause
-        unsure = after.startswith(" if ") and re.search(r"\bby \d|\bmove[ds]\b", after)
+        unsure = after.startswith(" if ") and _BY_CHANCE.search(after)
         if not (waits or unsure or _NOT_CAUSED.search(clause)) and all(map(_holds, _PREMISE.findall(before))):
             yield caused
 

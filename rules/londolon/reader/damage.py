@@ -10,6 +10,7 @@ from attrs import frozen
 
 from rules.core.dice import Dice, parse_dice
 from rules.core.errors import NotUnderstood
+from rules.londolon.reader.prose import ABILITY
 from rules.londolon.statblock import DAMAGE_TYPES, Alternative, Damage
 
 DICE = r"\d{0,4} ?d ?\d{1,4}(?: ?[+-]{1,2} ?\d{1,4}(?:d\d{1,4})?(?![\dd]| ?\(\d)){0,4}"
@@ -21,11 +22,12 @@ _AMOUNT = re.compile(
     rf"|\(?(?P<bare>(?=\d|d){DICE})\)?(?: ?\((?P<after>\d{{1,4}})\))?"
     r"|(?P<flat>\d{1,4})(?: ?\(\d{1,4}(?: ?[+-] ?\d{1,3})?\))?"
     r")(?!\d) ?(?P<qualifiers>(?:(?:points? of|of|extra|additional|(?:non-?)?magic(?:al)?|ongoing) ){0,3})"
-    rf"(?:(?P<type>{_TYPE})\b(?:(?:,|,? or|,? and|/) ?(?:{_TYPE})\b){{0,8}})?"
+    rf"(?:(?P<type>{_TYPE})(?:\b|(?=damage))(?:(?:,|,? or|,? and|/) ?(?:{_TYPE})\b){{0,8}})?"
     r"(?P<noun> ?(?:(?P<word>[a-z]{3,14}) )??(?:damage|dmg))?"
 )
 # An amount with neither a type nor the word "damage" is damage only after these words.
 _DEALT = re.compile(r"(?:^|[:,+]|\b(?:hit|takes?|taking|deals?|plus|or)) ?$")
+_UNFINISHED_DICE = re.compile(r"d\d{1,4} ?[+-] ?$")
 _OTHER_UNIT = re.compile(r" ?(?:[x×]\b|\+ ?[a-z]|(?:temporary )?hit points|hp|rounds?|minutes?|hours?|days?|feet|ft)")
 _ADDS = re.compile(
     r"(?:\bplus|\band|\+|&|^,|^|\bas well as|\balong with)"
@@ -37,8 +39,8 @@ _RECURS = re.compile(
     r",? (?:for (?:each|every)|per|(?:each|every) (?:round|turn|time|\d{1,3})|at (?:the )?(?:start|end|beginning) of)\b"
 )
 _CONDITIONAL = re.compile(r",? ?\(?(?:if|when|while|against|unless|to (?!the target|it\b)|on a critical|vs)\b")
-# "If the target is a creature, it must..." run on after a comma opens a new clause.
-_NEW_CLAUSE = re.compile(r", if [^,.]{1,120}, (?:it|the)\b")
+# An "if" that all but always holds, or that runs on into a new clause: ", if the target is Large, it must...".
+_NO_CONDITION = re.compile(r" if (?:the )?target is a creature[.,]|, if [^,.]{1,120}, (?:it|the)\b")
 _DIGRESSION = re.compile(r"\b(?:if|when|while|must|until|within|each|another creature)\b")
 _SITUATIONS: dict[Literal["two-handed", "ranged", "bloodied"], re.Pattern[str]] = {
     "two-handed": re.compile(r"(?:two|both|2)[ -]?hand|versatile"),
@@ -74,9 +76,10 @@ def mentions(text: str) -> Iterator[Mention]:
     for found in _AMOUNT.finditer(text):
         named = found["type"] or found["noun"]
         before = text[max(0, found.start() - 12) : found.start()]
-        if not named and not (found["dice"] and _DEALT.search(before) and not _OTHER_UNIT.match(text, found.end())):
+        whole = found["dice"] and (found[0].rstrip().endswith((")", "]")) or "(" not in found[0])
+        if not named and not (whole and _DEALT.search(before) and not _OTHER_UNIT.match(text, found.end())):
             continue
-        if found["flat"] and re.search(r"d\d{1,4} ?[+-] ?$", before):
+        if (found["flat"] and _UNFINISHED_DICE.search(before)) or re.fullmatch(ABILITY, found["word"] or ""):
             continue
         dice = read_dice(found["dice"] or found["bare"] or found["flat"])
         if dice is not None:
@@ -112,7 +115,7 @@ def read_blow(sentence: str) -> Blow:
             break
         elif in_alternative and any(damage.type == mention.damage.type for damage in added[1:]):
             continue
-        elif mention.at_once and (not _CONDITIONAL.match(tail) or _NEW_CLAUSE.match(tail)):
+        elif mention.at_once and (not _CONDITIONAL.match(tail) or _NO_CONDITION.match(tail)):
             added.append(mention.damage)
     return Blow(tuple(added), tuple(alternatives))
 

@@ -21,7 +21,7 @@ from rules.londolon.statblock import StatBlock
 
 _LONGEST_NAME = 120
 _USUAL_LEGENDARY_ACTIONS = 3
-_LEADING = re.compile(r"(\d{1,3}(?:,\d{3})+|\d{1,6})(?:\.0)?(?![\dd]|[.,]\d)")
+_LEADING = re.compile(r"(\d{1,3}(?:,\d{3})+|\d{1,6})(?:\.0)?(?![\dd]|[.,]\d| ?\+ ?[a-z\d])")
 _HIT_DICE = re.compile(rf"(?<!\w)(?=\d){DICE}")
 _WALK = re.compile(r"(?:^|\bwalk(?:ing)?:? )(\d{1,4})")
 _SIGNED = r" ?:? ?([+-]? ?\d{1,2})(?![\dd])"

@@ -17,6 +17,8 @@ _ROLL = re.compile(
 _TIMES = rf"(?P<uses>{NUMBER}|once|twice)(?: ?x| times?| uses?)? ?(?:/|per |a |each ) ?"
 _COUNTED = re.compile(rf"\b{_TIMES}(?P<per>day|turn|round|long rest|lr\b|short|sr\b|rest)")
 _AFTER_REST = re.compile(r"\brecharg.{0,60}\brest\b|^(?:short|long)[a-z /]{0,20} rest$")
+# Limits that the rules do not count, and so leave in the text.
+_UNCOUNTED = re.compile(r"recharge|\d{1,2} ?/ ?(?:\d{1,2} )?(?:minute|hour|night|week|month|year|day)")
 _COST = re.compile(rf"\b(?:costs? ({NUMBER})\b|({NUMBER}) (?:legendary )?actions?\b)")
 _SECTIONS: dict[str, Section] = {"bonus action": "bonus", "reaction": "reaction", "legendary action": "legendary"}
 
@@ -50,7 +52,7 @@ def read_heading(printed: str) -> Heading:
 
 
 def _holds_usage(brackets: str) -> bool:
-    return any(_is_usage(regular(note)) for note in _NOTES.split(brackets))
+    return any(_is_usage(regular(note)) or _UNCOUNTED.match(regular(note)) for note in _NOTES.split(brackets))
 
 
 def _is_usage(words: str) -> bool:
@@ -64,7 +66,9 @@ def read_limit(words: str) -> Limit | None:
         uses = {"once": 1, "twice": 2}.get(counted["uses"]) or number(counted["uses"])
         if counted["per"] in ("turn", "round"):
             return Limit("turn", uses)
-        return Limit("rest" if "short" in words or counted["per"] in ("sr", "rest") else "day", uses)
+        if "short" in words or counted["per"] in ("sr", "rest"):
+            return Limit("rest", uses)
+        return Limit("day", uses, long_rest=uses == 1 and counted["per"] != "day")
     if _AFTER_REST.search(words):
         return Limit("day", long_rest=True) if "long" in words and "short" not in words else Limit("rest")
     return None

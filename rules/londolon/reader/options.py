@@ -8,7 +8,7 @@ from attrs import evolve
 from rules.londolon.statblock import Ability
 
 _MOST_OPTIONS = 12
-_OFFERS = re.compile(r"one of the following|one of:|(?:detailed|described|sequence) below")
+_OFFERS = re.compile(r"one of the following(?! spells)|one of:|(?:detailed|described|sequence) below")
 _WORD = r"[A-Z][\w'’-]{1,20}"
 _OPTION = re.compile(rf"(?<=[.:] )(?:\d[.)] |- )?({_WORD}(?: (?:of|the|{_WORD})){{0,3}})[.:] (?=[A-Z])")
 _NOT_OPTIONS = re.compile(r"Hit|Miss|Fail|Success|Trigger|Response|Effect$|Attack(?: Roll)?$|Saving Throw")
@@ -28,7 +28,7 @@ def with_options(abilities: Iterable[Ability], read: ReadOption) -> list[Ability
             continue
         offers = ability.section != "trait" and not ability.attack and _OFFERS.search(ability.text[:300])
         options = list(_within(ability, read)) if offers else []
-        parent = len(listed) if offers and not options else None
+        parent = len(listed) if offers and len(options) < 2 else None
         listed += [evolve(ability, save=options[0].save or ability.save) if options else ability, *options]
     return listed
 
@@ -40,7 +40,6 @@ def _follows(ability: Ability, parent: Ability) -> bool:
 def _within(parent: Ability, read: ReadOption) -> Iterator[Ability]:
     starts = [found for found in _OPTION.finditer(parent.text) if not _NOT_OPTIONS.search(found[1])][:_MOST_OPTIONS]
     ends = [*(found.start() for found in starts[1:]), len(parent.text)]
-    if len(starts) > 1:
-        for found, end in zip(starts, ends, strict=True):
-            option = read(found[1], parent.text[found.end() : end].strip(), parent)
-            yield evolve(option, cost=parent.cost, shares=parent.name)
+    for found, end in zip(starts, ends, strict=False):
+        option = read(found[1], parent.text[found.end() : end].strip(), parent)
+        yield evolve(option, cost=parent.cost, shares=parent.name)

@@ -20,10 +20,11 @@ _LINK = re.compile(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]|\[([^\[\]]{
 _EMPHASIS = re.compile(r"[*`\xad]|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])")
 _SPELL_LIST = re.compile(r"(?:at[ -]will|cantrips?|\d{1,2} ?/ ?day|\d(?:st|nd|rd|th)[ -]level)[^.:]{0,30}:", re.I)
 _RUN_TOGETHER = re.compile(r"(?<=[a-z)][.:])(?=[A-Z][a-z])")
-_BULLET = re.compile(r"^[-+•·] |^•")
+# Before a number, a dash or a plus is a sign: the line broke in the middle of some dice.
+_BULLET = re.compile(r"^[-+] (?=[A-Z][a-z]|[a-z]{2}|\d(?:st|nd|rd|th|\d? ?/))|^[•·] ?")
 _PLAIN = {**MINUS_SIGNS, **str.maketrans({"’": "'", "‘": "'", "—": " -- ", "ﬁ": "fi", "ﬂ": "fl", "＋": "+"})}
 # Scanners take the digit 1 for the letter l, as in "ld6", "2dl0" and "DC l3".
-_SCANNED_ONE = re.compile(r"(?<![a-zA-Z])l(?=\d?d[\dl])|(?<=[\dl]d)l(?=\d)|(?<=DC )l(?=\d)")
+_SCANNED_ONE = re.compile(r"(?<![a-zA-Z])l(?=\d?d[\dl])|(?<=[\dl]d)l(?=\d)|(?<=DC )l(?=\d)|(?<=for )l(?= )")
 _CONTRACTION = re.compile(r"\b(ca|is|are|does|do|was|has|wo)n(?:'s)?t\b")
 _ABBREVIATION = re.compile(r"\b(ft|lbs?|vs)\.(?! (?-i:[A-Z]))", re.I)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
@@ -32,7 +33,9 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 def paragraphs(text: str) -> list[str]:
     """The lines of a text that hold anything, without Markdown or HTML."""
     text = _LINK.sub(lambda link: link[1] or link[2], _TAG.sub("", _LINE_BREAK.sub("\n", text)))
-    lines = (" ".join(clean(line).split()) for line in _EMPHASIS.sub("", unescape(text)).split("\n"))
+    # The SRD's own PDF prints each hyphen as three.
+    text = _EMPHASIS.sub("", unescape(text)).replace("-\u2010\u2011", "-")
+    lines = (" ".join(clean(line).split()) for line in text.split("\n"))
     return [_RUN_TOGETHER.sub(" ", _BULLET.sub("", line)) for line in lines if line]
 
 

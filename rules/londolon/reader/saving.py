@@ -13,6 +13,7 @@ from rules.londolon.statblock import Damage, Save
 _VERDICT = re.compile(r"[:,]? (?:for |to (?:take )?)?(?:(?P<half>half|halves?)|negates?|not|no)\b")
 # The outcome comes first in "7 (2d6) fire (DC 12 Dex half)" and "is blinded unless it makes a DC 12 save".
 _SPARES = re.compile(r"\bunless\b|\bhalf (?:as much|\w{0,12} ?damage|that|with|on)\b|\bno damage\b|\([^()]{0,40}$")
+_ON_FAILING = re.compile(r"\b(?:if (?:\w{1,9} ){1,2}fails? an?|on a failed) $")
 _RELIEVES = re.compile(r",? (?:\w{1,9} ){0,2}(?:reduc|halve|negat|prevent|avoid|takes? (?:only )?(?:half|no))")
 _SPARED = re.compile(r"(?:[;,] | or )(?:\w{1,9} ){0,2}(?:half|no damage|a successful)\b|\bunless\b|\([^()]{0,40}$")
 _FAILURE = re.compile(r"\bfail(?:s|ed|ure|ing)?\b(?! (?:or success|(?:\w{1,9} ){0,3}by (?:\d|five|ten)))|\botherwise\b")
@@ -22,10 +23,11 @@ _SUCCESS = re.compile(r"(?:[,;] (?:and |or |but )?|^)(?:on a success|success:|if
 # After this, "on a failure" is about a later roll.
 _NEXT_ROLL = re.compile(r"\brepeat|\bre-?save|\bfailure or success|\bcheck\b.{0,60}\bon a\b")
 _HALF = re.compile(
-    r"(?<!equal to )(?<!deal )(?<!deals )(?<!deal only )(?<!deals only )(?<!do )"
-    r"\bhalf(?: as much| ?\)| (?:of )?(?:[\w,]{1,12} ){0,4}?(?:damage|dmg)| (?:that|this|if)\b| (?:on|with) a succ)"
-    r"|\b(?:success:?|for|(?:takes?|taking)(?: only)?) half\b(?! (?:its|cover))|\bhalves? (?:\w{1,12} ){0,2}damage"
-    r"|damage (?:\w{1,7} ){0,2}(?:halved|(?:by|to|in) half)"
+    r"(?<!equal to )(?<!deal )(?<!deals )(?<!deal only )(?<!deals only )(?<!do )(?<!regains )"
+    r"\bhalf(?: as much| ?\)| ?(?:of )?(?:[\w,]{1,12} ){0,4}?(?:damage|dmg)| (?:that|this|if)\b"
+    r"| (?:on|with) (?:an? )?succ)"
+    r"|\b(?:success:?|for|(?:takes?|taking)(?: only)?) half\b(?! (?:its|cover|an?)\b)"
+    r"|\bhalves? (?:\w{1,12} ){0,2}damage|damage (?:\w{1,7} ){0,2}(?:halved|(?:by|to|in) half)"
 )
 _LATER = re.compile(
     r"\b(?:at (?:the )?(?:start|end|beginning) of|each time|every|starts its turn|ends its turn|for each)\b"
@@ -54,16 +56,30 @@ def read_save(text: str, *, after_hit: bool) -> Called | None:
     verdict, start = _VERDICT.match(rest), call.start()
     damage = () if verdict else _damage_at_once(outcome)
     half = bool(verdict["half"] if verdict else _HALF.search(whole))
-    told_first = verdict or _SPARES.search(lead) or ("succe" in lead and _RELIEVES.match(rest))
-    if not damage and told_first and not rest.startswith(" or "):
+    if not damage and (verdict or _is_told_first(lead, rest)):
         start = _outcome_start(text[:start], half=half, after_hit=after_hit)
-        told = _SPARED.split(text[start : call.start()])[0].strip()
+        told = _SPARED.split(_ON_FAILING.sub("", text[start : call.start()]))[0].strip()
         damage, outcome, whole = read_blow(told).damage, [told, *outcome[1:]], f"{told} {whole}"
-    half = half and bool(damage or "damage" in lead + rest or verdict)
+    half = (half and bool(damage or "damage" in lead + rest or verdict)) or _prints_half(damage, whole)
     save = Save(call["ability"][:3], int(call["dc"]), damage, half, read_inflicted(outcome, whole))
     # Under the 2024 rules a save opens its own sentence, and the one before says when it is made.
     occasion = lead or "".join(earlier[-1:])
     return Called(save, start, is_deferred(occasion, rest, after_hit=after_hit))
+
+
+def _is_told_first(lead: str, rest: str) -> bool:
+    if rest.startswith(" or ") and not rest.startswith(" or half"):
+        return False
+    on_failing = _ON_FAILING.search(lead) and not lead.startswith(("if ", "on "))
+    return bool(on_failing or _SPARES.search(lead) or ("succe" in lead and _RELIEVES.match(rest)))
+
+
+def _prints_half(damage: tuple[Damage, ...], whole: str) -> bool:
+    """Whether a success has dice of its own that come to half, as in "14 (4d6), or 7 (2d6) on a success"."""
+    if len(damage) != 1 or " on a succe" not in whole:
+        return False
+    lesser = (each.damage for each in mentions(whole) if whole.startswith(" on a succe", each.end))
+    return any(each.dice.mean * 2 == damage[0].dice.mean for each in lesser)
 
 
 def _scope(text: str, call: re.Match[str]) -> list[str]:

@@ -1,0 +1,63 @@
+import pytest
+
+from rules.core.errors import NotUnderstood
+from rules.londolon.reader.abilities import Entry
+from rules.londolon.reader.defences import read_defences
+from rules.londolon.reader.draft import Draft, read_creature
+
+PHYSICAL = ("bludgeoning", "piercing", "slashing")
+
+
+def sheet(**lines):
+    return read_creature(Draft(name="Toad", **lines)).sheet
+
+
+@pytest.mark.parametrize(
+    ("printed", "defences"),
+    [
+        ("fire, cold", [(("fire",), ()), (("cold",), ())]),
+        ("fire; nonmagic B/P/S attacks", [(("fire",), ()), (PHYSICAL, ("magical",))]),
+        ("fire, piercing and slashing from nonmagical attacks", [(("fire",), ()), (PHYSICAL[1:], ("magical",))]),
+        ("nonmagical piercing &amp; slashing attacks", [(PHYSICAL[1:], ("magical",))]),
+        ("damage from nonmagical, non-silvered weapons", [(PHYSICAL, ("magical", "silvered"))]),
+        ("slashing from nonmagical attacks that aren't adamantine", [(("slashing",), ("magical", "adamantine"))]),
+        ("piercing from magic weapons wielded by the virtuous", [((), ())]),
+        ("bludgeoning from nonmagical attacks while in darkness", [((), ())]),
+    ],
+)
+def test_a_defence_keeps_its_qualifier_or_stays_as_text(printed, defences):
+    assert [(each.types, each.unless) for each in read_defences(printed)] == defences
+
+
+def test_a_trait_named_among_the_defences_is_spelt_out():
+    trait = Entry(
+        "Mire Resilience", "It is resistant to cold damage. It is immune to acid and to the prone condition.", "trait"
+    )
+    block = sheet(resistances="Mire Resilience", immunities="Mire Resilience", entries=[trait]).block
+    assert [each.types for each in (*block.resistances, *block.immunities)] == [("cold",), ("acid",)]
+    assert block.condition_immunities == ("prone",)
+
+
+@pytest.mark.parametrize(
+    ("printed", "read"), [("0.25", ("1/4", 50, 2)), ("½", ("1/2", 100, 2)), ("17 (18,000 XP)", ("17", 18_000, 6))]
+)
+def test_a_rating_brings_experience_and_proficiency(printed, read):
+    block = sheet(challenge=printed).block
+    assert (block.challenge, block.xp, block.proficiency) == read
+
+
+@pytest.mark.parametrize(("printed", "most"), [("1,200 (80d20 + 360)", 1200), ("2d8 + 2", 11), ("", None), ("—", None)])
+def test_hit_points(printed, most):
+    assert sheet(hp=printed).max_hp == most
+
+
+@pytest.mark.parametrize("lines", [{"hp": "varies"}, {"hp": "1.200"}, {"ac": "11 + the spell's level"}, {"ac": "1d6"}])
+def test_a_figure_that_is_not_a_number_is_refused(lines):
+    with pytest.raises(NotUnderstood, match="is not a number"):
+        sheet(**lines)
+
+
+def test_the_number_of_legendary_actions_may_be_given_as_an_entry():
+    entries = [Entry("The toad has 1 legendary action", "It returns.", "legendary"), Entry("Hop", "Up.", "legendary")]
+    block = sheet(entries=entries).block
+    assert (block.legendary_actions, [each.name for each in block.abilities]) == (1, ["Hop"])

@@ -1,0 +1,65 @@
+import pytest
+
+from saves.errors import SaveError
+from saves.importers.reading import read_path
+from tests.saves.importers.lurker import LURKER, facts, only, read, sample
+
+
+def fence(yaml):
+    return f"```statblock\n{yaml}\n```\n"
+
+
+def test_a_vault_names_the_note_and_line_that_is_not_yaml_and_imports_the_rest(tmp_path):
+    (tmp_path / ".trash").mkdir()
+    notes = {
+        "a elder.md": fence("name: Elder Lurker\nextends: Bog Lurker\nhp: 90"),
+        "broken.md": "Notes.\n" + fence("name: Imp\ntraits:\n  - name: Variant: Familiar"),
+        "diary.md": "We camped.",
+        "lurker.md": sample("obsidian.md"),
+        ".trash/old.md": fence("name: Old\nhp: 1"),
+    }
+    for name, text in notes.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    imported = read_path(tmp_path, "londolon")
+    assert {each.name: each.sheet.max_hp for each in imported.creatures} == {"Bog Lurker": 45, "Elder Lurker": 90}
+    assert facts(imported.creatures[1])["abilities"] == LURKER["abilities"]
+    assert [(each.where, each.why[:20]) for each in imported.skipped] == [("broken.md, line 5", "it is not valid YAML")]
+
+
+def test_a_creature_extends_the_bestiary_and_adds_or_drops_abilities():
+    yaml = "monster: Goblin\nname: Snag\nactions+:\n  - name: Jeer\n    desc: Rude.\nactions-:\n  - name: Shortbow"
+    snag = only(fence(yaml))
+    assert (snag.name, snag.sheet.ac) == ("Snag", 15)
+    assert [each.name for each in snag.sheet.block.abilities] == ["Nimble Escape", "Scimitar", "Jeer"]
+
+
+def test_front_matter_takes_the_notes_name_and_a_fence_that_shows_it_adds_nothing():
+    note = "---\nstatblock: true\nac: 11\nhp: 9\n---\n" + fence("monster: Reed Hopper")
+    assert only(note, "vault/Reed Hopper.md").name == "Reed Hopper"
+
+
+def test_quoted_keys_and_tags_are_read_as_text():
+    hopper = only('"name": "Hopper"\n"hp": !!int "09"\n"ac": !!python/name:len "11"')
+    assert (hopper.sheet.max_hp, hopper.sheet.ac) == (9, 11)
+
+
+def test_spells_that_yaml_takes_for_mappings_keep_their_slots():
+    witch = only(fence("name: Witch\nhp: 9\nspells:\n  - Spell save DC 13.\n  - 1st level (3 slots): sleep, shield"))
+    casting = witch.sheet.block.spellcasting
+    assert (casting.dc, casting.slots, casting.prepared) == (13, (3,), ("sleep", "shield"))
+
+
+@pytest.mark.parametrize(
+    ("yaml", "cause"),
+    [
+        ("name: &a [x, x]\nhp: [*a, *a]", "aliases are not read"),
+        ("name: Deep\nhp: " + "[" * 100 + "]" * 100, "nests more than 20 deep"),
+        ("name: Orphan\nextends: Nobody", 'it extends "Nobody", which is not known'),
+        ("name: Loop\nextends: Loop", 'it extends "Loop"'),
+        ("layout: Basic Pathfinder 2e Layout\nname: Other\nhp: 30", "its layout is for Pathfinder"),
+        ("name:\nac: Number\nhp: Number", "it has no hit points"),
+    ],
+)
+def test_what_cannot_be_read_says_why(yaml, cause):
+    with pytest.raises(SaveError, match=cause):
+        read(fence(yaml))
