@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.core.encounter import BRUTE, COWARDLY, CUNNING
+from rules.core.encounter import BRUTE, COWARDLY, CUNNING, RANDOM
 from rules.core.events import Event
 from rules.core.tactics import Move, Tactics
 from rules.core.verbs import Command
@@ -60,7 +60,7 @@ class StoryTactics(Tactics[Character, Scene]):
         return None if state.scene.pending else _concession(one)
 
     def acts_off_turn(self, one: Member) -> bool:
-        return one.auto
+        return one.auto and one.tactic != RANDOM
 
     def react(self, state: State, one: Member, events: Sequence[Event]) -> Move | None:
         """Take its own roll up again, once the defender has had their say."""

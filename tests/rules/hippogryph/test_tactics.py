@@ -6,39 +6,24 @@ import pytest
 
 from rules.core.events import Overruled
 from rules.hippogryph.system import SYSTEM
-from rules.solo.simulation import play_out
+from tests.rules.hippogryph.mirror import BAND, DUELLIST, party_share, share_won
 from tests.support import Table
 
-BAND = ("Toll Bruiser", "Tallow Witch", "Gutter Cutpurse")
 HERO = 'pc Ysolde dex=2 skill="Fight +2" element=Proud'
-
-
-def mirror(party, foes, names=BAND):
-    sides = (("party", party), ("foes", foes))
-    return "\n".join(f'add "{name}" side={side} tactic={tactic}' for side, tactic in sides for name in names)
-
-
-def share_won(script, fights):
-    """By the party, with each side going first as often."""
-    state = Table("hippogryph", script).game.state
-    openers = [state[opening.arguments["who"]].tag for opening in SYSTEM.tactics.openings(state)]
-    starts = [Table("hippogryph", f"{script}\nstart {tag}").game.state for tag in openers]
-    return sum(play_out(SYSTEM, starts[fight % 2], str(fight)).party_wins for fight in range(fights)) / fights
 
 
 def reasons(table):
     return [line.removeprefix("Auto: ") for line in table.log if line.startswith("Auto: ")]
 
 
-@pytest.mark.parametrize("names", [BAND, ("Velvet Duellist",)])
-def test_cunning_beats_random_from_either_side(names):
-    assert share_won(mirror("cunning", "random", names), 40) >= 0.65
-    assert share_won(mirror("random", "cunning", names), 40) <= 0.35
+@pytest.mark.parametrize("names", [BAND, DUELLIST])
+def test_cunning_beats_random(names):
+    assert share_won(names, "cunning", "random", 100) >= 0.65
 
 
 def test_a_mirror_match_is_even():
     # Three standard errors.
-    assert share_won(mirror("cunning", "cunning", BAND[::2]), 400) == pytest.approx(0.5, abs=0.075)
+    assert party_share(BAND[::2], 400) == pytest.approx(0.5, abs=0.075)
 
 
 @pytest.mark.parametrize(
