@@ -15,12 +15,14 @@ from rules.londolon.arguments import DamageType, OwnAttack, Points, find_ability
 from rules.londolon.conditions import DISENGAGED
 from rules.londolon.d20 import Circumstances
 from rules.londolon.defences import qualities
-from rules.londolon.manner import Manner
+from rules.londolon.manner import USUAL, Manner
+from rules.londolon.notation import EXTRA_DAMAGE
 from rules.londolon.sheet import Fighter, LondolonPlay, State
-from rules.londolon.statblock import Ability, Routine, Strikes
+from rules.londolon.statblock import Ability, Damage, Routine, Strikes
 from rules.londolon.striking import UNLISTED, is_ranged, strike
 
 _NO_MULTIATTACK = "An opportunity attack is a single melee attack, never a Multiattack"
+_BARE = frozenset({"target", "with_"})
 
 
 def default_attack(state: State, one: Fighter, *, melee: bool = False, ranged: bool = False) -> Ability:
@@ -37,7 +39,8 @@ def default_attack(state: State, one: Fighter, *, melee: bool = False, ranged: b
 
 def pick_attack(state: State, one: Fighter, name: str, manner: Manner, *, melee: bool = False) -> Ability:
     if name:
-        return find_ability(one, name, one.sheet.listed_attacks, "attack")
+        exact = one.sheet.ability(name)
+        return exact if exact and exact.attack else find_ability(one, name, one.sheet.listed_attacks, "attack")
     ability = default_attack(state, one, melee=melee, ranged=manner.ranged)
     misfit = ability.attack and ((melee and not ability.attack.melee) or (manner.ranged and not ability.attack.ranged))
     # Called totals need no listed attack, so they may be for a weapon that we have not been told of.
@@ -67,6 +70,7 @@ def attack(
     mod: Number = 0,
     average: bool = False,
     crit: bool = False,
+    plus: Annotated[tuple[Damage, ...], EXTRA_DAMAGE] = (),
     opportunity: bool = False,
     ranged: bool = False,
     two_handed: bool = False,
@@ -75,17 +79,20 @@ def attack(
     silvered: bool = False,
     adamantine: bool = False,
 ) -> None:
-    one = play.actor
-    manner = Manner(
-        roll=Circumstances(adv, dis, mod, total),
-        damage=damage,
-        damage_type=type_,
-        critical=crit,
-        average=average,
-        ranged=ranged,
-        alternative="two-handed" if two_handed else "other" if other else "",
-        qualities=qualities(magical=magical, silvered=silvered, adamantine=adamantine),
-    )
+    one, manner = play.actor, USUAL
+    # Most attacks, and nearly all of the autopilot's, say only at whom and with what.
+    if not _BARE.issuperset(play.command.arguments):
+        manner = Manner(
+            roll=Circumstances(adv, dis, mod, total),
+            damage=damage,
+            damage_type=type_,
+            extra=plus,
+            critical=crit,
+            average=average,
+            ranged=ranged,
+            alternative="two-handed" if two_handed else "other" if other else "",
+            qualities=qualities(magical=magical, silvered=silvered, adamantine=adamantine),
+        )
     if opportunity and with_.lower().startswith("multi"):
         raise NotUnderstood(_NO_MULTIATTACK)
     ability = pick_attack(play.state, one, with_, manner, melee=opportunity)

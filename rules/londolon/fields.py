@@ -12,7 +12,7 @@ def budget_left(state: State, one: Fighter) -> dict[str, int]:
     return {
         "action": int(able and not spent.action),
         "bonus": int(able and not spent.bonus),
-        "reaction": int(able and not spent.reaction),
+        "reaction": int(able and not spent.reaction and not conditions.daze(one)),
         "movement": budget.movement_left(one),
         "attacks": routines.attacks_left(one.sheet) if able and state.active == one.id else 0,
         "legendary": budget.legendary_left(one.sheet) if able else 0,

@@ -6,6 +6,7 @@ from rules.core.dice import Dice
 from rules.core.options import ON_OFF, Option
 from rules.londolon.d20 import PLAIN, Circumstances
 from rules.londolon.sheet import Fighter, State
+from rules.londolon.statblock import Damage
 
 AVERAGE = Option("average", "off", ON_OFF, "Monsters always deal their printed average damage.")
 
@@ -17,6 +18,8 @@ class Manner:
     # What a player called out, in place of the listed damage.
     damage: Dice | None = None
     damage_type: str = ""
+    # Dealt as well on a hit, as with Sneak Attack. With no type, it is of the weapon's.
+    extra: tuple[Damage, ...] = ()
     critical: bool = False
     average: bool = False
     ranged: bool = False

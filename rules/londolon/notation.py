@@ -40,6 +40,12 @@ def _read_damage(words: list[str]) -> tuple[Damage, ...]:
     return tuple(parts)
 
 
+def _read_extra_damage(text: str, scope: Scope) -> tuple[Damage, ...]:
+    if parts := _read_damage(text.lower().translate(MINUS_SIGNS).replace(",", " ").split()):
+        return parts
+    raise NotUnderstood('Give dice and any type, as in plus=3d6 or plus="2d8 radiant"')
+
+
 def _read_attack(text: str, scope: Scope) -> tuple[Ability, tuple[str, ...]]:
     """The attack, and what the weapon is made of. Bows and throwing weapons are known by their names."""
     words = text.split()
@@ -106,6 +112,7 @@ def _read_tally(text: str, scope: Scope) -> tuple[str, int]:
 
 
 ATTACK = Kind('"NAME +N DICE TYPE"', _read_attack)
+EXTRA_DAMAGE = Kind("DICE", _read_extra_damage)
 DEFENCES = Kind("TYPE,…", _read_defences, lambda scope: (*DAMAGE_TYPES, "nonmagical"))
 IMMUNITIES = Kind(
     "TYPE,…",

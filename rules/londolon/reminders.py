@@ -45,7 +45,8 @@ def could_react(state: State, one: Fighter) -> bool:
         return False
     kept = (effect for effect in one.effects if Held(one.id, effect) not in outcome.gained)
     had = (*kept, *(held.effect for held in outcome.lost if held.who == one.id))
-    return not conditions.hindrance(changed(one, effects=had, sheet=changed(one.sheet, status=outcome.before.status)))
+    before = changed(one, effects=had, sheet=changed(one.sheet, status=outcome.before.status))
+    return not (conditions.hindrance(before) or conditions.daze(before))
 
 
 def shield_slot(state: State, one: Fighter) -> int | None:

@@ -37,11 +37,13 @@ def check_target(play: LondolonPlay, attacker: Fighter, ability: Ability, target
         play.forbid(f"{attacker.name} is the attacker: name someone else")
     if ability.attack and ability.attack.creature_only and target.side == OBJECT:
         play.forbid(f"{ability.name} aims at one creature, and {target.name} is an object")
-    if is_charmed_by(attacker, target.id):
+    if attacker.effects and is_charmed_by(attacker, target.id):
         play.forbid(f"{attacker.name} is charmed by {target.name}, and cannot attack the charmer")
 
 
 def attack_throw(attacker: Fighter, name: str, attack: Attack, target: Fighter, manner: Manner = USUAL) -> d20.Throw:
+    if manner is USUAL and not (attacker.effects or target.effects):
+        return d20.plain_throw(name, (name, attack.bonus))
     ranged = is_ranged(attack, manner)
     leans = [(condition, rule.attacks) for condition, rule in rules_on(attacker)]
     leans += [(f"target {c}", rule.ranged_against if ranged else rule.melee_against) for c, rule in rules_on(target)]
@@ -76,7 +78,9 @@ def listed_damage(attacker: Fighter, attack: Attack, manner: Manner = USUAL) -> 
     return attack.damage
 
 
-def _damage(play: LondolonPlay, attacker: Fighter, ability: Ability, attack: Attack, manner: Manner) -> list[Damage]:
+def _own_damage(
+    play: LondolonPlay, attacker: Fighter, ability: Ability, attack: Attack, manner: Manner
+) -> list[Damage]:
     if ability is UNLISTED and manner.damage is None:
         return [_called_damage(play, attacker, manner.damage_type)]
     parts = list(listed_damage(attacker, attack, manner))
@@ -87,55 +91,66 @@ def _damage(play: LondolonPlay, attacker: Fighter, ability: Ability, attack: Att
     return parts
 
 
+def _damage(play: LondolonPlay, attacker: Fighter, ability: Ability, attack: Attack, manner: Manner) -> list[Damage]:
+    parts = _own_damage(play, attacker, ability, attack, manner)
+    for each in manner.extra:
+        parts.append(each if each.type or not parts else changed(each, type=parts[0].type))
+    return parts
+
+
 def qualities_of(sheet: LondolonSheet, name: str, attack: Attack, manner: Manner = USUAL) -> tuple[str, ...]:
     found = manner.qualities + sheet.weapon_qualities.get(name, ())
-    enchanted = attack.spell or any(
-        each.section == "trait" and each.name.endswith("Weapons") and "are magical" in each.text
-        for each in sheet.block.abilities
-    )
+    enchanted = attack.spell
+    for each in sheet.block.abilities:
+        if each.section == "trait" and each.name.endswith("Weapons") and "are magical" in each.text:
+            enchanted = True
     return (*found, "magical") if enchanted and "magical" not in found else found
 
 
-def _require_armour_class(play: LondolonPlay, target: Fighter) -> None:
+def _require_someone_to_ask(play: LondolonPlay, target: Fighter) -> None:
     # Where nobody can be asked, whether the command stands must not depend on how the die falls.
-    if target.sheet.ac is None and not (play.answers and (play.answers.can_ask or play.answers.given)):
+    if not (play.answers and (play.answers.can_ask or play.answers.given)):
         raise NotUnderstood(f"{target.name}'s AC is not known: set {quote(target.name)} ac=N")
 
 
-def _hits(play: LondolonPlay, target: Id, roll: Roll) -> bool:
-    if roll.natural in (1, 20):
-        return roll.natural == 20
-    if play[target].sheet.ac is None and (ruled := ask_whether_hit(play, target, roll.total)) is not None:
-        return ruled
-    return roll.total >= (armour_class(play[target]) or 0)
-
-
-def _roll_to_hit(
-    play: LondolonPlay, attacker: Fighter, name: str, attack: Attack, target: Id, manner: Manner
-) -> Tested:
-    throw = attack_throw(attacker, name, attack, play[target], manner)
-    if manner.critical:
-        roll, outcome = Roll(20 + throw.bonus if throw.called is None else throw.called), "critical"
-    else:
-        _require_armour_class(play, play[target])
-        roll = throw.make(play, attacker.id, armour_class(play[target]))
-        exposed = not is_ranged(attack, manner) and any(rule.exposes for _, rule in rules_on(play[target]))
-        outcome = "miss" if not _hits(play, target, roll) else "critical" if roll.natural == 20 or exposed else "hit"
-    test = Tested(attacker.id, throw.purpose, roll, armour_class(play[target]), outcome, "AC", target, attack=True)
-    play.emit(test)
+def _use_up_conditions(play: LondolonPlay, attacker: Fighter, target: Fighter) -> None:
     for condition, rule in rules_on(attacker):
         if rule.once and rule.attacks:
             effects.lift(play, attacker.id, condition)
-    for condition, rule in rules_on(play[target]):
+    for condition, rule in rules_on(target):
         if rule.once and not rule.attacks:
-            effects.lift(play, target, condition)
+            effects.lift(play, target.id, condition)
+
+
+def _roll_to_hit(
+    play: LondolonPlay, attacker: Fighter, name: str, attack: Attack, target: Fighter, manner: Manner
+) -> Tested:
+    throw, ac = attack_throw(attacker, name, attack, target, manner), armour_class(target)
+    if manner.critical:
+        roll, outcome = Roll(20 + throw.bonus if throw.called is None else throw.called), "critical"
+    else:
+        if ac is None:
+            _require_someone_to_ask(play, target)
+        roll = throw.make(play, attacker.id, ac)
+        natural = roll.natural
+        hits = natural == 20 if natural in (1, 20) else None
+        if hits is None and ac is None:
+            hits, ac = ask_whether_hit(play, target.id, roll.total), armour_class(play[target.id])
+        if hits is None:
+            hits = roll.total >= (ac or 0)
+        exposed = target.effects and not is_ranged(attack, manner) and any(r.exposes for _, r in rules_on(target))
+        outcome = "miss" if not hits else "critical" if natural == 20 or exposed else "hit"
+    test = Tested(attacker.id, throw.purpose, roll, ac, outcome, "AC", target.id, attack=True)
+    play.emit(test)
+    if attacker.effects or target.effects:
+        _use_up_conditions(play, attacker, target)
     return test
 
 
 def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Manner) -> None:
-    attacker, attack = play[who], ability.attack
+    attacker, victim, attack = play[who], play[target], ability.attack
     assert attack
-    check_target(play, attacker, ability, play[target])
+    check_target(play, attacker, ability, victim)
     if manner.ranged and not attack.ranged:
         play.forbid(f"{ability.name} is a melee attack, and cannot be made at range")
     if manner.alternative and all(each.when != manner.alternative for each in attack.alternatives):
@@ -146,7 +161,7 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Ma
         missing = f"{attacker.name} has no listed attack, so give the totals, as in attack WHO 17 9"
         manner = with_called_total(play, attacker, manner, missing)
 
-    test = _roll_to_hit(play, attacker, ability.name, attack, target, manner)
+    test = _roll_to_hit(play, attacker, ability.name, attack, victim, manner)
     outcome = test.outcome
     if outcome == "miss" and not attack.miss:
         return
@@ -165,7 +180,9 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Ma
     impact = Impact(hurts, inflicted or (), qualities, critical)
     unstoppable = test.against is None or manner.critical or (critical and test.roll.natural == 20)
     margin = None if unstoppable else test.roll.total - (test.against or 0)
-    blow = Blow(target=target, source=who, impact=impact, if_missed=attack.miss, margin=margin)
+    blow = Blow(
+        target=target, source=who, impact=impact, if_missed=attack.miss, margin=margin, ranged=is_ranged(attack, manner)
+    )
     if (save := ability.save) and play[target].side != OBJECT:
         hurts = harm.roll_damage(play, who, save.damage, average=average)
         failure, success = map(impact.plus, saving.stakes(play, who, target, save, hurts, manner))

@@ -108,3 +108,8 @@ def test_undead_fortitude_saves_a_zombie_except_from_radiance(table):
     assert (t["Zombie"]["status"], t["Zombie"]["hp"]) == ("up", 1)
     t.run("damage Zombie 1 radiant\nZombie: use undead @ 20")
     assert t["Zombie"]["status"] == "dead"
+
+
+def test_added_damage_is_doubled_by_a_critical_and_meets_defences(table):
+    t = table('add Odd hp=50 ac=10 resist=slashing\nAria: attack Odd plus="1d6 plus 1d8 radiant" @ 20 1 1 1 2 3 3')
+    assert t["Odd"]["hp"] == 50 - (2 + 3 + 3) // 2 - 6

@@ -124,3 +124,17 @@ def test_a_ritual_takes_time_and_no_slot(fight):
 
 def test_a_spell_can_be_looked_up(table):
     assert "20-foot-radius" in table().run("spell fireball")["text"]
+
+
+def test_cantrips_leave_their_marks(fight):
+    fight.run("next\ncast shocking grasp Ogre @ 15 1 1\ncast chill touch Ogre free @ 15 1 1\nheal Ogre 4")
+    assert (fight["Ogre"]["hp"], fight["Ogre"]["budget"]["reaction"]) == (55, 0)
+    assert "no reactions" in fight.refusal("Ogre: attack Ione opportunity", AgainstRules)
+    fight.run("next\nnext\nnext\nheal Ogre 4")
+    assert (fight["Ogre"]["hp"], fight["Ogre"]["conditions"]) == (59, [])
+
+
+def test_guiding_bolt_helps_only_the_next_attack(table):
+    t = table("add ogre\nIone: cast guiding bolt Ogre @ 15")
+    assert t.run("Aria: attack Ogre @ 2 3")["total"] == 8
+    assert t.run("Aria: attack Ogre @ 2 3")["total"] == 7
