@@ -1,5 +1,6 @@
 """The Textual app: it hands every key to the `Desk` and paints the rows that come back."""
 
+import asyncio
 import os
 from typing import ClassVar
 
@@ -9,7 +10,6 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.geometry import Region
 from textual.strip import Strip
-from textual.timer import Timer
 from textual.widget import Widget
 
 from tracker.desk import Desk
@@ -71,7 +71,7 @@ class AffrayApp(App[None]):
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.desk = desk
         self._canvas = Canvas(desk)
-        self._timer: Timer | None = None
+        self._timer: asyncio.TimerHandle | None = None
         self._stale = False
         desk.suspend = self.suspend
         for theme in THEMES:
@@ -125,10 +125,11 @@ class AffrayApp(App[None]):
 
     def _schedule_tick(self) -> None:
         if self._timer is None and (interval := self.desk.interval):
-            self._timer = self.set_timer(interval, self._tick)
+            # Textual's own timer costs a task and a message, which adds up for a screen that ticks all evening.
+            self._timer = asyncio.get_running_loop().call_later(interval, self._tick)
 
     def _tick(self) -> None:
         self._timer = None
         if self.desk.tick():
-            self._follow_desk()
+            self.call_later(self._follow_desk)
         self._schedule_tick()
