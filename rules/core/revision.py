@@ -1,6 +1,7 @@
 """The new version of a story, worked out one step at a time beside the old."""
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from attrs import evolve
 
@@ -19,6 +20,7 @@ from rules.core.play import Answers, AnyPlay, Play
 from rules.core.retaking import Luck, Retake, RetakenAnswers, RetakenDice
 from rules.core.sources import TableDice, Thrown
 from rules.core.timeline import Step
+from rules.core.turns import FightStarted
 from rules.core.verbs import Command
 
 
@@ -59,7 +61,7 @@ class Revision:
         scope = self._scope(self.old)
         command = parse(was.command, scope)
         was = evolve(was, answers=self._refiled(was.answers))
-        if not command.verb.cost and any(isinstance(event, roster.Added) for event in was.events):
+        if _only_recruits(was, command):
             return self._advance(was, self._recruit(was, command))
         text = self._by_same_actor(reworded(was.command, scope, self.new, self.counterparts), command)
         return self._advance(was, self._decide(evolve(was, command=text), command.faces[len(was.dice) :]))
@@ -127,8 +129,17 @@ class Revision:
         return now
 
 
+def _only_recruits(step: Step, command: Command) -> bool:
+    """Whether the step adds creatures and places them in the order, and does no more."""
+    kinds = set(map(type, step.events))
+    return roster.Added in kinds and FightStarted not in kinds and not command.verb.cost
+
+
 def _enlist_again(play: AnyPlay, was: Step, command: Command) -> None:
+    """What came before the creatures was done in making their sheets, and is kept with them."""
     play.command = command
+    for event in takewhile(lambda each: not isinstance(each, roster.Added), was.events):
+        play.emit(event)
     for event in was.events:
         if isinstance(event, roster.Added):
             roster.enlist(play, event.combatants)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 from string import ascii_uppercase
+from time import monotonic
 
 from rules.core.differences import differences
 from rules.core.encounter import AnyEncounter, Id
@@ -27,6 +28,7 @@ from tracker.selection import listing
 
 # In frames a second.
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
+_LONGEST_TICK, _EARLY_ENOUGH = 0.25, 0.02
 _MOST_CHANGES = 40
 KEYS = (
     ("← →", "Back or on by a step, or by a turn inside a long automatic step."),
@@ -62,6 +64,7 @@ class ReplayScreen(Screen):
         self._speed = SPEEDS.index(1)
         self._pinned: Id | None = None
         self._page = 0
+        self._due = 0.0
         self.go_to(self._starts[0] if self._starts else 0)
 
     @classmethod
@@ -141,7 +144,12 @@ class ReplayScreen(Screen):
         if self.index == len(self.reel) - 1:
             fight = self._survey.fights[-1]
             self.go_to(fight.rounds[0] if fight.rounds else 0)
-        self.interval = 1 / SPEEDS[self._speed]
+        self._wait()
+
+    def _wait(self) -> None:
+        """Ticks come at least this often, so that a change of speed is felt at once."""
+        self._due = monotonic() + 1 / SPEEDS[self._speed]
+        self.interval = min(1 / SPEEDS[self._speed], _LONGEST_TICK)
 
     def _pause(self) -> None:
         self.interval = None
@@ -149,9 +157,13 @@ class ReplayScreen(Screen):
     def _change_speed(self, by: int) -> None:
         self._speed = max(0, min(self._speed + by, len(SPEEDS) - 1))
         if self.interval:
-            self._play()
+            self._wait()
 
     def tick(self) -> bool:
+        # Another screen's timer, such as a forecast's, ticks this one too.
+        if monotonic() < self._due - _EARLY_ENOUGH:
+            return False
+        self._wait()
         self.go_to(self.index + 1)
         if self.index == len(self.reel) - 1:
             self._pause()

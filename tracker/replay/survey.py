@@ -39,7 +39,7 @@ class Fight:
 
 class Survey:
     def __init__(self, system: AnySystem, reel: Reel) -> None:
-        self._system = system
+        self._system, self._reel = system, reel
         self._shares: dict[Id, tuple[object, float, int | None]] = {}
         self.fights = [Fight(0, 0, len(reel) - 1)]
         self.strengths: list[Strength] = []
@@ -78,6 +78,10 @@ class Survey:
         for who, one in after.combatants.items():
             if one.sheet.status != "up" and who in before.combatants and before[who].sheet.status == "up":
                 fight.falls.append(Fall(index, who, one.name, one.side))
+        # A blow that is taken back, as by a Shield spell, felled nobody.
+        for harm in filter(None, (event.harm() for event in self._reel.frames[index].events)):
+            if harm.amount < 0 and before[harm.target].sheet.status != "up" == after[harm.target].sheet.status:
+                fight.falls = _without_last(fight.falls, harm.target)
 
     def _strength(self, state: AnyEncounter) -> Strength:
         """Those who leave a fight count as nothing, so that clearing away the dead does not heal their side."""
@@ -98,6 +102,11 @@ class Survey:
             share = 0.0 if one.sheet.status != "up" else 1.0 if share is None else share
             known = self._shares[one.id] = one.sheet, share, one.sheet.max_hp if isinstance(one.sheet, Body) else None
         return known[1:]
+
+
+def _without_last(falls: list[Fall], who: Id) -> list[Fall]:
+    last = next((fall for fall in reversed(falls) if fall.who == who), None)
+    return [fall for fall in falls if fall is not last]
 
 
 def _weighted(members: Sequence[tuple[float, int | None]]) -> float | None:

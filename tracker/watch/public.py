@@ -68,14 +68,17 @@ def public_view(game: Game) -> PublicView:
 def _figure(game: Game, one: AnyCombatant, secrets: "_Secrets", up: Id | None, following: Id | None) -> Figure:
     system, hero = game.system, one.side == PARTY
     health = system.health(one)
-    marks = [*(system.marks if hero else system.public_marks)(game.state, one)]
+    # A system separates its marks for the Initiative pane, and this screen has its own way.
+    marks = [
+        (text.strip(" ,"), tone) for text, tone in (system.marks if hero else system.public_marks)(game.state, one)
+    ]
     if not one.sheet.finished:
         marks += [(name, "warn") for name in one.conditions]
     return Figure(
         name=one.name,
         hero=hero,
         health=health if hero else Health(None, "", health.words),
-        marks=tuple((text.strip(), tone) for text, tone in marks if text.strip() and not secrets.named_in(text)),
+        marks=tuple((text, tone) for text, tone in marks if text and not secrets.named_in(text)),
         standing=one.sheet.status == "up",
         is_up=one.id == up,
         is_next=one.id == following,

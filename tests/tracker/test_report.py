@@ -1,0 +1,152 @@
+import csv
+import io
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+
+from rules.core.text import quote
+from rules.registry import SYSTEMS
+from saves.examples import finished_fight
+from saves.opensave import OpenSave
+from tests.support import Table
+from tracker.cli import main
+from tracker.report import markdown, page, spreadsheet
+from tracker.report.recap import recap
+
+FIGHTS = """
+    pc Zoë hp=40 ac=15 init=20 attack="Sword +5 1d8+3"
+    add ogre init=5
+    start
+    attack Ogre @ 20 4 5
+    note a mistake
+    undo
+    next
+    attack A @ 1
+    note It roars
+    next
+    attack Ogre @ 10 2
+    amend 9 attack Ogre @ 10 8
+    end
+    note Loot
+    add goblin
+    start
+    damage Goblin 9
+"""
+NAMES = [
+    *("<script>alert(1)</script>", "<img src=x onerror=y>", "</title><b>", "&amp;", "=1+1", "+1", "-1+1", "@SUM(A1)"),
+    *("[x](y)", "![x](y)", "a|b", "*a* _b_ `c` ~~d~~", "# Big", "1. One", "a\\", "x;=1+1", "http://a.example", "> q"),
+]
+
+
+class Page(HTMLParser):
+    """The tags of a page, and its pieces of text."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, [name for name, _ in attributes]))
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def totals(system, script):
+    return {each.name: each for each in recap(Table(system, script).game, "").chapters[0].totals}
+
+
+@pytest.fixture
+def path(tmp_path):
+    with OpenSave(tmp_path / "ford.json", "londolon", 1) as save:
+        for command in FIGHTS.strip().splitlines():
+            save.run(command)
+        yield save.path
+
+
+def test_the_recap_goes_round_by_round_with_notes_and_without_what_was_taken_back(path, capsys):
+    assert main(["report", str(path), "--fight", "1"]) == 0
+    text = capsys.readouterr().out
+    parts = ["# ford", "2 rounds.", "### Round 1", "**Zoë**", "critical", "It roars", "### Round 2", "Loot", "Totals"]
+    assert sorted(parts, key=text.index) == parts
+    assert not any(word in text for word in ("mistake", "Amended", "Goblin"))
+
+
+def test_totals_are_for_each_fight(path, capsys):
+    main(["report", str(path), "--format", "csv"])
+    assert capsys.readouterr().out.splitlines()[:3] == [
+        "fight,name,side,dealt,taken,attacks,hits,criticals,falls,d20s,mean,20s,1s",
+        '1,"Zoë","party",23,0,2,2,1,0,2,15.0,1,0',
+        '1,"Ogre","foes",0,23,1,0,0,0,1,1.0,0,1',
+    ]
+    main(["report", str(path), "--format", "csv", "--fight", "2"])
+    assert [(row["name"], row["falls"]) for row in rows(capsys.readouterr().out)][-1] == ("Goblin", "1")
+
+
+def test_a_restated_roll_counts_once_as_it_ended_and_a_defenders_die_is_theirs():
+    found = totals("hippogryph", 'pc Ann element="Keen"\nadd Thug\nstart Ann\nattack Thug @ 9 10\ninvoke Keen\naccept')
+    assert (found["Ann"].attacks, found["Ann"].hits, found["Ann"].faces, found["Ann"].dealt) == (1, 1, [9], 1)
+    assert (found["Thug"].attacks, found["Thug"].faces, found["Thug"].taken) == (0, [10], 1)
+
+
+def test_a_called_total_shows_no_die():
+    found = totals("orlandia", "pc Ann init=9\nadd orc init=1\nstart\nattack Orc 19 2")
+    assert (found["Ann"].hits, found["Ann"].faces, found["Ann"].mean, found["Orc"].taken) == (1, [], None, 2)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_page_has_its_chart_and_needs_no_other_file(system):
+    title, game = finished_fight(system)
+    story = recap(game, title)
+    html = page.render(story)
+    tags = Page(html).tags
+    assert html.count('class="line"') == 2
+    assert not any(tag in ("script", "link", "img") or "src" in names or "href" in names for tag, names in tags)
+    assert "url(" not in html
+    assert all(each.dealt for each in story.chapters[0].totals[:2])
+
+
+def story_of(name):
+    script = f"pc {quote(name)} hp=5 init=9\nadd Foe hp=5 init=1\nstart\ndamage A 5\nnote {name}"
+    return recap(Table("londolon", script).game, name)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_name_stays_text(name):
+    story, harmless = story_of(name), story_of("Ann")
+    as_html = MarkdownIt("gfm-like").render
+    for render in (page.render, lambda each: as_html(markdown.render(each))):
+        shown = Page(render(story))
+        assert shown.tags == Page(render(harmless)).tags
+        assert shown.texts.count(name) >= 3
+    for table in (spreadsheet.render(story), spreadsheet.render_log(story)):
+        cells = [cell for row in rows(table) for cell in row.values()]
+        assert name in cells or f"'{name}" in cells
+        assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
+
+
+def test_a_files_name_gives_its_format_and_no_save_is_overwritten(path, capsys):
+    saved = path.read_bytes()
+    for name, opening in (("a.HTML", b"<!doctype"), ("a.csv", b"\xef\xbb\xbffight,"), ("a.txt", b"# ford")):
+        assert main(["report", str(path), "-o", str(path.with_name(name))]) == 0
+        assert path.with_name(name).read_bytes().startswith(opening)
+    assert main(["report", str(path), "-o", str(path)]) == 1
+    assert path.read_bytes() == saved
+
+
+@pytest.mark.parametrize("number", ["0", "3", "-1"])
+def test_a_fight_that_is_not_there_is_refused(path, capsys, number):
+    assert main(["report", str(path), "--fight", number]) == 1
+    assert capsys.readouterr().err == f"affray: There is no fight {number}: this save has 2 fights\n"
+
+
+@pytest.mark.parametrize("script", ["", "pc Ann\nnote early"])
+@pytest.mark.parametrize("render", [markdown.render, page.render])
+def test_a_save_with_no_fight_says_so(script, render):
+    assert "No fight has started." in render(recap(Table("londolon", script).game, "new"))
