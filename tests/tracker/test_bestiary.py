@@ -125,7 +125,7 @@ def test_a_long_import_shows_progress_and_can_be_cancelled(keyboard, monkeypatch
 
     review.Review(keyboard.desk, read, None, None).begin()
     counted.wait(10)
-    assert "Read 1,234" in keyboard.text and keyboard.desk.interval
+    assert "Reading… 1,234" in keyboard.text and keyboard.desk.interval
     keyboard.press("⎋")
     go_on.set()
     assert keyboard.notice == "Nothing was imported" and keyboard.desk.interval is None

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # Work that takes less than this is simply waited for, so that keys typed ahead find the next screen there.
 _PATIENCE = 1.0
-_REPAINT = 0.1
+_REPAINT = 0.25
 _MOVES = {"down": 1, "up": -1, "shift+down": 10, "shift+up": -10}
 _PAGES = {"pagedown": 1, "right": 1, "pageup": -1, "left": -1}
 _WIDEST_LIST = 50
@@ -137,8 +137,15 @@ class Review(Screen):
 
     def draw(self, width: int, height: int) -> Sequence[Row]:
         if self._work or self._haul is None:
-            doing, foot = ("Storing", "") if self._haul else ("Read", "esc cancels")
-            progress = box("Import", [[(f"{doing} {self._count:,}…", "plain")]], 30, 3, foot=foot, lit=True)
+            doing, foot = ("Storing", "") if self._haul else ("Reading", "esc cancels")
+            progress = box(
+                "Import",
+                [[(f"{doing}… {self._count:,}" if self._count else f"{doing}…", "plain")]],
+                30,
+                3,
+                foot=foot,
+                lit=True,
+            )
             return overlay(self.draw_beneath(width, height), progress, (width - 30) // 2, height // 3)
         notice = bars.notice_rows(self.desk.notice, width)
         room, left = height - 2 - len(notice), min(_WIDEST_LIST, width * 2 // 5)
