@@ -31,7 +31,8 @@ def equip(play: FightPlay, one: Fighter, keys: Mapping[str, Any], *, fresh: bool
         return changed(sheet, status=keys["status"])
     if sheet.hp is not None and any(key in keys for key in ("hp", "max-hp", "subdual")):
         stable = "hp" not in keys and sheet.status != DYING
-        return changed(sheet, status=status_of(play.state, one, sheet.hp, sheet.subdual, stable=stable))
+        status = status_of(play.state, changed(one, sheet=sheet), sheet.hp, sheet.subdual, stable=stable)
+        return changed(sheet, status=status)
     return sheet
 
 

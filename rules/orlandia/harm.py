@@ -14,7 +14,7 @@ from rules.core.text import listed
 from rules.core.verbs import verb
 from rules.core.views import Tone
 from rules.orlandia.contact import drop_out
-from rules.orlandia.options import BLEED, DEAD_AT, DYING_AT
+from rules.orlandia.options import BLEED, DEAD_AT, DYING_AT, KNOCK_OUT
 from rules.orlandia.scene import Fight, Fighter, FightPlay
 from rules.orlandia.sheet import DEAD, DYING, UNCONSCIOUS, UP, Stats
 from rules.orlandia.weapons import DAMAGE_TYPES, SUBDUAL, parse_damage
@@ -112,7 +112,8 @@ class Stabilized(PublicEvent):
 
 def status_of(state: Fight, one: Fighter, hp: int, subdual: int, *, stable: bool = False) -> str:
     if hp > 0:
-        return UNCONSCIOUS if subdual >= hp else UP
+        limit = one.sheet.max_hp if subdual and KNOCK_OUT.of(state) == "maximum" else None
+        return UNCONSCIOUS if subdual >= (limit or hp) else UP
     if not one.hero or hp <= DEAD_AT.number(state):
         return DEAD
     return DYING if hp <= DYING_AT.number(state) and not stable else UNCONSCIOUS

@@ -47,6 +47,9 @@ MANEUVER_AC = _house(
 DYING_AT = _house("dying-at", -7, whole(-99, 0), "The hit points from which a hero is dying.")
 DEAD_AT = _house("dead-at", -10, whole(-99, 0), "The hit points at which a hero is dead.")
 BLEED = _house("bleed", 1, _BONUS, "The hit points that a dying hero loses as each round ends.")
+KNOCK_OUT = _house(
+    "knock-out", "current", one_of("current", "maximum"), "The hit points that subdual damage must reach to knock out."
+)
 BREAK_MARGIN = _house("break-margin", 10, whole(1, 99), "By how much the pinned must win to break a pin.")
 DRAW_COST = _house("draw-cost", "simple", COST, "The cost of drawing a weapon.")
 STUCK_DOOR_COST = _house("stuck-door-cost", "normal", COST, "The cost of a stuck or locked door.")

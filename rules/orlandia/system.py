@@ -139,6 +139,9 @@ class Orlandia(System[Stats, Scene]):
     def marks(self, state: Fight, combatant: Fighter) -> Line:
         return views.marks(state, combatant)
 
+    def public_marks(self, state: Fight, combatant: Fighter) -> Line:
+        return views.public_marks(combatant)
+
     def sheet_lines(self, state: Fight, combatant: Fighter) -> Sequence[Line]:
         return views.sheet_lines(state, combatant)
 

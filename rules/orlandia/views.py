@@ -12,6 +12,7 @@ from rules.orlandia.conditions import GRAPPLED, PINNED, meaning
 from rules.orlandia.contact import engaged_with, held_by, holders
 from rules.orlandia.magic import MASTERY
 from rules.orlandia.movement import hampered_by
+from rules.orlandia.options import KNOCK_OUT
 from rules.orlandia.scene import FREE_ACTIONS, Fight, Fighter
 from rules.orlandia.sheet import UP
 from rules.orlandia.strikes import weapon_force, weapon_skill
@@ -32,6 +33,11 @@ def marks(state: Fight, one: Fighter) -> Line:
         spans.append(("delaying", "accent"))
     spans += [(stance.name, "dim") for stance, _ in stances(one)]
     return [(f" {text}" if place else text, tone) for place, (text, tone) in enumerate(spans)]
+
+
+def public_marks(one: Fighter) -> Line:
+    """What anyone can see a foe doing."""
+    return [(" ".join(stance.name for stance, _ in stances(one)), "dim")] if one.fighting and stances(one) else []
 
 
 def sheet_lines(state: Fight, one: Fighter) -> list[Line]:
@@ -71,7 +77,7 @@ def _armour_lines(state: Fight, one: Fighter) -> Iterator[Line]:
         until = "this round" if stance.ends_with_round else "until next turn"
         yield [(f" {change} {stance.name}{whom}", "warn"), (f" {until}", "dim")]
     if one.sheet.subdual:
-        yield [(f"{one.sheet.subdual} subdual", "warn"), (" knocks out on reaching HP", "dim")]
+        yield [(f"{one.sheet.subdual} subdual", "warn"), (f" knocks out at {KNOCK_OUT.of(state)} HP", "dim")]
 
 
 def _contact_lines(state: Fight, one: Fighter) -> Iterator[Line]:

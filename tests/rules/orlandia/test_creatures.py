@@ -78,6 +78,13 @@ def test_subdual_damage_knocks_out_on_reaching_current_hit_points():
     assert statuses == ["up", "up", "unconscious", "up", "unconscious", "up"]
 
 
+def test_the_table_may_measure_subdual_damage_against_maximum_hit_points():
+    fight = duel("option knock-out=maximum\ndamage B 30\ndamage B 39 subdual")
+    assert fight["Raider"]["status"] == "up"
+    fight.run("damage B 1 subdual")
+    assert fight["Raider"]["status"] == "unconscious"
+
+
 def test_damage_is_counted_up_when_hit_points_are_unknown():
     osk = table("pc Osk\ndamage Osk 50\nheal Osk 8")["Osk"]
     assert (osk["damage_taken"], osk["status"]) == (42, "up")

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -85,6 +86,23 @@ def test_the_preview_gives_the_number_needed_on_the_die(tmp_path, ac, face):
     keyboard = Keyboard.at_fight(tmp_path / "a.json", f"{HILD}\n{RAIDER}\nset B ac={ac}\nstart", "orlandia")
     keyboard.press("aB")
     assert re.search(rf"needs {face}\b", keyboard.text)
+
+
+def test_the_save_key_opens_the_line_for_the_selection(tmp_path):
+    keyboard = Keyboard.at_fight(tmp_path / "a.json", f"{HILD}\n{RAIDER}\nstart", "orlandia")
+    keyboard.press("ABsdex 3⏎")
+    assert keyboard.last_command == "save A,B dex 3"
+
+
+def test_the_players_see_that_a_foe_is_charging_but_not_its_subdual_damage():
+    state = duel("next\ndamage B 5 subdual\ncharge Hild").game.state
+    assert text([SYSTEM.public_marks(state, state[2])]) == "charging"
+
+
+def test_the_manual_lists_every_action_and_option():
+    manual = (Path(__file__).parents[3] / "docs" / "orlandia.md").read_text("utf-8")
+    names = [*(verb.name for verb in SYSTEM.verbs.values() if verb.cost), *SYSTEM.options]
+    assert [name for name in names if not re.search(rf"`(option )?{name}\b", manual)] == []
 
 
 def test_a_dozen_orcs_take_their_turn_in_three_keys(tmp_path):
