@@ -76,7 +76,7 @@ class PublicEvent(Event):
         return self.tell(voice)
 
 
-@frozen(slots=False)
+@frozen
 class Tested(Event):
     """A roll against a number. Replies, odds and reports all read this, so every system emits it."""
 

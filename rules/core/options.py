@@ -28,7 +28,7 @@ class Option:
         return state.options.get(self.name, self.default)
 
     def is_on(self, state: AnyEncounter) -> bool:
-        return self.of(state) == "on"
+        return state.options.get(self.name, self.default) == "on"
 
     def number(self, state: AnyEncounter) -> int:
         return int(self.of(state))

@@ -47,6 +47,8 @@ class Play(Generic[S, C]):
     command: Command
     # Those whom the autopilot is playing, who are never asked to roll.
     piloted: frozenset[Id] = frozenset()
+    # False in a simulation in which nobody can react, so that no event is needed only to be read.
+    witnessed = True
 
     def __init__(
         self,

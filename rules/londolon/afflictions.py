@@ -83,7 +83,7 @@ def set_exhaustion(play: LondolonPlay, who: Id, level: int, expiry: Expiry | Non
 def follow_status(play: LondolonPlay, who: Id) -> None:
     """Bring a creature's conditions into line with its status, after that has changed."""
     one = play[who]
-    swoon = next((effect for effect in one.effects if effect.tie == ON_WOUNDS), None)
+    swoon = next((effect for effect in one.effects if effect.tie == ON_WOUNDS), None) if one.effects else None
     if one.sheet.status in ("dying", "stable"):
         if swoon is None:
             impose(play, who, Effect(UNCONSCIOUS, source=who, tie=ON_WOUNDS))
@@ -106,7 +106,7 @@ def wake(play: LondolonPlay, who: Id) -> None:
 
 
 def _lift_tied(play: LondolonPlay, source: Id, tie: str) -> None:
-    for one in [one for one in play.state.combatants.values() if one.effects]:
+    for one in play.state.combatants.values():
         for effect in one.effects:
             if effect.source == source and effect.tie == tie:
                 effects.lift_effect(play, one.id, effect)

@@ -52,7 +52,7 @@ def record(play: LondolonPlay, who: Id, **fields: Any) -> None:
 
 def refresh(play: LondolonPlay, who: Id) -> None:
     spent = play[who].sheet.spent
-    if spent.action or spent != NOTHING_SPENT:
+    if spent is not NOTHING_SPENT and (spent.action or spent != NOTHING_SPENT):
         play.emit(_refreshed(who))
 
 

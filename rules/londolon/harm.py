@@ -81,7 +81,7 @@ def roll_damage(
             if roll.faces:
                 rolled.append((roll, part.type))
         hurts.append(_hurt(max(0, amount), part.type))
-    if rolled:
+    if rolled and play.witnessed:
         play.emit(AmountRolled("damage", tuple(rolled)))
     return tuple(hurts)
 
@@ -172,13 +172,10 @@ def land(play: LondolonPlay, blow: Blow, *, concentration_save: Roll | None = No
     tested = dealt and not steady and play[who].has(conditions.CONCENTRATING)
     roll = _test_concentration(play, who, dealt, concentration_save) if tested else None
 
-    caused = play.events[mark:]
-    if len(caused) == 1 and isinstance(caused[0], Damaged):
-        outcome = Outcome(before[who].sheet.vitals, caused[0].after, dealt)
-    else:
-        gained, lost = _effects_changed(before, play.state, caused)
+    if play.witnessed:
+        gained, lost = _effects_changed(before, play.state, play.events[mark:])
         outcome = Outcome(before[who].sheet.vitals, play[who].sheet.vitals, dealt, gained, lost, roll)
-    play.emit(Struck(changed(blow, outcome=outcome)))
+        play.emit(Struck(changed(blow, outcome=outcome)))
 
 
 def _effects_changed(

@@ -11,7 +11,7 @@ from rules.londolon.statblock import Damage
 AVERAGE = Option("average", "off", ON_OFF, "Monsters always deal their printed average damage.")
 
 
-@frozen(slots=False, kw_only=True)
+@frozen(kw_only=True)
 class Manner:
     # For the attack roll, or for the saves if there is no attack.
     roll: Circumstances = PLAIN

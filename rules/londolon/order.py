@@ -58,7 +58,8 @@ def _roll_initiative(play: LondolonPlay, members: Iterable[Id]) -> None:
     sharing: dict[object, list[Id]] = {}
     for one in map(play.state.__getitem__, members):
         if one.initiative is None:
-            alike = one.id if one.hero else (one.kind, one.sheet.batch, _initiative_throw(one))
+            throw = _initiative_throw(one)
+            alike = one.id if one.hero else (one.kind, one.sheet.batch, throw.purpose, throw.bonuses)
             sharing.setdefault(alike, []).append(one.id)
     groups = {group[0]: tuple(group) for group in sharing.values()}
     throws = {first: _initiative_throw(play[first]) for first in groups}
@@ -81,8 +82,8 @@ def join(play: LondolonPlay, joining: Sequence[Id]) -> None:
 
 
 def begin_turn(play: LondolonPlay, who: Id) -> None:
-    budget.refresh(play, who)
     sheet = play[who].sheet
+    budget.refresh(play, who)
     if sheet.readied:
         drop_plan(play, who, lapsed=True)
     if sheet.used:

@@ -7,7 +7,7 @@ from attrs import define
 from rules.londolon import conditions, routines
 from rules.londolon.choices import allies_of, can_help
 from rules.londolon.deeds import Deed, Targets
-from rules.londolon.repertoire import Repertoire
+from rules.londolon.repertoire import Repertoire, follows_a_hit
 from rules.londolon.sheet import Fighter, State
 from rules.londolon.statblock import Routine, Strikes
 from rules.londolon.worth import WORTH, to_an_ally
@@ -65,9 +65,7 @@ def _parts_left(state: State, one: Fighter, routine: Routine) -> list[Strikes]:
 
 
 def _may_follow(state: State, one: Fighter, routine: Routine, part: Strikes) -> bool:
-    """A grick's beak comes only after a hit."""
-    multiattack = routines.multiattack_of(one.sheet)
-    needs_a_hit = part is routine.parts[-1] and multiattack is not None and " hit" in multiattack.text
+    needs_a_hit = part is routine.parts[-1] and follows_a_hit(one.sheet)
     return not needs_a_hit or not one.sheet.spent.strikes or bool(state.scene.blows)
 
 

@@ -11,22 +11,10 @@ from rules.londolon.choices import foes_of
 from rules.londolon.planning import Plan, plans_for
 from rules.londolon.repertoire import deed_of, repertoire
 from rules.londolon.sheet import Fighter, State
-from rules.londolon.spell import casting_of
 from rules.londolon.worth import hampering
 
 # Legendary Resistance is kept for a condition that costs this much of each round, or this share of the hit points left.
 _GRAVE_CONDITION, _GRAVE_HARM = 0.5, 0.2
-
-
-def has_any(one: Fighter) -> bool:
-    casting, block = casting_of(one.sheet), one.sheet.block
-    if block.legendary_actions or "shield" in casting.prepared or "shield" in casting.at_will:
-        return True
-    return any(
-        each.section in ("reaction", "lair")
-        or (each.section == "trait" and (each.save or each.limit or each.name == traits.UNDEAD_FORTITUDE))
-        for each in block.abilities
-    )
 
 
 def between_turns(state: State, one: Fighter) -> Move | None:

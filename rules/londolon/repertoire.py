@@ -11,6 +11,7 @@ from rules.londolon.deeds import Deed
 from rules.londolon.sheet import LondolonSheet
 from rules.londolon.spell import Spell, casting_of, spell_dc
 from rules.londolon.statblock import Ability, Damage, Routine, Strikes
+from rules.londolon.traits import UNDEAD_FORTITUDE
 
 # Spells for allies whose effect the rules apply: each one's worth, in rounds of the ally's own work.
 BOONS = {"Bless": 0.4, "Blur": 0.6, "Greater Invisibility": 1.0, "Shield of Faith": 0.3}
@@ -36,6 +37,8 @@ class Repertoire:
     # Roughly the damage that it deals in a round.
     threat: float
     has_defences: bool
+    # It has a legendary action, a reaction or the like, or an attack that hangs on how the last one went.
+    is_alert: bool
     heals: bool
     regenerates: bool
     hunts_in_packs: bool
@@ -142,6 +145,20 @@ def _staple(deeds: tuple[Deed, ...]) -> Deed | None:
     return next((deed for deed in unbeaten if not deed.limited and deed.mean > 0), None)
 
 
+def follows_a_hit(sheet: LondolonSheet) -> bool:
+    """Whether its Multiattack ends in something that needs a hit first, as a grick's does."""
+    multiattack = routines.multiattack_of(sheet)
+    return multiattack is not None and " hit" in multiattack.text
+
+
+def _is_alert(sheet: LondolonSheet) -> bool:
+    casting = casting_of(sheet)
+    if sheet.block.legendary_actions or "shield" in (*casting.prepared, *casting.at_will) or follows_a_hit(sheet):
+        return True
+    answers = (each.limit or " dies, " in each.text or each.name == UNDEAD_FORTITUDE for each in sheet.section("trait"))
+    return any(answers) or bool(sheet.section("reaction") or sheet.section("lair"))
+
+
 def _read(sheet: LondolonSheet) -> Repertoire:
     deeds = tuple(_deeds(sheet))
     actions = tuple(deed for deed in deeds if deed.cost == "action")
@@ -157,6 +174,7 @@ def _read(sheet: LondolonSheet) -> Repertoire:
         staple=None if known else _staple(deeds),
         threat=_threat(actions, known) if actions or sheet.block.challenge else _UNKNOWN_THREAT,
         has_defences=bool(sheet.block.resistances or sheet.block.immunities or sheet.block.vulnerabilities),
+        is_alert=_is_alert(sheet),
         heals=any(deed.kindly for deed in deeds),
         regenerates=any(ability.healing for ability in sheet.section("trait")),
         hunts_in_packs=sheet.ability("Pack Tactics") is not None,

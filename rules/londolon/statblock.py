@@ -19,7 +19,7 @@ CONDITIONS = (
 Section = Literal["trait", "action", "bonus", "reaction", "legendary", "lair"]
 
 
-@frozen(slots=False)
+@frozen
 class Damage:
     dice: Dice
     # One of DAMAGE_TYPES, or empty if the text gives none.
@@ -28,7 +28,7 @@ class Damage:
     average: int | None = None
 
 
-@frozen(slots=False)
+@frozen
 class Alternative:
     """Damage that replaces an attack's first damage, and is never added to it."""
 
@@ -60,7 +60,7 @@ class Save:
     inflicts: tuple[Inflicted, ...] = ()
 
 
-@frozen(slots=False, kw_only=True)
+@frozen(kw_only=True)
 class Attack:
     bonus: int
     melee: bool = True
@@ -108,7 +108,7 @@ class Limit:
     long_rest: bool = False
 
 
-@frozen(slots=False, kw_only=True)
+@frozen(kw_only=True)
 class Ability:
     """Anything on a stat block with a name. What could not be automated has only its `text`."""
 

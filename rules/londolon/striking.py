@@ -124,7 +124,7 @@ def _use_up_conditions(play: LondolonPlay, attacker: Fighter, target: Fighter) -
 
 def _roll_to_hit(
     play: LondolonPlay, attacker: Fighter, name: str, attack: Attack, target: Fighter, manner: Manner
-) -> Tested:
+) -> tuple[Roll, str]:
     throw, ac = attack_throw(attacker, name, attack, target, manner), armour_class(target)
     if manner.critical:
         roll, outcome = Roll(20 + throw.bonus if throw.called is None else throw.called), "critical"
@@ -140,11 +140,11 @@ def _roll_to_hit(
             hits = roll.total >= (ac or 0)
         exposed = target.effects and not is_ranged(attack, manner) and any(r.exposes for _, r in rules_on(target))
         outcome = "miss" if not hits else "critical" if natural == 20 or exposed else "hit"
-    test = Tested(attacker.id, throw.purpose, roll, ac, outcome, "AC", target.id, attack=True)
-    play.emit(test)
+    if play.witnessed:
+        play.emit(Tested(attacker.id, throw.purpose, roll, ac, outcome, "AC", target.id, attack=True))
     if attacker.effects or target.effects:
         _use_up_conditions(play, attacker, target)
-    return test
+    return roll, outcome
 
 
 def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Manner) -> None:
@@ -161,8 +161,7 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Ma
         missing = f"{attacker.name} has no listed attack, so give the totals, as in attack WHO 17 9"
         manner = with_called_total(play, attacker, manner, missing)
 
-    test = _roll_to_hit(play, attacker, ability.name, attack, victim, manner)
-    outcome = test.outcome
+    roll, outcome = _roll_to_hit(play, attacker, ability.name, attack, victim, manner)
     if outcome == "miss" and not attack.miss:
         return
     average = manner.damage is None and manner.takes_average(play.state, attacker)
@@ -178,8 +177,8 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Ma
         play.state, attack.inflicts, who, target, ability.save, sustained=manner.sustained
     )
     impact = Impact(hurts, inflicted or (), qualities, critical)
-    unstoppable = test.against is None or manner.critical or (critical and test.roll.natural == 20)
-    margin = None if unstoppable else test.roll.total - (test.against or 0)
+    ac = armour_class(play[target])
+    margin = None if ac is None or manner.critical or (critical and roll.natural == 20) else roll.total - ac
     blow = Blow(
         target=target, source=who, impact=impact, if_missed=attack.miss, margin=margin, ranged=is_ranged(attack, manner)
     )

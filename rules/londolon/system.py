@@ -101,7 +101,7 @@ class Londolon(System[LondolonSheet, Scene]):
         order.begin_turn(play, who)
 
     def end_turn(self, play: LondolonPlay, who: Id) -> None:
-        if play[who].effects and not play[who].sheet.finished:
+        if (one := play[who]).effects and not one.sheet.finished:
             saving.shake_off(play, who)
 
     def end_fight(self, play: LondolonPlay) -> None:

@@ -142,7 +142,7 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
         return super().give_up(state, one) if conditions.speed(one) or not one.effects else None
 
     def acts_off_turn(self, one: Fighter) -> bool:
-        return reactions.has_any(one)
+        return repertoire(one.sheet).is_alert
 
     def react(self, state: State, one: Fighter, events: Sequence[Event]) -> Move | None:
         return reactions.to_a_blow(state, one, events)

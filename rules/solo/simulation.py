@@ -38,6 +38,7 @@ class _Onlooker(Pilot):
     def __init__(self, play: AnyPlay) -> None:
         present = [one for one in play.state.combatants.values() if not one.waiting]
         super().__init__(play, [one.id for one in present])
+        play.witnessed = bool(self._alert)
         self._heroes = [one.id for one in present if one.hero]
         self.fallen = {who for who in self._heroes if not play[who].fighting}
         self.round = play.state.round
