@@ -5,7 +5,7 @@ from rules.core.text import listed, plural, quote, shorten
 from rules.core.views import Offer
 from rules.hippogryph import absorption, correcting, harm, invoking, outcomes
 from rules.hippogryph.absorption import Absorption
-from rules.hippogryph.scene import Contest, Hit, Place, State
+from rules.hippogryph.scene import Contest, Effort, Hit, Place, State
 from rules.hippogryph.views import marked_boxes
 from rules.hippogryph.wording import ASK
 
@@ -58,7 +58,7 @@ def _twenties(state: State, contest: Contest) -> list[Offer]:
 
 def _free_invokes(state: State, contest: Contest) -> list[Offer]:
     """Whoever is losing the roll comes first, since they are the likelier to want one."""
-    efforts = contest.efforts[::-1] if contest.succeeds else contest.efforts
+    efforts = _by_hand(state, contest)[:: -1 if contest.succeeds else 1]
     free = [
         (names.reference(state, state[effort.who]), place)
         for effort in efforts
@@ -76,15 +76,22 @@ def _typed(state: State, place: Place) -> str:
     return named if place.on is None else f"{named} on={names.reference(state, state[place.on])}"
 
 
+def _by_hand(state: State, contest: Contest) -> tuple[Effort, ...]:
+    """The ends of the roll that the keys are for. The autopilot plays its own, unless it has them all."""
+    return tuple(each for each in contest.efforts if not state[each.who].auto) or contest.efforts
+
+
 def _changing(state: State, contest: Contest) -> list[Offer]:
-    lines = [("i", "invoke", "invoke "), ("t", "re-roll", "invoke reroll ")]
-    if contest.actor.roll.dice:
-        lines.append(("w", "add skills", "using "))
-    if contest.defender:
-        defender = names.reference(state, state[contest.defender.who])
+    first, *others = _by_hand(state, contest)
+    acting = first is contest.actor
+    who = "" if acting else f"{names.reference(state, state[first.who])}: "
+    lines = [("i", "invoke", f"{who}invoke "), ("t", "re-roll", f"{who}invoke reroll ")]
+    if first.roll.dice:
+        lines.append(("w", "add skills", f"{who}using "))
+    for defender in (names.reference(state, state[each.who]) for each in others):
         lines.append(("y", f"{defender} invokes", f"{defender}: invoke "))
     lines.append(("z", "step in", "defend by="))
-    if contest.aim.action == "attack" and contest.succeeds:
+    if acting and contest.aim.action == "attack" and contest.succeeds:
         lines.append(("d", "hit size", "accept stress="))
     return [Offer(*each, ready=False) for each in lines]
 

@@ -36,7 +36,7 @@ def marked_boxes(track: Track, count: int) -> str:
 def drawn(sheet: Character, track: Track) -> str:
     boxes, (marked, free) = sheet.boxes(track), _GLYPHS[track]
     if boxes.size > _MOST_BOXES_DRAWN:
-        return f"{marked}{boxes.marked}{free}{boxes.free}"
+        return "".join(f"{glyph}{count}" for glyph, count in ((marked, boxes.marked), (free, boxes.free)) if count)
     return marked * boxes.marked + free * boxes.free or "-"
 
 

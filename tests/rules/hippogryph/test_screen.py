@@ -97,3 +97,9 @@ def test_enter_lets_an_automatic_foes_roll_stand_and_it_carries_on(at):
     assert "⏎ let it stand" in keyboard.text
     keyboard.press("⏎")
     assert keyboard.state["pending"] == "absorb"
+
+
+def test_against_an_automatic_foe_the_invoke_keys_are_the_defenders(at):
+    keyboard = at(f"{CAST}start Brute\nset Brute auto=on\nattack Ysolde @ 2 9")
+    keyboard.press("iProud⏎")
+    assert keyboard["Ysolde"]["hero_points"] == 2
