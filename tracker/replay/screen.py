@@ -23,8 +23,8 @@ from tracker.replay.browser import LogBrowser, ask_for_step
 from tracker.replay.keylist import KeyList
 from tracker.replay.reel import LogUntil, Reel, neighbour
 from tracker.replay.survey import Survey
-from tracker.screens.fight import FightScreen
 from tracker.selection import listing
+from tracker.solo.screen import screen_for
 
 # In frames a second.
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
@@ -135,7 +135,7 @@ class ReplayScreen(Screen):
         path = fork(self._system, self.reel.steps_until(self.index), self._title, self._folder)
         save = OpenSave(path, create=False)
         self.desk.quit()
-        self.desk.open(FightScreen(self.desk, save))
+        self.desk.open(screen_for(self.desk, save))
         self.desk.say(f"Now playing a fork, {path.name}. {self._title} is as you left it.", "good")
 
     # Playing.
