@@ -47,7 +47,8 @@ class _Search:
         self._chance = chance
         self._seed = seed
         self._fights = 0
-        self._tried: list[_Tried] = []
+        # The latest word on each band, by its members' names.
+        self._tried: dict[tuple[str, ...], _Tried] = {}
         self._verdicts: dict[tuple[str, ...], Verdict] = {}
 
     def run(self) -> tuple[Band, float]:
@@ -64,7 +65,7 @@ class _Search:
                 break
         if not self._tried:
             raise NotUnderstood(f"{self._system.title} has no creature that makes a fight of it with this party")
-        return min(self._tried, key=lambda each: each.out_by)[1:]
+        return min(self._tried.values(), key=lambda each: each.out_by)[1:]
 
     def _kinds(self) -> Iterator[AnyCombatant]:
         """The bestiary, shuffled afresh a few times over. A stat block is read only when its turn comes."""
@@ -82,10 +83,10 @@ class _Search:
     def _judge(self, band: Band) -> Verdict:
         names = tuple(sorted(foe.name for foe in band))
         if names not in self._verdicts:
-            self._verdicts[names] = self._try_out(band)
+            self._verdicts[names] = self._try_out(band, names)
         return self._verdicts[names]
 
-    def _try_out(self, band: Band) -> Verdict:
+    def _try_out(self, band: Band, names: tuple[str, ...]) -> Verdict:
         stage = travel.offstage(self._system, self._state)
         roster.enlist(stage, band)
         outcomes: list[Outcome] = []
@@ -97,7 +98,7 @@ class _Search:
                     return "slow"
             won = fmean(each.party_wins for each in outcomes)
             out_by, doubt = abs(won - self._chance), sqrt(self._chance * (1 - self._chance) / count)
-            self._tried.append(_Tried(out_by + 2 * doubt, band, won))
+            self._tried[names] = _Tried(out_by + 2 * doubt, band, won)
             if count == _GLANCE:
                 if abs(gap := self._gap(outcomes)) > _MOST_GAP:
                     return "easy" if gap > 0 else "hard"
