@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from rules.core.options import Option
+from rules.orlandia import options
 from rules.orlandia.system import SYSTEM
 from tests.keyboard import Keyboard
 from tests.rules.orlandia.tables import HILD, HOLDING, PINNING, RAIDER, duel
@@ -101,7 +103,8 @@ def test_the_players_see_that_a_foe_is_charging_but_not_its_subdual_damage():
 
 def test_the_manual_lists_every_action_and_option():
     manual = (Path(__file__).parents[3] / "docs" / "orlandia.md").read_text("utf-8")
-    names = [*(verb.name for verb in SYSTEM.verbs.values() if verb.cost), *SYSTEM.options]
+    names = [verb.name for verb in SYSTEM.verbs.values() if verb.cost]
+    names += [each.name for each in vars(options).values() if isinstance(each, Option)]
     assert [name for name in names if not re.search(rf"`(option )?{name}\b", manual)] == []
 
 

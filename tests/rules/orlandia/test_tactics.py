@@ -6,10 +6,8 @@ from rules.core.copying import changed
 from rules.core.play import Play
 from rules.core.sources import SeededDice
 from rules.orlandia.system import SYSTEM
-from rules.solo.simulation import play_out
+from tests.rules.orlandia.mirror import SIDES, cunning_wins
 from tests.rules.orlandia.tables import HILD, HOLDING, PINNING, RAIDER, duel, table
-
-VETERAN = 'Veteran class=fighter level=4 hp=30 ac=16 str=16 dex=13 attack="Sword 1d8" attack="Knife 1d4"'
 
 
 def chosen(fight):
@@ -17,11 +15,6 @@ def chosen(fight):
     state = fight.game.state
     command = SYSTEM.tactics.choose(state, state[state.active], SYSTEM.choices(state).commands).command
     return command.verb.name, command.arguments
-
-
-def party_wins(script, fights):
-    state = table(script).game.state
-    return sum(play_out(SYSTEM, state, str(seed)).party_wins for seed in range(fights)) / fights
 
 
 @pytest.mark.parametrize(
@@ -105,10 +98,10 @@ def test_every_choice_is_accepted_whatever_state_the_fight_is_in(seed):
         fight.run(f"condition {who} {condition} 1\nset {who} tactic={chance.choice(['random', 'brute'])}\nauto")
 
 
-@pytest.mark.parametrize("side", [VETERAN, "3 bugbear", "troll"])
+@pytest.mark.parametrize("side", SIDES.values(), ids=list(SIDES))
 def test_cunning_beats_random_in_a_mirror_match(side):
-    assert party_wins(f"add {side} side=party\nadd {side} tactic=random", 100) >= 0.65
+    assert cunning_wins(side, "random", 100) >= 0.65
 
 
 def test_a_mirror_match_is_even():
-    assert 0.42 < party_wins("add bugbear side=party\nadd bugbear", 400) < 0.58
+    assert 0.42 < cunning_wins("bugbear", "cunning", 400) < 0.58
