@@ -37,46 +37,39 @@ def sides_left(state: AnyEncounter) -> set[str]:
     return {one.side for one in state.combatants.values() if one.fighting}
 
 
-def _rivals(state: AnyEncounter) -> tuple[Id, ...]:
-    """One who is still fighting on each side."""
-    return tuple({one.side: one.id for one in state.combatants.values() if one.fighting}.values())
-
-
 class Pilot:
     """Makes every decision of those `flown`, and for those `covered` only the ones that the rules wait for."""
 
     def __init__(self, play: AnyPlay, flown: Collection[Id], covered: Collection[Id] = ()) -> None:
         self.play = play
         self._tactics = play.system.tactics
-        self._next = play.system.verbs["next"]
-        self._pass = Move(Command(self._next))
+        self._pass = Move(Command(play.system.verbs["next"]))
         self._deciders = play.piloted = frozenset((*flown, *covered))
-        self._alert = [who for who in flown if self._tactics.acts_off_turn(play[who])]
         self._fearful = {who for who in self._deciders if morale_of(play[who]) < FEARLESS}
+        # Those who may act off their turns: of ours, and of the heroes whom players are running.
+        self._alert = [who for who in flown if self._tactics.acts_off_turn(play[who])]
         players = (one for one in play.state.combatants.values() if one.hero and one.id not in self._deciders)
         self._players = [one.id for one in players if self._tactics.acts_off_turn(one)]
         # Set once a player could answer a move, and must be given the chance.
         self.interrupted = False
+        self._rivals: tuple[Id, ...] = ()
 
     def play_on(self) -> None:
         """Play turn after turn, until a choice is someone else's, one side is left or MOST_ROUNDS have passed."""
-        play = self.play
-        last_round = play.state.round + MOST_ROUNDS
-        rivals = _rivals(play.state)
-        while len(rivals) > 1 and play.state.round < last_round and self.play_turn():
-            # While the same two stand, there is no need to look at everyone.
-            first, second = play.state.combatants.get(rivals[0]), play.state.combatants.get(rivals[1])
-            if not (first and second and first.fighting and second.fighting):
-                rivals = _rivals(play.state)
+        last_round = self.play.state.round + MOST_ROUNDS
+        going = self._is_contested()
+        while going and self.play.state.round < last_round:
+            going = self.play_turn(None, True)
 
-    def play_turn(self, passing: Command | None = None) -> bool:
-        """Play the rest of this turn, and pass it on by `passing` if given. False if it stopped for someone else."""
-        play = self.play
+    def play_turn(self, passing: Command | None = None, unless_won: bool = False) -> bool:
+        """Play the rest of this turn and pass it on, by `passing` if that is given. False if it stopped short."""
+        play, next_ = self.play, self._pass.command.verb
         round_, active = play.state.round, play.state.active
         interjected = not self._alert
         unopposed = interjected and not self._players
         make = self.carry_out if unopposed else self.make
-        for count in range(_MOST_MOVES):
+        closing, is_idle = self._pass, True
+        for _ in range(_MOST_MOVES):
             state = play.state
             if self.interrupted:
                 return False
@@ -86,18 +79,30 @@ class Pilot:
             if choices is None or choices.who not in self._deciders:
                 return False
             one = state.combatants[choices.who]
-            may_flee = not count and one.id in self._fearful and one.id == active
+            may_flee = is_idle and one.id in self._fearful and one.id == active
             move = (may_flee and self._rout(one)) or self._choose(one, choices.commands)
-            if move.command.verb is not self._next:
+            if move.command.verb is not next_:
                 make(one.id, move, True)
+                is_idle = False
                 if move.last and unopposed:
-                    make(one.id, self._pass if passing is None else Move(passing), False)
-                    return True
+                    break
             elif interjected or not (interjected := self.interject()):
-                make(one.id, Move(passing) if passing else move, not count)
-                return True
-        play.do(self._pass.command)
+                closing = move
+                break
+        if unless_won and not self._is_contested():
+            return False
+        make(one.id, Move(passing) if passing else closing, is_idle)
         return True
+
+    def _is_contested(self) -> bool:
+        combatants = self.play.state.combatants
+        if len(self._rivals) > 1:
+            # While the same two stand, there is no need to look at everyone.
+            first, second = combatants.get(self._rivals[0]), combatants.get(self._rivals[1])
+            if first and second and first.fighting and second.fighting:
+                return True
+        self._rivals = tuple({one.side: one.id for one in combatants.values() if one.fighting}.values())
+        return len(self._rivals) > 1
 
     def answer(self, since: int) -> None:
         """React to the events from that index on, and make the off-turn choices that they have left waiting."""
@@ -144,10 +149,10 @@ class Pilot:
     def _choose(self, one: AnyCombatant, commands: Sequence[Command]) -> Move:
         if one.tactic != RANDOM:
             return self._tactics.choose(self.play.state, one, commands)
-        acts = [command for command in commands if command.verb is not self._next] or list(commands)
+        acts = [command for command in commands if command.verb.name != "next"] or list(commands)
         # A die makes the pick, so that the step records it and an amendment can keep it.
         command = acts[self.play.dice.face(len(acts)) - 1] if len(acts) > 1 else acts[0]
-        return Move(command, "" if command.verb is self._next else "picks at random")
+        return Move(command, "" if command.verb.name == "next" else "picks at random")
 
     def _rout(self, one: AnyCombatant) -> Move | None:
         why = despair(self.play.system, self.play.state, one)

@@ -47,6 +47,11 @@ class Deed:
     # It does nothing but roll to hit and deal damage.
     plain: bool = False
 
+    @property
+    def is_weapon_attack(self) -> bool:
+        """Whether it is made with the Attack action."""
+        return self.cost == "action" and self.ability is not None and self.ability.attack is not None
+
     def is_ready(self, state: State, one: Fighter) -> bool:
         """Whether the creature has what this takes, apart from the action or the like that pays for it."""
         if self.spell:
@@ -66,15 +71,13 @@ class Deed:
         gone = one.sheet.used.get(self.ability.shares, 0)
         return gone < len(_ORDINALS) and self.name.startswith(_ORDINALS[gone])
 
-    def command(self, who: Id, targets: Targets, *, advantage: bool = False) -> Command:
+    def command(self, who: Id, targets: Targets, **flags: Any) -> Command:
         arguments: dict[str, Any]
         if self.spell:
             verb, arguments = casting.cast, {"name": self.name, "targets": targets}
             arguments |= {"again": True} if self.again else {"level": self.slot}
-        elif self.cost == "action" and self.ability and self.ability.attack:
+        elif self.is_weapon_attack:
             verb, arguments = attacking.attack, {"target": targets[0], "with_": self.name}
         else:
             verb, arguments = _VERBS.get(self.cost, using.use), {"name": self.name, "targets": targets}
-        if advantage:
-            arguments["adv"] = True
-        return Command(verb, arguments, (who,))
+        return Command(verb, arguments | flags, (who,))

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from attrs import define
 
 from rules.londolon import conditions, routines
+from rules.londolon.afflictions import ON_CONCENTRATION
 from rules.londolon.choices import allies_of, can_help
 from rules.londolon.deeds import Deed, Targets
-from rules.londolon.repertoire import Repertoire, follows_a_hit
+from rules.londolon.repertoire import Repertoire, follows_a_hit, repertoire
 from rules.londolon.sheet import Fighter, State
 from rules.londolon.statblock import Routine, Strikes
 from rules.londolon.worth import WORTH, to_an_ally
@@ -30,11 +31,23 @@ def best(plans: Iterable[Plan]) -> Plan | None:
     return max(plans, key=_worth, default=None)
 
 
+def _is_sustaining(state: State, one: Fighter) -> bool:
+    """Whether it is concentrating on something that still does any good."""
+    if (spell := conditions.concentration(one)) is None:
+        return False
+    known = repertoire(one.sheet)
+    own = [deed for deed in (*known.actions, *known.extras) if deed.name == spell]
+    held = (effect for other in state.combatants.values() if other.fighting for effect in other.effects)
+    is_felt = any(effect.source == one.id and effect.tie == ON_CONCENTRATION for effect in held)
+    # A spell that the autopilot would not have cast is the GM's, and is left to run.
+    return is_felt or not own or any(deed.again for deed in own)
+
+
 def plans_for(state: State, one: Fighter, deeds: Iterable[Deed], foes: Sequence[Fighter]) -> list[Plan]:
     """Each deed on its best targets, leaving out any that would achieve nothing."""
     plans, worth = [], WORTH[one.tactic]
     for deed in deeds:
-        if deed.spell and deed.spell.concentration and not deed.again and conditions.concentration(one):
+        if deed.spell and deed.spell.concentration and not deed.again and _is_sustaining(state, one):
             continue
         if deed.kindly:
             able = (ally for ally in allies_of(state, one) if ally.fighting and can_help(deed, one, ally))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from attrs import frozen
 
+from rules.core.dice import parse_dice
 from rules.londolon import abilities, limits, routines, slots, spellbook, striking
 from rules.londolon.aiming import ANYONE, Aim, read_aim
 from rules.londolon.deeds import Deed
@@ -21,6 +22,7 @@ _USUAL_CHANCE = 0.6
 _UNKNOWN_THREAT, _LEAST_THREAT = 6.0, 0.5
 _MOST_REMEMBERED = 2048
 _NEEDS_A_PLACE = re.compile(r"^While underwater|^If the \w+ jumps")
+_BESIDE_AN_ALLY = re.compile(r"an extra \d+ \((\d{1,2}d[1-9]\d?)\) damage.{0,200} within 5 (?:ft\.|feet) of an ally")
 
 
 @frozen(kw_only=True, eq=False)
@@ -41,7 +43,9 @@ class Repertoire:
     is_alert: bool
     heals: bool
     regenerates: bool
+    # What it gains from an ally beside its target: advantage, and damage added once a turn.
     hunts_in_packs: bool
+    opportunism: tuple[Damage, ...]
 
 
 def _mean(parts: tuple[Damage, ...]) -> float:
@@ -60,7 +64,7 @@ def deed_of(sheet: LondolonSheet, ability: Ability) -> Deed | None:
     return Deed(
         name=ability.name,
         cost=abilities.cost_of(ability),
-        aim=Aim(need="self") if kindly and "touch" not in inner.text else aim,
+        aim=Aim(need="self") if kindly and not abilities.heals_others(inner) else aim,
         ability=ability,
         attack=attack,
         save=save,
@@ -159,11 +163,16 @@ def _is_alert(sheet: LondolonSheet) -> bool:
     return any(answers) or bool(sheet.section("reaction") or sheet.section("lair"))
 
 
+def _opportunism(sheet: LondolonSheet) -> tuple[Damage, ...]:
+    found = (_BESIDE_AN_ALLY.search(trait.text) for trait in sheet.section("trait"))
+    return tuple(Damage(parse_dice(each[1])) for each in found if each)
+
+
 def _read(sheet: LondolonSheet) -> Repertoire:
     deeds = tuple(_deeds(sheet))
     actions = tuple(deed for deed in deeds if deed.cost == "action")
     known = tuple(routines.routines_of(sheet))
-    weapons = tuple(deed.name for deed in actions if deed.ability and deed.ability.attack)
+    weapons = tuple(deed.name for deed in actions if deed.is_weapon_attack)
     if weapons and (sheet.attacks or 1) > 1:
         known += (Routine((Strikes(weapons, sheet.attacks or 1),)),)
     return Repertoire(
@@ -178,6 +187,7 @@ def _read(sheet: LondolonSheet) -> Repertoire:
         heals=any(deed.kindly for deed in deeds),
         regenerates=any(ability.healing for ability in sheet.section("trait")),
         hunts_in_packs=sheet.ability("Pack Tactics") is not None,
+        opportunism=_opportunism(sheet),
     )
 
 

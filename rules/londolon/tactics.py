@@ -1,6 +1,7 @@
 """How the autopilot plays Londolon."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from rules.core.copying import shared
 from rules.core.encounter import BRUTE, COWARDLY, CUNNING, Id
@@ -60,6 +61,17 @@ def _next_plan(state: State, one: Fighter, known: Repertoire, plans: Sequence[Pl
     return action or extra
 
 
+def _with_a_partner(state: State, one: Fighter, known: Repertoire, deed: Deed) -> dict[str, Any]:
+    """Pack Tactics, Sneak Attack and the like. With no map, any ally who can act is taken to be beside the target."""
+    flags: dict[str, Any] = {}
+    if known.hunts_in_packs and deed.attack:
+        flags["adv"] = True
+    if known.opportunism and deed.is_weapon_attack and not one.sheet.spent.strikes:
+        flags["plus"] = known.opportunism
+    allies = choices.allies_of(state, one) if flags else ()
+    return flags if any(ally.id != one.id and not conditions.incapacity(ally) for ally in allies) else {}
+
+
 def _whom(one: Fighter, target: Fighter, foes: Sequence[Fighter]) -> str:
     if len(foes) == 1:
         return "the only foe"
@@ -108,7 +120,7 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
         if one.sheet.spent.action and not (known.routines or known.extras):
             return _PASS
         foes = choices.foes_of(state, one)
-        if known.staple and not (one.effects or known.hunts_in_packs) and one.tactic == CUNNING:
+        if known.staple and not (one.effects or known.hunts_in_packs or known.opportunism) and one.tactic == CUNNING:
             attack, mean = known.staple.attack, known.staple.mean
             if attack and (foe := best_for_a_plain_attack(attack.bonus, mean, foes)):
                 return _plain_attack(known.staple, one.id, foe.id, _whom(one, foe, foes))
@@ -120,12 +132,8 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
             return escape
         if plan is None:
             return Move(choices.PASS, "can do nothing to its foes") if foes and not one.sheet.spent.action else _PASS
-        in_a_pack = known.hunts_in_packs and plan.deed.attack is not None and _has_a_partner(state, one)
-        why = _why(state, one, plan, foes)
-        return Move(
-            plan.deed.command(one.id, plan.targets, advantage=in_a_pack),
-            f"{why}, with Pack Tactics" if in_a_pack and why else why,
-        )
+        flags, why = _with_a_partner(state, one, known, plan.deed), _why(state, one, plan, foes)
+        return Move(plan.deed.command(one.id, plan.targets, **flags), why and why + ", beside an ally" * bool(flags))
 
     def missing(self, one: Fighter) -> Sequence[str]:
         unknown = [key for key, value in (("hp", one.sheet.hp), ("ac", one.sheet.ac)) if value is None]
@@ -139,7 +147,7 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
     def give_up(self, state: State, one: Fighter) -> Command | None:
         if one.hero:
             return choices.dodging(state, one)
-        return super().give_up(state, one) if conditions.speed(one) or not one.effects else None
+        return None if conditions.immobility(one) else super().give_up(state, one)
 
     def acts_off_turn(self, one: Fighter) -> bool:
         return repertoire(one.sheet).is_alert
@@ -149,8 +157,3 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
 
     def interject(self, state: State, one: Fighter) -> Move | None:
         return reactions.between_turns(state, one)
-
-
-def _has_a_partner(state: State, one: Fighter) -> bool:
-    """With no map, any ally who can act is taken to be beside the target."""
-    return any(ally.id != one.id and not conditions.incapacity(ally) for ally in choices.allies_of(state, one))

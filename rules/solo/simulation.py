@@ -33,7 +33,7 @@ class Outcome:
 
 
 class _Onlooker(Pilot):
-    """Gives no reasons, and notes who falls and when the fight was last in doubt."""
+    """Gives no reasons, and notes who falls."""
 
     def __init__(self, play: AnyPlay) -> None:
         present = [one for one in play.state.combatants.values() if not one.waiting]
@@ -41,11 +41,9 @@ class _Onlooker(Pilot):
         play.witnessed = bool(self._alert)
         self._heroes = [one.id for one in present if one.hero]
         self.fallen = {who for who in self._heroes if not play[who].fighting}
-        self.round = play.state.round
 
     def carry_out(self, who: Id, move: Move, cued: bool = True) -> None:
         play = self.play
-        self.round = play.state.round
         play.do(move.command)
         for hero in self._heroes:
             if not play.state[hero].fighting:
@@ -73,4 +71,4 @@ def play_out(system: AnySystem, state: AnyEncounter, seed: str) -> Outcome:
         begin(play)
     onlooker = _Onlooker(play)
     onlooker.play_on()
-    return Outcome(frozenset(sides_left(play.state)), onlooker.round, frozenset(onlooker.fallen), play.state)
+    return Outcome(frozenset(sides_left(play.state)), play.state.round, frozenset(onlooker.fallen), play.state)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from rich.cells import cell_len
 
 from rules.core.effects import rounds_left
-from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Id
+from rules.core.encounter import CUNNING, PARTY, AnyCombatant, AnyEncounter, Id
 from rules.core.system import AnySystem
 from rules.core.views import Health, bar
 from tracker.drawing import Piece, Row, box, fit, restyle, width_of, window, wrap_all
@@ -101,4 +101,6 @@ def _marks(system: AnySystem, state: AnyEncounter, one: AnyCombatant) -> list[Pi
             [(f"{name} {left}" if left and left <= _MOST_COUNTED else name, "warn")] for name, left in rounds.items()
         ]
     groups += [[(f"waits: {one.waiting}", "dim")]] if one.waiting else [[("hidden", "dim")]] if one.hidden else []
+    if (one.auto or one.tactic != CUNNING) and not one.sheet.finished:
+        groups += [[("auto", "dim")] * one.auto, [(one.tactic, "dim")] * (one.tactic != CUNNING)]
     return [piece for group in groups if group for piece in (*group, (" ", "plain"))][:-1]
