@@ -24,7 +24,7 @@ class Absorption:
 
 
 def worth(severities: Iterable[str]) -> int:
-    return sum(SEVERITIES[severity] for severity in severities)
+    return sum(map(SEVERITIES.__getitem__, severities))
 
 
 def capacity(sheet: Character, track: Track) -> int:

@@ -65,6 +65,16 @@ def at_hand(state: State) -> Iterator[Placed]:
     return (placed for placed in in_play(state) if placed[0].on is None or not state[placed[0].on].sheet.finished)
 
 
+def free_to(state: State, camp: str) -> list[Place]:
+    """Those at hand that hold a free invoke for a side. The autopilot asks at every roll, so it looks directly."""
+    places = [Place(each.name) for each in state.scene.elements if each.free(camp)]
+    for one in state.combatants.values():
+        for each in one.sheet.elements:
+            if (each.party or each.foes) and each.free(camp) and not one.waiting and not one.sheet.finished:
+                places.append(Place(each.name, one.id))
+    return places
+
+
 def find_element(state: State, name: str, on: Id | None, preference: Callable[[Place, Element], Any]) -> Placed:
     """The element with this name, or with a word that starts so. Among namesakes, the lowest `preference` wins."""
     known = list(in_play(state)) if on is None else [(Place(each.name, on), each) for each in held(state, on)]

@@ -10,7 +10,7 @@ from rules.core.kinds import Number, Who
 from rules.core.verbs import verb
 from rules.core.views import Tone
 from rules.hippogryph import elements, points, rolls
-from rules.hippogryph.elements import ElementName, Placed
+from rules.hippogryph.elements import ElementName
 from rules.hippogryph.scene import Contest, Effort, Member, Place, State, Table, camp
 from rules.hippogryph.sheet import Element
 
@@ -52,10 +52,9 @@ class LetStand(PublicEvent):
         return "dim"
 
 
-def free_for(state: State, contest: Contest, member: Member) -> list[Placed]:
+def free_for(state: State, contest: Contest, member: Member) -> list[Place]:
     """The elements that this character could invoke on the roll without paying."""
-    side, used = camp(member), contest.invoked
-    return [(place, element) for place, element in elements.at_hand(state) if element.free(side) and place not in used]
+    return [place for place in elements.free_to(state, camp(member)) if place not in contest.invoked]
 
 
 def likeliest_for(state: State, contest: Contest, member: Member) -> Place | None:
@@ -64,7 +63,7 @@ def likeliest_for(state: State, contest: Contest, member: Member) -> Place | Non
     Free invokes come first. A point buys their opponent's troubles, what they are known for, then the scene.
     """
     if free := free_for(state, contest, member):
-        return free[0][0]
+        return free[0]
     if not points.points_of(state, member):
         return None
     facing = contest.facing(member.id)

@@ -62,7 +62,7 @@ def _free_invokes(state: State, contest: Contest) -> list[Offer]:
     free = [
         (names.reference(state, state[effort.who]), place)
         for effort in efforts
-        for place, _ in invoking.free_for(state, contest, state[effort.who])
+        for place in invoking.free_for(state, contest, state[effort.who])
     ]
     return [
         Offer(key, f"free +2 for {who}: {shorten(place.name, _LONGEST_NAME)}", f"{who}: invoke {_typed(state, place)}")

@@ -16,8 +16,21 @@ FACES = range(1, 21)
 # Beyond its stress, any hit is worth a little, and one that ends someone's turns is worth much more.
 _LANDING = 0.25
 _TAKING_OUT = 2.0
-_ADVANTAGE = 1.0
-_OVERCOMING = 2.0
+_WINS = ("success", "critical")
+
+
+@frozen(cache_hash=True)
+class Prize:
+    """What any success earns, whatever its margin."""
+
+    value: float
+
+    def worth(self, margin: int, face: int | None, opposing_face: int | None) -> float:
+        return self.value if outcome_of(margin, face, opposing_face) in _WINS else 0
+
+
+_ADVANTAGE = Prize(1.0)
+_OVERCOMING = Prize(2.0)
 
 
 @frozen(cache_hash=True)
@@ -28,7 +41,7 @@ class Stakes:
     capacity: int
 
     def worth(self, margin: int, face: int | None, opposing_face: int | None) -> float:
-        if outcome_of(margin, face, opposing_face) in ("failure", "tie"):
+        if outcome_of(margin, face, opposing_face) not in _WINS:
             return 0
         stress = self.scale.stress(margin)
         return self.capacity + 1 + _TAKING_OUT if stress > self.capacity else stress + _LANDING
@@ -51,29 +64,32 @@ def invokes_expected(added: int, difficulty: int) -> float:
     return fmean(earned.get(outcome_of(face + added - difficulty, face, None), 0) for face in FACES)
 
 
+@lru_cache(maxsize=8192)
+def _after_new_die(stakes: Stakes | Prize, margin: int, other_face: int | None, *, acting: bool) -> float:
+    """`margin` is what the roll comes to without that die."""
+    if acting:
+        return fmean(stakes.worth(margin + face, face, other_face) for face in FACES)
+    return fmean(stakes.worth(margin - face, other_face, face) for face in FACES)
+
+
 class OpenRoll:
     """The open roll's worth to its actor: as it is, and as one end of it might change it."""
 
     def __init__(self, state: State, contest: Contest) -> None:
-        self._contest = contest
+        self._contest, self._margin, self._faces = contest, contest.margin, contest.faces
         aim, target = contest.aim, victim(contest)
-        scale = Scale.of(state, aim.stress)
-        self._stakes = None if target is None else Stakes(scale, capacity(state[target].sheet, aim.track))
+        self._stakes: Stakes | Prize
+        if target is None:
+            self._stakes = _ADVANTAGE if aim.element else _OVERCOMING
+        else:
+            self._stakes = Stakes(Scale.of(state, aim.stress), capacity(state[target].sheet, aim.track))
         self.now = self.after_shift(0)
 
-    def _worth(self, margin: int, face: int | None, opposing_face: int | None) -> float:
-        if self._stakes:
-            return self._stakes.worth(margin, face, opposing_face)
-        if outcome_of(margin, face, opposing_face) in ("failure", "tie"):
-            return 0
-        return _ADVANTAGE if self._contest.aim.element else _OVERCOMING
-
     def after_shift(self, change: int) -> float:
-        return self._worth(self._contest.margin + change, *self._contest.faces)
+        return self._stakes.worth(self._margin + change, *self._faces)
 
     def after_reroll(self, effort: Effort) -> float:
-        contest = self._contest
-        added, (mine, theirs) = sum(amount for _, amount in effort.bonuses), contest.faces
-        if effort is contest.actor:
-            return fmean([self._worth(face + added - contest.against, face, theirs) for face in FACES])
-        return fmean([self._worth(contest.actor.roll.total - face - added, mine, face) for face in FACES])
+        die = effort.roll.total - sum(amount for _, amount in effort.bonuses)
+        if effort is self._contest.actor:
+            return _after_new_die(self._stakes, self._margin - die, self._faces[1], acting=True)
+        return _after_new_die(self._stakes, self._margin + die, self._faces[0], acting=False)

@@ -89,7 +89,10 @@ class Character(Sheet):
         return next((element for element in self.elements if element.severity == severity), None)
 
     def free_slots(self) -> list[str]:
-        return [each for each in SEVERITIES if not self.complication(each)] if self.takes_complications else []
+        if not self.takes_complications:
+            return []
+        taken = [element.severity for element in self.elements]
+        return [each for each in SEVERITIES if each not in taken]
 
     def rested(self) -> "Character":
         """As it begins a new scene: no stress, and only the elements that last."""

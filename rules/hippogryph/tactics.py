@@ -116,9 +116,9 @@ def _act(state: State, one: Member, commands: Sequence[Command]) -> Move:
 
 def _set_up(state: State, one: Member, command: Command, target: Member, attack_worth: float) -> Move | None:
     """Create an advantage, if the side has none in hand and its best attacker would make more of it."""
-    side, scale = camp(one), Scale.of(state)
-    if any(element.free(side) for _, element in elements.at_hand(state)):
+    if elements.free_to(state, camp(one)):
         return None
+    scale = Scale.of(state)
     best, striker = max(
         (prospects.of_attack(scale, ally.sheet, approach, target.sheet), ally.id)
         for ally in _allies(state, one)
@@ -138,8 +138,10 @@ def _invoke(state: State, contest: Contest, one: Member, commands: Sequence[Comm
     invokes = {each.arguments["reroll"]: each for each in commands if each.verb is invoking.invoke}
     effort = next(each for each in contest.efforts if each.who == one.id)
     acting = effort is contest.actor
-    free = bool(invokes and invoking.free_for(state, contest, one))
-    if not invokes or (one.tactic == BRUTE and not acting) or (one.tactic == COWARDLY and acting and not free):
+    if not invokes or (one.tactic == BRUTE and not acting):
+        return None
+    free = bool(invoking.free_for(state, contest, one))
+    if one.tactic == COWARDLY and acting and not free:
         return None
     roll, sign = prospects.OpenRoll(state, contest), 1 if acting else -1
     bonus = sign * (roll.after_shift(sign * invoking.INVOKE_BONUS) - roll.now)
