@@ -11,7 +11,7 @@ from rules.londolon.deeds import Deed, Targets
 from rules.londolon.repertoire import Repertoire, follows_a_hit, repertoire
 from rules.londolon.sheet import Fighter, State
 from rules.londolon.statblock import Routine, Strikes
-from rules.londolon.worth import WORTH, to_an_ally
+from rules.londolon.worth import WORTH, exchange_rate, to_an_ally
 
 
 @define
@@ -50,8 +50,9 @@ def plans_for(state: State, one: Fighter, deeds: Iterable[Deed], foes: Sequence[
         if deed.spell and deed.spell.concentration and not deed.again and _is_sustaining(state, one):
             continue
         if deed.kindly:
-            able = (ally for ally in allies_of(state, one) if ally.fighting and can_help(deed, one, ally))
-            ranked = [(-to_an_ally(one, deed, ally), ally.id) for ally in able]
+            allies = [ally for ally in allies_of(state, one) if ally.fighting]
+            rate = exchange_rate(one, allies, foes) if allies else 0
+            ranked = [(-rate * to_an_ally(one, deed, ally), ally.id) for ally in allies if can_help(deed, one, ally)]
         else:
             ranked = [(-worth(one, deed, foe), foe.id) for foe in foes]
         if deed.aim.most == 1:

@@ -41,6 +41,7 @@ _UNTIL_SAVED, _LASTING, _RUNNING = 1.6, 2.2, 1.8
 # What a level of slot takes off a spell's worth, so that the lowest one that does the job is spent.
 _THRIFT = 0.04
 _BADLY_HURT = 0.35
+_UP_CLOSE = 0.6
 # Stand-ins for a hero's unknown numbers. They pick a target, and never settle a roll.
 _USUAL_HP, _USUAL_AC = 30, 14
 
@@ -140,9 +141,7 @@ def best_for_a_plain_attack(bonus: int, mean: float, foes: Iterable[Fighter]) ->
 
 def _to_a_coward(one: Fighter, deed: Deed, foe: Fighter) -> float:
     """It wants the easiest kill, and from a distance."""
-    return (
-        _felling(one, deed, foe) * (0.6 if deed.attack and not deed.attack.ranged else 1) * repertoire(one.sheet).threat
-    )
+    return _felling(one, deed, foe) * (_UP_CLOSE if deed.attack and not deed.attack.ranged else 1)
 
 
 def _to_a_brute(one: Fighter, deed: Deed, foe: Fighter) -> float:
@@ -151,6 +150,12 @@ def _to_a_brute(one: Fighter, deed: Deed, foe: Fighter) -> float:
         return 0
     harm = deed.mean * deed.shots + (sum(part.dice.mean for part in deed.save.damage) if deed.save else 0)
     return harm * (1 + (foe.sheet.max_hp or _USUAL_HP) / 1e6)
+
+
+def exchange_rate(one: Fighter, allies: Iterable[Fighter], foes: Iterable[Fighter]) -> float:
+    """Adding a tenth to one's own side is worth as much as taking a tenth from the other."""
+    theirs = sum(1 if one.tactic == COWARDLY else repertoire(foe.sheet).threat for foe in foes)
+    return theirs / sum(repertoire(ally.sheet).threat for ally in allies)
 
 
 def to_an_ally(one: Fighter, deed: Deed, ally: Fighter) -> float:

@@ -127,7 +127,7 @@ def test_a_mage_blasts_a_crowd_and_spends_little_on_one_who_is_nearly_down():
 
 
 def test_a_spell_that_lasts_is_used_again_and_not_cast_again():
-    table = turn_of('"cult fanatic"', "set Aria wis=30 hp=40/40")
+    table = turn_of('Cleric hp=99 ac=10 caster=wis slots=0,3 spells="spiritual weapon"')
     assert said(table, "casts Spiritual Weapon")
     table.run("next\nauto")
     assert said(table, "uses Spiritual Weapon on Aria")
