@@ -15,7 +15,7 @@ from saves.errors import SaveError
 
 T = TypeVar("T")
 
-_OPENS_AS_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[{\]"]|null))')
+_OPENS_AS_JSON = re.compile(r'\s*(?://[^\n]{0,200}\n\s*)?(?:\{\s*["}]|\[\s*(?:[{\]"]|null))')
 
 
 @frozen(slots=False)
@@ -29,10 +29,12 @@ class Source:
     @cached_property
     def json(self) -> Any:
         """Parsed once for all the formats. None if the text does not open as JSON."""
-        if not _OPENS_AS_JSON.match(self.text):
+        # Copied from a chat or a web page, it may still be in its Markdown fence.
+        text = self.text.rstrip("`\n ").removeprefix("```json") if self.text.startswith("```json") else self.text
+        if not _OPENS_AS_JSON.match(text):
             return None
         try:
-            return json.loads(self.text, strict=False)
+            return json.loads(text, strict=False)
         except json.JSONDecodeError as error:
             raise SaveError(f"Cannot import {self.name}: its JSON breaks at line {error.lineno}") from None
         except (RecursionError, ValueError):

@@ -73,6 +73,7 @@ def read(source: Source) -> Iterator[Found]:
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:
     """Each block's first line, and its YAML."""
+    text = text.replace("\xa0", " ")
     lines = text.split("\n")
     fenced = list(_fenced(lines))
     closing = next((at for at, line in enumerate(lines) if at and line.rstrip() == "---"), 0)

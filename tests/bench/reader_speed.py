@@ -59,7 +59,8 @@ def milliseconds(text):
 
 
 def slowest(place, size):
-    return max(milliseconds(place(unit * (size // len(unit)))) for unit in UNITS)
+    texts = (place(unit * (size // len(unit))) for unit in UNITS)
+    return max(min(milliseconds(text), milliseconds(text)) for text in texts)
 
 
 def measure():

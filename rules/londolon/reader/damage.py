@@ -42,6 +42,7 @@ _CONDITIONAL = re.compile(r",? ?\(?(?:if|when|while|against|unless|to (?!the tar
 # An "if" that all but always holds, or that runs on into a new clause: ", if the target is Large, it must...".
 _NO_CONDITION = re.compile(r" if (?:the )?target is a creature[.,]|, if [^,.]{1,120}, (?:it|the)\b")
 _DIGRESSION = re.compile(r"\b(?:if|when|while|must|until|within|each|another creature)\b")
+_LONGEST_REASON = 150
 _SITUATIONS: dict[Literal["two-handed", "ranged", "bloodied"], re.Pattern[str]] = {
     "two-handed": re.compile(r"(?:two|both|2)[ -]?hand|versatile"),
     "bloodied": re.compile(r"^(?!.{0,20}\btarget\b).{0,80}(?:\bhalf\b|bloodied)"),
@@ -121,6 +122,6 @@ def read_blow(sentence: str) -> Blow:
 
 
 def _alternative(damage: Damage, usual: Damage, rest: str) -> Alternative:
-    reason = rest.partition(", or ")[0]
+    reason = rest[:_LONGEST_REASON].partition(", or ")[0]
     damage = Damage(damage.dice, damage.type or usual.type, damage.average)
     return Alternative(next((when for when, words in _SITUATIONS.items() if words.search(reason)), "other"), damage)

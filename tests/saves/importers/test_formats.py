@@ -79,6 +79,10 @@ def test_a_file_for_another_system_says_which():
     assert refused.value.system == "londolon"
 
 
+def test_json_may_still_be_in_a_markdown_fence():
+    assert facts(only(f"```json\n{sample('open5e-v1.json')}```\n")) == LURKER
+
+
 def test_open5es_own_data_files_are_read():
     (record,) = json.loads(sample("open5e-v1.json"))["results"]
     lists = ("speed", "skills", "actions", "special_abilities", "reactions", "legendary_actions")

@@ -38,6 +38,10 @@ def test_front_matter_takes_the_notes_name_and_a_fence_that_shows_it_adds_nothin
     assert only(note, "vault/Reed Hopper.md").name == "Reed Hopper"
 
 
+def test_indents_copied_from_a_web_page_as_hard_spaces():
+    assert facts(only(sample("obsidian.md").replace("  ", "\xa0\xa0"))) == LURKER
+
+
 def test_quoted_keys_and_tags_are_read_as_text():
     hopper = only('"name": "Hopper"\n"hp": !!int "09"\n"ac": !!python/name:len "11"')
     assert (hopper.sheet.max_hp, hopper.sheet.ac) == (9, 11)
