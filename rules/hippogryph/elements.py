@@ -99,8 +99,9 @@ def scene_first(place: Place, element: Element) -> bool:
     return place.on is not None
 
 
-def where(voice: Voice, place: Place) -> str:
-    return f'"{place.name}"' if place.on is None else f'"{place.name}" on {voice.name(place.on)}'
+def where(voice: Voice, place: Place, subject: Id | None = None) -> str:
+    """Its bearer goes unsaid if they are the sentence's `subject`."""
+    return f'"{place.name}"' if place.on is None or place.on == subject else f'"{place.name}" on {voice.name(place.on)}'
 
 
 def free_invokes(element: Element) -> str:

@@ -33,7 +33,8 @@ class Invoked(PublicEvent):
     def tell(self, voice: Voice) -> str:
         gain = "a new die" if self.reroll else f"+{INVOKE_BONUS}"
         free = ", with a free invoke" if self.left else ""
-        return f"{voice.name(self.who)} invokes {elements.where(voice, self.place)} for {gain}{free}"
+        element = elements.where(voice, self.place, self.who)
+        return f"{voice.name(self.who)} invokes {element} for {gain}{free}"
 
 
 @frozen

@@ -34,7 +34,7 @@ class Compelled(PublicEvent):
 
     def tell(self, voice: Voice) -> str:
         by = "The guide" if self.by is None else voice.name(self.by)
-        element = f'"{self.place.name}"' if self.place.on == self.who else elements.where(voice, self.place)
+        element = elements.where(voice, self.place, self.who)
         said = f"{by} compels {voice.name(self.who)} with {element}{', and is refused' if self.refused else ''}"
         return f"{said}: {self.what}" if self.what else said
 
