@@ -19,6 +19,8 @@ from rules.core.views import Tone
 if TYPE_CHECKING:
     from rules.core.system import AnySystem
 
+_MOST_NAMED = 8
+
 
 @frozen
 class AutopilotStopped(PublicEvent):
@@ -40,6 +42,8 @@ class AutopilotStopped(PublicEvent):
 
 def _lacks(missing: Callable[[AnyCombatant], Sequence[str]], fighters: Iterable[AnyCombatant]) -> str:
     lacking = [f"{one.name} has no {listed(keys)}" for one in fighters if (keys := missing(one))]
+    if len(lacking) > _MOST_NAMED:
+        lacking[_MOST_NAMED:] = [f"{len(lacking) - _MOST_NAMED} more lack something"]
     return f"Too few numbers to play by: {'; '.join(lacking)}. Give them with set" if lacking else ""
 
 
@@ -49,13 +53,14 @@ def too_few_numbers(system: "AnySystem", state: AnyEncounter) -> str:
     return _lacks(system.tactics.missing, fighters)
 
 
-def _require_able(play: AnyPlay, flown: Iterable[Id]) -> None:
-    if why := _lacks(play.system.tactics.missing_to_act, (play[who] for who in flown if play[who].fighting)):
-        raise NotUnderstood(why)
+def _inability(play: AnyPlay, one: AnyCombatant) -> str:
+    return _lacks(play.system.tactics.missing_to_act, [one]) if one.fighting else ""
 
 
-def _automatic(state: AnyEncounter) -> list[Id]:
-    return [one.id for one in state.combatants.values() if one.auto and not one.waiting]
+def _automatic(play: AnyPlay) -> list[Id]:
+    """One that has too few numbers is left out, so that the autopilot stops at its turn."""
+    marked = (one for one in play.state.combatants.values() if one.auto and not one.waiting)
+    return [one.id for one in marked if not _inability(play, one)]
 
 
 def _turn(state: AnyEncounter) -> tuple[int, Id | None]:
@@ -65,30 +70,30 @@ def _turn(state: AnyEncounter) -> tuple[int, Id | None]:
 def take_step(play: AnyPlay, command: Command) -> None:
     """Decide a command from the table, with all that the creatures on `auto=on` do about it."""
     before = play.state
-    if command.verb is auto or not before.round or not (flown := _automatic(before)):
+    if command.verb is auto or not before.round or not any(one.auto for one in before.combatants.values()):
         play.do(command)
         return
     play.command = command
-    pilot = Pilot(play, flown)
+    pilot = Pilot(play, _automatic(play))
     if command.verb.name == "next":
-        _require_able(play, flown)
         _pass_turn(pilot, command)
     else:
         play.do(command)
-        pilot = Pilot(play, _automatic(play.state))
-        # The reply is about the command that was given, and not about the answers to it.
-        result = play.result
+        # The command may have changed who is automatic. The reply is about it, and not about the answers to it.
+        pilot, result = Pilot(play, _automatic(play)), play.result
         if play.state.round:
-            pilot.answer(0)
+            pilot.answer()
         play.result = result
     if play.state.round and _turn(play.state) != _turn(before):
         pilot.play_on()
 
 
 def _pass_turn(pilot: Pilot, command: Command) -> None:
-    play = pilot.play
-    pilot.answer(0)
-    if play.state.active in play.piloted and not command.force:
+    play, active = pilot.play, pilot.play.state.active
+    if active is not None and play[active].auto and (why := _inability(play, play[active])):
+        play.forbid(why)
+    pilot.answer()
+    if active in play.piloted and not command.force:
         pilot.play_turn(command if command.arguments else None)
         if play.events:
             return
@@ -125,13 +130,14 @@ def _play_one_turn(play: AnyPlay) -> None:
     asked, waited_for = play.actor, play[choices.who]
     if asked.id not in (state.active, choices.who):
         raise NotUnderstood(f"It is not {asked.name}'s turn")
-    automatic = _automatic(state)
+    automatic = _automatic(play)
     # A monster's choice on this turn is the GM's, who has just handed it over. A hero's is a player's.
     monsters = [one.id for one in state.present() if not one.hero]
     if waited_for.id not in (asked.id, *automatic, *monsters):
         hint = f"{reference(state, waited_for)}: auto"
         raise NotUnderstood(f"The choice is {waited_for.name}'s. To leave it to the autopilot, give {hint}")
-    flown = list(dict.fromkeys((asked.id, *automatic)))
-    _require_able(play, flown)
-    if Pilot(play, flown, monsters).play_turn():
+    if asked.id == state.active and (why := _inability(play, asked)):
+        raise NotUnderstood(why)
+    pilot = Pilot(play, list(dict.fromkeys((asked.id, *automatic))), monsters)
+    if pilot.play_turn() and not pilot.interrupted:
         Pilot(play, automatic).play_on()

@@ -104,9 +104,9 @@ class Pilot:
         self._rivals = tuple({one.side: one.id for one in combatants.values() if one.fighting}.values())
         return len(self._rivals) > 1
 
-    def answer(self, since: int) -> None:
-        """React to the events from that index on, and make the off-turn choices that they have left waiting."""
-        self._react(since)
+    def answer(self) -> None:
+        """React to the step's events so far, and make the off-turn choices that are waiting."""
+        self._react(0)
         for _ in range(_MOST_MOVES):
             choices = self.play.system.choices(self.play.state)
             if choices is None or choices.who == self.play.state.active or choices.who not in self._deciders:

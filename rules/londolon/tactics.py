@@ -141,7 +141,8 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
 
     def missing_to_act(self, one: Fighter) -> Sequence[str]:
         # A whole stat block with no attack, such as a frog's, lacks nothing.
-        armed = one.sheet.block.challenge or repertoire(one.sheet).actions
+        known = repertoire(one.sheet)
+        armed = one.sheet.block.challenge or any(not deed.kindly for deed in (*known.actions, *known.extras))
         return () if armed else ("attack",)
 
     def give_up(self, state: State, one: Fighter) -> Command | None:

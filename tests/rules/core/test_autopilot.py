@@ -1,6 +1,6 @@
 import pytest
 
-from rules.core.errors import NotUnderstood, Question
+from rules.core.errors import AgainstRules, NotUnderstood, Question
 from rules.core.events import Overruled
 from rules.core.pilot import Chose
 from rules.core.play import Answers
@@ -88,6 +88,15 @@ def test_a_hero_with_too_few_numbers_is_named_with_what_is_missing():
     table = Table("londolon", "pc Aria init=20\npc Bron hp=20 ac=12 init=10\nadd ogre init=1\nstart")
     assert "Aria has no hp, ac and attack; Bron has no attack" in table.refusal("auto all", NotUnderstood)
     assert "Aria has no attack." in table.refusal("auto", NotUnderstood)
+
+
+def test_next_stops_at_an_automatic_creature_with_too_few_numbers_and_the_gm_may_skip_it():
+    table = ambush("add Thing hp=9 init=10 auto=on")
+    table.run("next")
+    assert table.state["active"] == "Thing"
+    assert "Thing has no attack" in table.refusal("next", AgainstRules)
+    table.run("force next")
+    assert table.state["active"] == "Ogre 1"
 
 
 def test_a_monster_on_autopilot_asks_about_an_armour_class_that_it_does_not_know():
