@@ -40,6 +40,8 @@ _WORDS = (
 _ANSWERS = ("", "", "", "12", "3", "@1", "@20", "y", "n", "15", "?")
 # The steps that a fight is mostly made of.
 _USUAL = ("next", "next", "next", "start", "attack", "attack")
+# These play out many fights.
+_SLOW = ("solo",)
 
 
 class Monkey:
@@ -53,6 +55,8 @@ class Monkey:
         chance, state = self.chance, self.game.state
         usual = self.game.system.verbs[chance.choice(_USUAL)]
         verb = verb or (usual if chance.random() < 0.25 else chance.choice(self.verbs))
+        if verb.name in _SLOW and chance.random() < 0.9:
+            verb = usual
         scope, words = self.game.scope(), [verb.name]
         scope.actor = state.active
         if state.combatants and verb.cost and (state.active is None or chance.random() < 0.25):

@@ -54,8 +54,6 @@ class System(ABC, Generic[S, C]):
     name_is_enough = False
     # What `Event.harm` counts.
     harm_unit = "damage"
-    # How the autopilot picks among `choices`.
-    tactics: Tactics[S, C] = Tactics()
 
     # Tables, gathered from the modules.
 
@@ -104,6 +102,11 @@ class System(ABC, Generic[S, C]):
     def scribe(self) -> Scribe[S]:
         """What the library needs to know about the system's sheets."""
         return Scribe()
+
+    @cached_property
+    def tactics(self) -> Tactics[S, C]:
+        """How the autopilot picks among `choices`. Import them in here, so that opening a save does not."""
+        return Tactics()
 
     # Hooks, called while a command is decided. They may roll, emit and refuse.
 

@@ -1,11 +1,13 @@
 """Hippogryph, as the core sees it."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from rules.core.encounter import Encounter, Id
 from rules.core.shelf import Shelf
 from rules.core.system import System
+from rules.core.tactics import Tactics
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
 from rules.hippogryph import (
@@ -29,7 +31,6 @@ from rules.hippogryph.opponents import Opponents
 from rules.hippogryph.scene import Member, Scene, State, Table
 from rules.hippogryph.scribe import HippogryphScribe
 from rules.hippogryph.sheet import SEVERITIES, TRACKS, Character
-from rules.hippogryph.tactics import StoryTactics
 
 STARTING_HERO_POINTS = 3
 
@@ -43,7 +44,6 @@ class Hippogryph(System[Character, Scene]):
     name_is_enough = True
     hinted = ("attack", "advantage", "overcome", "handoff")
     harm_unit = "stress"
-    tactics = StoryTactics()
 
     def initial_state(self) -> State:
         return Encounter(scene=Scene())
@@ -56,6 +56,12 @@ class Hippogryph(System[Character, Scene]):
 
     def bestiary(self) -> Shelf:
         return Opponents()
+
+    @cached_property
+    def tactics(self) -> Tactics[Character, Scene]:
+        from rules.hippogryph.tactics import StoryTactics
+
+        return StoryTactics()
 
     def scribe(self) -> HippogryphScribe:
         return HippogryphScribe()

@@ -1,6 +1,7 @@
 """Londolon, as the core sees it."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from rules.core import body, initiative
@@ -8,6 +9,7 @@ from rules.core.encounter import Effect, Encounter, Id
 from rules.core.scribe import Scribe
 from rules.core.shelf import Shelf
 from rules.core.system import System
+from rules.core.tactics import Tactics
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
 from rules.londolon import (
@@ -44,7 +46,6 @@ from rules.londolon.difficulty import appraisal
 from rules.londolon.keys import KEYS, equip
 from rules.londolon.sheet import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.statblock import CONDITIONS
-from rules.londolon.tactics import LondolonTactics
 
 
 class Londolon(System[LondolonSheet, Scene]):
@@ -59,7 +60,6 @@ class Londolon(System[LondolonSheet, Scene]):
     keys = KEYS
     hinted = ("attack", "damage", "heal", "condition", "save", "cast", "multiattack", "check")
     riders = budget.RIDERS
-    tactics = LondolonTactics()
     # Prone is by far the commonest, so it completes first.
     conditions = tuple(sorted(CONDITIONS, key=lambda name: name != "prone"))
 
@@ -77,6 +77,12 @@ class Londolon(System[LondolonSheet, Scene]):
         from rules.londolon.bestiary import Bestiary
 
         return Bestiary()
+
+    @cached_property
+    def tactics(self) -> Tactics[LondolonSheet, Scene]:
+        from rules.londolon.tactics import LondolonTactics
+
+        return LondolonTactics()
 
     def scribe(self) -> Scribe[LondolonSheet]:
         from rules.londolon.scribe import LondolonScribe

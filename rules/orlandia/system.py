@@ -1,12 +1,14 @@
 """Orlandia, as the core sees it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from rules.core import body, effects, initiative
 from rules.core.encounter import Effect, Encounter, Id
 from rules.core.shelf import Shelf
 from rules.core.system import System
+from rules.core.tactics import Tactics
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer
 from rules.orlandia import (
@@ -41,7 +43,6 @@ from rules.orlandia.bestiary import Bestiary
 from rules.orlandia.scene import COSTS, Fight, Fighter, FightPlay, Scene, SceneCleared
 from rules.orlandia.scribe import OrlandiaScribe
 from rules.orlandia.sheet import UP, Stats
-from rules.orlandia.tactics import OrlandiaTactics
 
 
 class Orlandia(System[Stats, Scene]):
@@ -55,7 +56,6 @@ class Orlandia(System[Stats, Scene]):
     keys = building.KEYS
     riders = (budget.AS,)
     conditions = conditions.SUGGESTED
-    tactics = OrlandiaTactics()
 
     def initial_state(self) -> Fight:
         return Encounter(scene=Scene())
@@ -68,6 +68,12 @@ class Orlandia(System[Stats, Scene]):
 
     def bestiary(self) -> Shelf:
         return Bestiary()
+
+    @cached_property
+    def tactics(self) -> Tactics[Stats, Scene]:
+        from rules.orlandia.tactics import OrlandiaTactics
+
+        return OrlandiaTactics()
 
     def scribe(self) -> OrlandiaScribe:
         return OrlandiaScribe()

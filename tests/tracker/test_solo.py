@@ -4,8 +4,9 @@ from rules.core import events
 from rules.registry import SYSTEMS
 from saves.opensave import OpenSave
 from tests.keyboard import Keyboard
+from tracker.screens.opening import screen_for
 from tracker.screens.start import StartScreen
-from tracker.solo.screen import SoloScreen, screen_for
+from tracker.solo.screen import SoloScreen
 
 ARIA = 'pc Aria hp=400 ac=10 init=20 attack="Axe +30 5 slashing" attack="Dart +0 1d4 piercing"'
 GOBLINS = "add 2 goblin init=1 auto=on\noption solo=fair\nstart"

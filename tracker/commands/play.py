@@ -7,8 +7,7 @@ from typing import Any
 from rules.registry import SYSTEMS
 from saves.opensave import OpenSave
 from tracker.launch import launch
-from tracker.screens.start import StartScreen
-from tracker.solo.screen import screen_for
+from tracker.screens.opening import screen_for
 
 
 class _Version(Action):
@@ -30,5 +29,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     if arguments.save is None:
+        from tracker.screens.start import StartScreen
+
         return launch(StartScreen)
     return launch(lambda desk: screen_for(desk, OpenSave(arguments.save, arguments.system, arguments.seed)))

@@ -23,8 +23,8 @@ from tracker.replay.browser import LogBrowser, ask_for_step
 from tracker.replay.keylist import KeyList
 from tracker.replay.reel import LogUntil, Reel, neighbour
 from tracker.replay.survey import Survey
+from tracker.screens.opening import screen_for
 from tracker.selection import listing
-from tracker.solo.screen import screen_for
 
 # In frames a second.
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)

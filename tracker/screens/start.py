@@ -18,8 +18,8 @@ from tracker.desk import Desk, Screen
 from tracker.drawing import Row, beside, blank, box, fit, inside, restyle, spread, window
 from tracker.panes import bars
 from tracker.screens.menu import Item, Menu
+from tracker.screens.opening import screen_for
 from tracker.screens.prompt import Prompt
-from tracker.solo.screen import screen_for
 from tracker.solo.setup import choose_hero
 
 _BANNER = (

@@ -17,10 +17,6 @@ from tracker.screens.fight import FightScreen
 from tracker.solo.guide import Guide
 
 
-def screen_for(desk: Desk, save: OpenSave) -> FightScreen:
-    return (FightScreen if SOLO.of(save.game.state) == OFF else SoloScreen)(desk, save)
-
-
 class SoloScreen(FightScreen):
     def __init__(self, desk: Desk, save: OpenSave) -> None:
         super().__init__(desk, save)
