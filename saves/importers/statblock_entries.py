@@ -21,6 +21,12 @@ _SECTIONS: dict[str, Section] = {
 _WORD = r"[A-ZÀ-Þ][\w'’/!-]{0,24}"
 _SMALL = r"(?:of|the|and|or|a|an|in|on|to|with|from|for|by|at|into|as|&)"
 _NAME = re.compile(rf"({_WORD}(?:\s(?:{_SMALL}\s){{0,2}}{_WORD}){{0,5}}(?:\s?\([^()]{{1,80}}\)){{0,2}})\.(?=\s\S)")
+# Before an attack, or with a limit, a name need not be in title case, nor follow a full stop.
+_SURE_NAME = re.compile(
+    r"([A-Z][\w'’ -]{1,30}(?:\([^()]{1,80}\))?)"
+    r"(?:[.:](?=\s(?:Melee|Ranged)\s[\w\s]{0,25}Attack)"
+    r"|(?:(?<=harge \d\))|(?<=\d[-–]6\))|(?<=/[Dd]ay\)))[.:](?=\s[A-Z]))"
+)
 _RUN_IN_SECTION = re.compile(
     "(?:" + "|".join(f"{name.title()}|{name.upper()}".replace(" ", r"\s") for name in _SECTIONS) + r")\s(?=[A-Z])"
 )
@@ -112,7 +118,9 @@ def _opening(text: str, start: int, at: int, in_figures: bool) -> tuple[Section 
             return _SECTIONS[" ".join(run_in[0].lower().split())], "", run_in.end()
     elif line and ended and text[at - 1] == "\n" and not after[:1].islower() and (opened := section_of(line)):
         return opened, "", at + len(line) + 1
-    name = _NAME.match(text, at)
+    sure = _SURE_NAME.match(text, at)
+    follows_text = follows_text or (sure is not None and text[at - 1] == "\n")
+    name = _NAME.match(text, at) or sure
     if name is None or _NOT_A_NAME.match(name[1]) or _runs_into_section(name[1]):
         return None
     if in_figures:
@@ -124,7 +132,7 @@ def _opening(text: str, start: int, at: int, in_figures: bool) -> tuple[Section 
 def _ends_spell_list(text: str, start: int, at: int) -> bool:
     """A list of spells has no full stop. If their names are capitalised, only a new line or section can end it."""
     listed = _SPELL_LIST.search(text, max(start, at - _LONGEST_LIST), at - 1)
-    if listed is None or listed[0].split()[-1].islower() or _RUN_IN_SECTION.match(text, at):
+    if listed is None or listed[0].rpartition(":")[2].lstrip()[:1].islower() or _RUN_IN_SECTION.match(text, at):
         return listed is not None and not listed[0].endswith(("Bonus", "Legendary"))
     name = _NAME.match(text, at)
     return text[at - 1] == "\n" and name is not None and "\n" not in name[1]

@@ -33,6 +33,8 @@ def test_a_paste_may_lose_its_own_breaks_and_be_wrapped_afresh(width):
         ("Bog Lurker", "Chapter 3: The Fens\nBOG LURKER"),
         ("\nActions\n", "\nACTIONS\n"),
         ("Armor Class", "Armour Class:"),
+        ("Bite. ", "Bite: "),
+        (" damage.\n", " damage\n"),
         (
             "STR DEX CON INT WIS CHA\n16 (+3) 12 (+1) 14 (+2) ",
             "STR\n16 (+3)\nDEX\n12 (+1)\nCON\n14 (+2)\nINT WIS CHA\n",
@@ -49,6 +51,11 @@ def test_several_blocks_come_in_and_a_broken_one_is_named_by_its_line():
     assert [each.name for each in imported.creatures] == ["Bog Lurker", "Huge Lurker"]
     assert facts(imported.creatures[0]) == LURKER
     assert [(each.where, each.why) for each in imported.skipped] == [("line 23 (Wisp)", "it has no hit points")]
+
+
+def test_the_name_of_an_attack_or_a_limited_ability_need_not_be_in_title_case():
+    creature = only(PASTED.replace("Bite.", "Rotten bite.").replace("Mud Spray", "Spray of mud"))
+    assert [each.name for each in creature.sheet.block.abilities[2:5]] == ["Rotten bite", "Tail", "Spray of mud"]
 
 
 def test_an_objects_armour_class_does_not_open_a_block():
