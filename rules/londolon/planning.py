@@ -11,7 +11,7 @@ from rules.londolon.deeds import Deed, Targets
 from rules.londolon.repertoire import Repertoire, follows_a_hit, repertoire
 from rules.londolon.sheet import Fighter, State
 from rules.londolon.statblock import Routine, Strikes
-from rules.londolon.worth import WORTH, exchange_rate, to_an_ally
+from rules.londolon.worth import WORTH, exchange_rate, fight_length, to_an_ally
 
 
 @define
@@ -46,15 +46,16 @@ def _is_sustaining(state: State, one: Fighter) -> bool:
 def plans_for(state: State, one: Fighter, deeds: Iterable[Deed], foes: Sequence[Fighter]) -> list[Plan]:
     """Each deed on its best targets, leaving out any that would achieve nothing."""
     plans, worth = [], WORTH[one.tactic]
+    allies = [ally for ally in allies_of(state, one) if ally.fighting] or [one]
+    rounds = fight_length(allies, foes)
     for deed in deeds:
         if deed.spell and deed.spell.concentration and not deed.again and _is_sustaining(state, one):
             continue
         if deed.kindly:
-            allies = [ally for ally in allies_of(state, one) if ally.fighting]
-            rate = exchange_rate(one, allies, foes) if allies else 0
-            ranked = [(-rate * to_an_ally(one, deed, ally), ally.id) for ally in allies if can_help(deed, one, ally)]
+            rate, helped = exchange_rate(one, allies, foes), (each for each in allies if can_help(deed, one, each))
+            ranked = [(-rate * to_an_ally(one, deed, ally, rounds), ally.id) for ally in helped]
         else:
-            ranked = [(-worth(one, deed, foe), foe.id) for foe in foes]
+            ranked = [(-worth(one, deed, foe, rounds), foe.id) for foe in foes]
         if deed.aim.most == 1:
             if ranked and (first := min(ranked))[0]:
                 plans.append(Plan(deed, (first[1],), -first[0]))

@@ -1,7 +1,7 @@
 """All of a creature's deeds, worked out once for each stat block."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from attrs import frozen
 
@@ -36,8 +36,9 @@ class Repertoire:
     routines: tuple[Routine, ...]
     # Its one best attack, if plain attacks are all that it has and it makes one a turn, as with most of any rabble.
     staple: Deed | None
-    # Roughly the damage that it deals in a round.
+    # Roughly the damage that it deals in a round: in all, and to any one foe.
     threat: float
+    damage: float
     has_defences: bool
     # It has a legendary action, a reaction or the like, or an attack that hangs on how the last one went.
     is_alert: bool
@@ -131,13 +132,23 @@ def _deeds(sheet: LondolonSheet) -> Iterator[Deed]:
             yield from _castings(sheet, spell)
 
 
-def _threat(actions: tuple[Deed, ...], known: tuple[Routine, ...]) -> float:
-    harm: Mapping[str, float] = {
-        deed.name: (deed.mean * deed.shots + (_mean(deed.save.damage) if deed.save else 0)) * min(deed.aim.most, 2)
-        for deed in reversed(actions)
-    }
+def _best_round(actions: Iterable[Deed], known: tuple[Routine, ...], most_caught: int) -> float:
+    harm: dict[str, float] = {}
+    for deed in actions:
+        each = deed.mean * deed.shots + (_mean(deed.save.damage) if deed.save else 0)
+        harm.setdefault(deed.name, each * min(deed.aim.most, most_caught))
     wholes = (sum(p.count * max(harm.get(name, 0) for name in p.names) for p in routine.parts) for routine in known)
-    return max(_LEAST_THREAT, _USUAL_CHANCE * max((0, *harm.values(), *wholes)))
+    return _USUAL_CHANCE * max((0, *harm.values(), *wholes))
+
+
+def _usual_round(
+    sheet: LondolonSheet, actions: tuple[Deed, ...], known: tuple[Routine, ...], most_caught: int
+) -> float:
+    """Halfway between its best round and its best with no breath or spell slot."""
+    if not (actions or sheet.block.challenge):
+        return _UNKNOWN_THREAT
+    steady = (deed for deed in actions if not (deed.recharges or deed.slot))
+    return max(_LEAST_THREAT, (_best_round(actions, known, most_caught) + _best_round(steady, known, most_caught)) / 2)
 
 
 def _staple(deeds: tuple[Deed, ...]) -> Deed | None:
@@ -181,7 +192,8 @@ def _read(sheet: LondolonSheet) -> Repertoire:
         interludes=tuple(deed for deed in deeds if deed.cost in ("legendary", "lair")),
         routines=known,
         staple=None if known else _staple(deeds),
-        threat=_threat(actions, known) if actions or sheet.block.challenge else _UNKNOWN_THREAT,
+        threat=_usual_round(sheet, actions, known, most_caught=2),
+        damage=_usual_round(sheet, actions, known, most_caught=1),
         has_defences=bool(sheet.block.resistances or sheet.block.immunities or sheet.block.vulnerabilities),
         is_alert=_is_alert(sheet),
         heals=any(deed.kindly for deed in deeds),

@@ -13,15 +13,17 @@ from rules.londolon.repertoire import BOONS, repertoire
 from rules.londolon.sheet import Fighter
 from rules.londolon.statblock import Attack, Damage, Inflicted, Save
 
-Worth = Callable[[Fighter, Deed, Fighter], float]
+Worth = Callable[[Fighter, Deed, Fighter, float], float]
 
-# Worth is counted in rounds of the target's own damage. Felling it saves this many, and a condition its share of one.
-_ROUNDS_SAVED = 3
+# Worth is counted in rounds of the target's own damage. Felling it saves all that the fight has left.
+_SHORTEST_FIGHT, _LONGEST_FIGHT = 2, 8
+# The share of each round that a condition takes.
 _HAMPERING = {
     "paralyzed": 1.4,
     "petrified": 1.0,
     "stunned": 1.2,
-    "unconscious": 1.0,
+    # The first blow wakes a sleeper.
+    "unconscious": 0.5,
     "incapacitated": 1.0,
     "restrained": 0.5,
     "blinded": 0.5,
@@ -32,9 +34,9 @@ _HAMPERING = {
     "faerie fire": 0.2,
     "mocked": 0.2,
     "slow": 0.1,
-    "prone": 0.1,
+    "prone": 0.02,
     "guiding bolt": 0.1,
-    "grappled": 0.05,
+    "grappled": 0.02,
 }
 # The rounds that a condition lasts, if a save can end it and if not, and that a spell which strikes again does.
 _UNTIL_SAVED, _LASTING, _RUNNING = 1.6, 2.2, 1.8
@@ -105,22 +107,22 @@ def _effect(one: Fighter, deed: Deed, foe: Fighter, hp: float) -> tuple[float, f
     return chance * expected, chance * max(lost, fails * _rounds_lost(save.inflicts, foe)) * (harm + at_stake < hp)
 
 
-def _felling(one: Fighter, deed: Deed, foe: Fighter) -> float:
+def _felling(one: Fighter, deed: Deed, foe: Fighter, rounds_left: float) -> float:
     """The rounds of the foe's work that the deed can be expected to save."""
     sheet = foe.sheet
     hp = (sheet.hp or _USUAL_HP) + sheet.temp_hp
     if deed.plain and deed.attack and is_defenceless(foe):
-        return _ROUNDS_SAVED * _chance_to_hit(one, deed.attack, foe) * (deed.mean / hp if deed.mean < hp else 1)
+        return rounds_left * _chance_to_hit(one, deed.attack, foe) * (deed.mean / hp if deed.mean < hp else 1)
     harm, lost = _effect(one, deed, foe, hp)
-    rounds = _ROUNDS_SAVED * harm / hp + lost
+    rounds = rounds_left * harm / hp + lost
     if deed.spell and not deed.again:
         rounds *= (1 - _THRIFT * deed.slot) * (_RUNNING if deed.spell.again and deed.spell.again != "free" else 1)
         rounds *= _RUNNING if deed.spell.again == "free" and deed.spell.on_self else 1
     return rounds
 
 
-def _to_the_cunning(one: Fighter, deed: Deed, foe: Fighter) -> float:
-    return _felling(one, deed, foe) * repertoire(foe.sheet).threat
+def _to_the_cunning(one: Fighter, deed: Deed, foe: Fighter, rounds_left: float) -> float:
+    return _felling(one, deed, foe, rounds_left) * repertoire(foe.sheet).threat
 
 
 def best_for_a_plain_attack(bonus: int, mean: float, foes: Iterable[Fighter]) -> Fighter | None:
@@ -139,17 +141,24 @@ def best_for_a_plain_attack(bonus: int, mean: float, foes: Iterable[Fighter]) ->
     return best
 
 
-def _to_a_coward(one: Fighter, deed: Deed, foe: Fighter) -> float:
+def _to_a_coward(one: Fighter, deed: Deed, foe: Fighter, rounds_left: float) -> float:
     """It wants the easiest kill, and from a distance."""
-    return _felling(one, deed, foe) * (_UP_CLOSE if deed.attack and not deed.attack.ranged else 1)
+    return _felling(one, deed, foe, rounds_left) * (_UP_CLOSE if deed.attack and not deed.attack.ranged else 1)
 
 
-def _to_a_brute(one: Fighter, deed: Deed, foe: Fighter) -> float:
+def _to_a_brute(one: Fighter, deed: Deed, foe: Fighter, rounds_left: float) -> float:
     """Damage is all that counts, and the biggest foe is the one worth hitting."""
     if not _effect(one, deed, foe, float("inf"))[0]:
         return 0
     harm = deed.mean * deed.shots + (sum(part.dice.mean for part in deed.save.damage) if deed.save else 0)
     return harm * (1 + (foe.sheet.max_hp or _USUAL_HP) / 1e6)
+
+
+def fight_length(allies: Iterable[Fighter], foes: Iterable[Fighter]) -> float:
+    """Roughly the rounds that these allies need to fell these foes."""
+    hp = sum(foe.sheet.hp or _USUAL_HP for foe in foes)
+    damage = sum(repertoire(ally.sheet).damage for ally in allies)
+    return min(_LONGEST_FIGHT, max(_SHORTEST_FIGHT, hp / damage))
 
 
 def exchange_rate(one: Fighter, allies: Iterable[Fighter], foes: Iterable[Fighter]) -> float:
@@ -158,7 +167,7 @@ def exchange_rate(one: Fighter, allies: Iterable[Fighter], foes: Iterable[Fighte
     return theirs / sum(repertoire(ally.sheet).threat for ally in allies)
 
 
-def to_an_ally(one: Fighter, deed: Deed, ally: Fighter) -> float:
+def to_an_ally(one: Fighter, deed: Deed, ally: Fighter, rounds_left: float) -> float:
     """Healing and boons for one who is still up. The fallen are seen to before anything is weighed."""
     sheet = ally.sheet
     if not deed.aim.admits(one, ally) or one.tactic == BRUTE:
@@ -166,7 +175,7 @@ def to_an_ally(one: Fighter, deed: Deed, ally: Fighter) -> float:
     if not deed.healing:
         rounds = 0 if ally.has(deed.name.lower()) or ally.has("invisible") else BOONS.get(deed.name, 0)
     elif sheet.hp is not None and sheet.max_hp and sheet.hp <= _BADLY_HURT * sheet.max_hp:
-        rounds = _ROUNDS_SAVED * min(deed.healing, sheet.max_hp - sheet.hp) / sheet.max_hp
+        rounds = rounds_left * min(deed.healing, sheet.max_hp - sheet.hp) / sheet.max_hp
     else:
         return 0
     return rounds * repertoire(sheet).threat * (1 - _THRIFT * deed.slot)
