@@ -1,14 +1,18 @@
 """Text from a file that someone saved with any editor."""
 
-from charset_normalizer import from_bytes
+import logging
+
+from bs4.dammit import UnicodeDammit
 
 from saves.errors import SaveError
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# It warns of what our own error says better, and of every empty file.
+logging.getLogger("bs4.dammit").disabled = True
 
 
 def decode(data: bytes, source: str) -> str:
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if best is None:
+    """By its byte-order mark, else as UTF-8, else as Windows-1252. Guessing by statistics misreads short files."""
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    if read.unicode_markup and read.contains_replacement_characters:
         raise SaveError(f"Cannot read {source}: it is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(best)
+    return read.unicode_markup or ""

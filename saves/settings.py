@@ -61,7 +61,7 @@ class Settings:
         from saves.tomltext import BrokenToml, parse, version_fault
 
         try:
-            self._text = decode(read_bytes(self.path), str(self.path)).removeprefix("\ufeff")
+            self._text = decode(read_bytes(self.path), str(self.path))
             self._text = self._text.replace("\r\n", "\n").replace("\r", "\n")
             values = parse(self._text)
         except SaveError as error:

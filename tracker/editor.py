@@ -51,4 +51,4 @@ def edit_text(desk: Desk, text: str, name: str, suffix: str) -> str:
         path = Path(folder, file_stem(name) + suffix)
         path.write_text(text, encoding="utf-8")
         edit_file(desk, path)
-        return decode(read_bytes(path), path.name).removeprefix("\ufeff").replace("\r\n", "\n")
+        return decode(read_bytes(path), path.name).replace("\r\n", "\n")
