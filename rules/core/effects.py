@@ -11,7 +11,7 @@ from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
 from rules.core.kinds import Kind, Scope, Several, Who, one_of, read_name, whole
 from rules.core.play import AnyPlay
-from rules.core.text import did_you_mean, listed, plural
+from rules.core.text import MINUTE, did_you_mean, in_words, listed, plural
 from rules.core.verbs import verb
 from rules.core.views import Line, Tone
 
@@ -171,7 +171,9 @@ def rounds_left(state: AnyEncounter, effect: Effect) -> int | None:
 def duration(state: AnyEncounter, effect: Effect) -> str:
     """How long an effect lasts from now, in words for the GM."""
     if (rounds := rounds_left(state, effect)) is not None:
-        return f"for {plural(rounds, 'round')}"
+        # A scene that gives the length of a round has its long effects told by the clock.
+        seconds = rounds * getattr(state.scene, "round_seconds", 0)
+        return f"for {in_words(seconds - seconds % MINUTE) if seconds > 2 * MINUTE else plural(rounds, 'round')}"
     if effect.expiry is None:
         return ""
     if effect.expiry.anchor is None:

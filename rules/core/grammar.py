@@ -173,12 +173,13 @@ def _read_positional(
     if forces:
         first = next(word for word in words if word.bare == FORCE)
         with_one = [word for word in words if word.bare != FORCE or word is first]
-        for before, parameter in pairwise(parameters):
-            if parameter.kind and parameter.kind.names_force:
+        for before, parameter in pairwise(verb.parameters):
+            if parameter.kind and parameter.kind.names_force and parameter in parameters:
                 with suppress(NotUnderstood):
                     values = Binding(verb, parameters, with_one, scope).values()
                     if values.get(parameter.python_name) == FORCE and before.python_name in values:
-                        return values, forces > 1
+                        # Where a budget could refuse the command, the word may be meant either way, so it is both.
+                        return values, forces > 1 or bool(verb.cost)
     return Binding(verb, parameters, others, scope).values(), forces > 0
 
 

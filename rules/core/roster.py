@@ -128,7 +128,9 @@ def enlist(play: AnyPlay, drafts: Sequence[AnyCombatant]) -> None:
     state = play.state
     _check_room(state, len(drafts))
     first_id = next_id(state)
-    known = [state[who] for who in (*state.combatants, *state.reserved)]
+    # A hero who is removed and added again is the same person, and not a second of that name.
+    gone = [one for one in map(state.__getitem__, state.reserved) if not one.hero or one.name != one.kind]
+    known = [*state.combatants.values(), *gone]
     taken = {fold(one.name) for one in known}
     last_number: dict[str, int] = {}
     for one in known:

@@ -11,6 +11,7 @@ _SPACE = re.compile(r"\s")
 _PLAIN_WORD = re.compile(r'[^\s"“”=:@]+')
 MINUS_SIGNS = str.maketrans(dict.fromkeys("‐‑‒–—−﹣－", "-"))
 _MOST_LISTED = 8
+MINUTE, HOUR, DAY = 60, 3600, 86400
 
 
 def clean(text: str) -> str:
@@ -36,6 +37,14 @@ def shorten(text: str, most: int = 40) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def in_words(seconds: int) -> str:
+    parts = []
+    for unit, noun in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second")):
+        count, seconds = divmod(seconds, unit)
+        parts += [plural(count, noun)] if count else []
+    return " ".join(parts)
 
 
 def listed(words: Iterable[str], conjunction: str = "and") -> str:

@@ -109,6 +109,8 @@ def _call_for_saves(play: LondolonPlay, who: Id, ability: Ability, targets: Sequ
     assert ability.save
     if "magical" in ability.text.replace("nonmagical", ""):
         manner = changed(manner, qualities=("magical",))
+    if "takes damage" in ability.text and "wake" in ability.text:
+        manner = changed(manner, lulls=True)
     inured = [] if play.command.force else [target for target in targets if is_inured(play[target], who, ability)]
     if inured:
         play.emit(Remarked(f"{ability.name} does nothing more today to {listed(play[t].name for t in inured)}"))

@@ -1,5 +1,6 @@
 """Putting conditions on and taking them off, with everything that hangs on them."""
 
+from math import inf
 from typing import Annotated
 
 from attrs import frozen
@@ -150,6 +151,19 @@ def effects_of(
     return tuple(map(effect, inflicts))
 
 
+def _lasts_longer_already(state: State, who: Id, effect: Effect) -> bool:
+    """Each instance of a condition has its own duration, so a shorter one never ends a longer."""
+
+    def ends(expiry: Expiry | None) -> tuple[float, int, bool]:
+        if expiry is None:
+            return inf, 0, False
+        place = state.order.index(expiry.anchor) if expiry.anchor in state.order else len(state.order)
+        return expiry.round, place, expiry.edge == "end"
+
+    same = (held for held in state[who].effects if changed(held, expiry=effect.expiry) == effect)
+    return any(ends(held.expiry) > ends(effect.expiry) for held in same)
+
+
 def _read_save(text: str, scope: Scope) -> tuple[str, int]:
     ability, colon, dc = text.partition(":")
     if not colon:
@@ -186,7 +200,10 @@ def condition(
     for who in targets:
         expiry = effects.read_expiry(play.state, who, rounds, until, of)
         effect = Effect(name, expiry, source, tie=tie, save=save, amount=level or 0)
-        (inflict if who in immune and not play.command.force else impose)(play, who, effect)
+        if _lasts_longer_already(play.state, who, effect) and not play.command.force:
+            play.emit(Remarked(f"{play[who].name} has {name} for longer already: force shortens it"))
+        else:
+            (inflict if who in immune and not play.command.force else impose)(play, who, effect)
 
 
 @verb("drop", "Stop concentrating, and end whatever hangs on it.")

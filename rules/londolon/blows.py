@@ -75,8 +75,9 @@ class Blow:
     target: Id
     source: Id | None = None
     impact: Impact = Impact()
-    # Set for an attack that hit: the damage that a miss would have dealt.
+    # Set for an attack that hit: the damage that a miss would have dealt, and the attack roll.
     if_missed: tuple[Damage, ...] | None = None
+    roll: Roll | None = None
     # By how much it beat the AC, unless no more AC could have stopped it.
     margin: int | None = None
     ranged: bool = False
@@ -85,5 +86,3 @@ class Blow:
     shakes_off: tuple[Effect, ...] = ()
     # None until it has landed.
     outcome: Outcome | None = None
-    # A reaction such as Shield was spent on a later blow of the same command, and covers this one too.
-    shielded: bool = False

@@ -11,28 +11,20 @@ from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
 from rules.core.kinds import Count, Several, one_of, whole
 from rules.core.options import Option
-from rules.core.text import listed, plural
+from rules.core.text import DAY, HOUR, MINUTE, in_words, listed
 from rules.core.verbs import verb
 from rules.core.views import Tone
 from rules.londolon import afflictions, conditions, harm, limits
-from rules.londolon.sheet import LondolonPlay, State, with_scene
+from rules.londolon.sheet import LondolonPlay, Scene, State, with_scene
 from rules.londolon.vitals import VitalsSet
 
-ROUND, MINUTE, HOUR, DAY = 6, 60, 3600, 86400
+ROUND = Scene.round_seconds
 
 _PACE = one_of("exploration", "adventuring", "downtime")
 DEFAULT_PACE = Option("default-pace", "exploration", _PACE, "The pace until `pace` is given.", house=True)
 EXPLORATION = Option("exploration-minutes", "10", whole(1, 1440), "A Committed Action when exploring.", house=True)
 ADVENTURING = Option("adventuring-hours", "4", whole(1, 240), "A Committed Action when adventuring.", house=True)
 _RESTS = {"short": HOUR, "long": 8 * HOUR}
-
-
-def in_words(seconds: int) -> str:
-    parts = []
-    for unit, noun in ((DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second")):
-        count, seconds = divmod(seconds, unit)
-        parts += [plural(count, noun)] if count else []
-    return " ".join(parts)
 
 
 @frozen

@@ -1,5 +1,6 @@
 """The keys of `pc`, `add` and `set`: reading their values, and putting them on a sheet."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -10,6 +11,8 @@ from rules.core.kinds import COUNT, NUMBER, list_of, one_of, whole
 from rules.core.verbs import Key
 from rules.londolon import limits, notation
 from rules.londolon.arguments import find_name
+from rules.londolon.d20 import SKILLS
+from rules.londolon.reader.challenge import proficiency_for
 from rules.londolon.sheet import NOTHING_SPENT, Fighter, LondolonPlay, LondolonSheet
 from rules.londolon.statblock import Ability, Defence, Spellcasting, StatBlock
 
@@ -17,6 +20,7 @@ BONUS_ACTIONS = (
     *("attack", "dash", "disengage", "dodge", "help", "hide", "search"),
     *("use-object", "improvise", "maneuver", "escape", "ready", "use"),
 )
+_FEET = re.compile(r"(\d{1,3}) ?f")
 _DEFENCES = {"resist": "resistances", "immune": "immunities", "vulnerable": "vulnerabilities"}
 _CASTING = {
     "slots": "slots",
@@ -54,6 +58,7 @@ KEYS = (
     Key("level", whole(1, 30), "Level, for cantrips and for encounter difficulty."),
     Key("spell-dc", whole(1, 99), "Spell save DC."),
     Key("spell-attack", NUMBER, "Spell attack bonus."),
+    Key("cr", notation.CHALLENGE, "Challenge rating. It sets the XP and the proficiency bonus."),
     Key("legendary", whole(0, 20), "Legendary actions in a round."),
     Key("temp-hp", COUNT, "Temporary hit points."),
     Key("status", one_of("up", "dying", "stable", "dead"), "For one whose hit points are not known, or to overrule."),
@@ -84,6 +89,9 @@ def _with_block(block: StatBlock, keys: Mapping[str, Any]) -> StatBlock:
     for key in ("skills", "saves"):
         if key in keys:
             fields[key] = {name: total for name, total in keys[key] if total is not None}
+    if "cr" in keys:
+        rating, xp = keys["cr"]
+        fields |= {"challenge": rating, "xp": xp, "proficiency": proficiency_for(rating)}
     fields |= {field: keys[key] for key, field in _NUMBERS.items() if key in keys}
     block = changed(block, **fields)
     return with_abilities(block, (ability for ability, _ in keys["attack"])) if "attack" in keys else block
@@ -132,10 +140,23 @@ def _with_status(one: Fighter, sheet: LondolonSheet, keys: Mapping[str, Any]) ->
 
 
 def _shift_printed_totals(before: LondolonSheet, sheet: LondolonSheet) -> LondolonSheet:
-    """A printed save includes its ability's modifier, so it follows a changed score."""
+    """A printed save or skill includes its ability's modifier, so it follows a changed score."""
     shifts = {name: sheet.modifier(name) - before.modifier(name) for name in ABILITIES}
     saves = {name: total + shifts.get(name, 0) for name, total in sheet.block.saves.items()}
-    return changed(sheet, block=changed(sheet.block, saves=saves))
+    skills = {name: total + shifts.get(SKILLS.get(name, ""), 0) for name, total in sheet.block.skills.items()}
+    return changed(sheet, block=changed(sheet.block, saves=saves, skills=skills))
+
+
+def _as_added(sheet: LondolonSheet, keys: Mapping[str, Any]) -> LondolonSheet:
+    """An attack given with a library creature is its default, and one that cannot walk moves as it flies or swims."""
+    if not sheet.speed and "speed" not in keys:
+        sheet = changed(sheet, speed=max(map(int, _FEET.findall(sheet.block.speeds)), default=0))
+    if "attack" not in keys:
+        return sheet
+    given = {ability.name for ability, _ in keys["attack"]}
+    attacks = iter(sorted(sheet.listed_attacks, key=lambda each: each.name not in given))
+    in_place = tuple(next(attacks) if each.attack else each for each in sheet.block.abilities)
+    return changed(sheet, block=changed(sheet.block, abilities=in_place))
 
 
 def equip(play: LondolonPlay, one: Fighter, keys: Mapping[str, Any], *, fresh: bool) -> LondolonSheet:
@@ -152,5 +173,5 @@ def equip(play: LondolonPlay, one: Fighter, keys: Mapping[str, Any], *, fresh: b
     sheet = changed(sheet, ammo={**sheet.ammo, **limits.roll_ammunition(play, one, new_attacks)})
     if fresh:
         batch = 0 if one.hero else len(play.state.combatants) + len(play.state.departed)
-        sheet = changed(sheet, spent=NOTHING_SPENT, readied=None, batch=batch)
+        sheet = changed(_as_added(sheet, keys), spent=NOTHING_SPENT, readied=None, batch=batch)
     return _with_tallies(one, sheet, keys)

@@ -28,6 +28,8 @@ class Manner:
     qualities: tuple[str, ...] = ()
     # Its conditions hang on the user's concentration.
     sustained: bool = False
+    # Damage wakes those whom it puts to sleep.
+    lulls: bool = False
 
     def takes_average(self, state: State, user: Fighter | None) -> bool:
         return self.average or (user is not None and not user.hero and AVERAGE.is_on(state))

@@ -11,13 +11,16 @@ from rules.londolon import spellbook
 from rules.londolon.arguments import skill_name
 from rules.londolon.d20 import SKILLS
 from rules.londolon.defences import QUALITIES
+from rules.londolon.reader.challenge import read_challenge
 from rules.londolon.statblock import CONDITIONS, DAMAGE_TYPES, Ability, Attack, Damage, Defence
 
 _SIGNED = re.compile(r"[+-]\d{1,3}", re.ASCII)
 _AMOUNT = re.compile(r"[+-]|d?\d", re.ASCII)
 _WITH_TOTAL = re.compile(r"(?P<name>.*[^\s:]):? ?(?P<total>[+-]\d{1,3})", re.ASCII)
+_RATING = re.compile(r"[⅛¼½]|\d{1,2}(?:/\d|\.\d{1,3})?")
 _PROJECTILE = re.compile(r"(?:long|short|cross|\b)bow\b|\bsling\b|\bblowgun\b", re.IGNORECASE)
 _THROWABLE = re.compile(r"\b(?:javelin|spear|dagger|handaxe|trident|light hammer|dart)\b", re.IGNORECASE)
+_ONLY_THROWN = re.compile(r"\bdart\b", re.IGNORECASE)
 _MANNERS = ("melee", "ranged", "thrown", "spell")
 _WEAPON_TYPES = ("bludgeoning", "piercing", "slashing")
 _QUALIFIERS = {"nonmagical": "magical", "silvered": "silvered", "adamantine": "adamantine"}
@@ -62,7 +65,7 @@ def _read_attack(text: str, scope: Scope) -> tuple[Ability, tuple[str, ...]]:
     thrown = "thrown" in said or ("melee" not in said and bool(_THROWABLE.search(name)))
     attack = Attack(
         bonus=int(plain[at]),
-        melee="melee" in said or not (shot or "ranged" in said),
+        melee="melee" in said or not (shot or "ranged" in said or bool(_ONLY_THROWN.search(name))),
         ranged=shot or thrown or "ranged" in said,
         spell="spell" in said,
         damage=_read_damage([word for word in rest if word not in said]),
@@ -104,6 +107,15 @@ def _read_save(text: str, scope: Scope) -> tuple[str, int | None]:
     return ABILITY.read(name, scope), total
 
 
+def _read_challenge(text: str, scope: Scope) -> tuple[str, int]:
+    words = fold(text).removeprefix("cr").strip().replace("0,", "0.", text.startswith("0,"))
+    rating, xp = read_challenge(words)
+    figure = words.partition("(")[0].strip()
+    if xp is None or read_challenge(rating)[1] is None or not _RATING.fullmatch(figure):
+        raise NotUnderstood(f'"{shorten(text)}" is not a challenge rating, such as 1/4 or 3')
+    return rating, xp
+
+
 def _read_tally(text: str, scope: Scope) -> tuple[str, int]:
     name, colon, count = text.rpartition(":")
     if not colon:
@@ -123,4 +135,5 @@ SKILL = Kind("SKILL", _read_skill, lambda scope: SKILLS)
 SAVE = Kind("ABILITY", _read_save, lambda scope: ABILITIES)
 MANEUVER = Kind("NAME", lambda text, scope: fold(read_name(text, scope)))
 SPELL = Kind("NAME", lambda text, scope: fold(read_name(text, scope)), lambda scope: spellbook.every_spell())
+CHALLENGE = Kind("CR", _read_challenge)
 TALLY = Kind("NAME:N", _read_tally)

@@ -7,7 +7,7 @@ from rules.core.copying import changed
 from rules.core.effects import EffectImposed, EffectLifted
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
-from rules.core.events import Remarked
+from rules.core.events import Remarked, Tested
 from rules.core.kinds import Who, one_of
 from rules.core.text import either
 from rules.core.verbs import verb
@@ -87,7 +87,7 @@ def _take_back(play: LondolonPlay, how: How, blow: Blow) -> list[Blow]:
 
 def _pay(play: LondolonPlay, how: How, blow: Blow) -> None:
     one = play[blow.target]
-    if "free" in play.command.riders or (how == "miss" and blow.shielded):
+    if "free" in play.command.riders:
         return
     if how == "saved" and (resistance := legendary_resistance(one)):
         limits.expend(play, one.id, resistance)
@@ -108,6 +108,10 @@ def _land_revised(play: LondolonPlay, how: How, blow: Blow) -> None:
     if how == "half":
         _land_again(play, changed(blow, impact=blow.impact.halved(), if_saved=blow.if_saved and blow.if_saved.halved()))
     elif how == "miss":
+        if blow.roll and blow.source is not None:
+            play.emit(
+                Tested(blow.source, "attack", blow.roll, None, "miss", "", blow.target, attack=True, restated=True)
+            )
         if blow.if_missed:
             impact = Impact(harm.roll_damage(play, blow.source, blow.if_missed), (), blow.impact.qualities)
             _land_again(play, changed(blow, impact=impact, if_missed=None, margin=None, if_saved=None))
@@ -126,9 +130,6 @@ def revise_blow(play: LondolonPlay, how: How, blow: Blow, *, paid: bool = False)
     _land_revised(play, how, blow)
     for each in later:
         _land_again(play, each)
-    if how == "miss" and play.state.scene.blows:
-        kept = (changed(b, shielded=True) if b.target == blow.target else b for b in play.state.scene.blows)
-        play.emit(harm.BlowsKept(tuple(kept)))
 
 
 def revise_last(play: LondolonPlay, how: How, who: Id) -> None:

@@ -14,6 +14,7 @@ from rules.core.verbs import verb
 from rules.londolon import afflictions, d20, harm
 from rules.londolon.arguments import DamageType, Difficulty, Points
 from rules.londolon.blows import Blow, Hurt, Impact
+from rules.londolon.conditions import UNCONSCIOUS
 from rules.londolon.hitpoints import living
 from rules.londolon.manner import Manner
 from rules.londolon.sheet import LondolonPlay
@@ -25,6 +26,8 @@ def stakes(
 ) -> tuple[Impact, Impact]:
     """What a failed save brings, and what a successful one does."""
     inflicted = afflictions.effects_of(play.state, save.inflicts, user, target, save, sustained=manner.sustained)
+    if manner.lulls:
+        inflicted = tuple(changed(e, tie=afflictions.ON_SLEEP) if e.name == UNCONSCIOUS else e for e in inflicted)
     failed = Impact(hurts, inflicted, manner.qualities)
     if not save.half:
         return failed, Impact()

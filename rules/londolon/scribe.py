@@ -1,6 +1,5 @@
 """Londolon's sheets in the library. Files give abilities as prose, which the stat-block reader reads."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,7 +12,6 @@ from rules.core.scribe import Scribe, Written, body_summary
 from rules.core.text import fold, shorten
 from rules.core.verbs import Key
 from rules.londolon.reader.abilities import Entry, read_entries, split_name
-from rules.londolon.reader.challenge import proficiency_for, read_challenge
 from rules.londolon.reader.spellcasting import read_spellcasting
 from rules.londolon.sheet import NOTHING_SPENT, LondolonSheet
 from rules.londolon.statblock import Spellcasting, StatBlock
@@ -22,17 +20,7 @@ from rules.londolon.writing import SECTION_KEYS, written
 
 _USUAL_LEGENDARY_ACTIONS = 3
 _AS_GIVEN = {"type": "type", "xp": "xp", "hit-dice": "hit_dice", "senses": "senses", "languages": "languages"}
-_RATING = re.compile(r"[⅛¼½]|\d{1,2}(?:/\d|\.\d{1,3})?")
 _NO_CASTING = Spellcasting()
-
-
-def _read_challenge(text: str, scope: Scope) -> tuple[str, int]:
-    words = fold(text).removeprefix("cr").strip().replace("0,", "0.", text.startswith("0,"))
-    rating, xp = read_challenge(words)
-    figure = words.partition("(")[0].strip()
-    if xp is None or read_challenge(rating)[1] is None or not _RATING.fullmatch(figure):
-        raise NotUnderstood(f'"{shorten(text)}" is not a challenge rating, such as 1/4 or 3')
-    return rating, xp
 
 
 def _read_prose(text: str, scope: Scope) -> tuple[str, str]:
@@ -42,7 +30,6 @@ def _read_prose(text: str, scope: Scope) -> tuple[str, str]:
     return heading, rest
 
 
-CHALLENGE = Kind("CR", _read_challenge)
 _PROSE = Kind('"NAME. TEXT"', _read_prose, verbatim=True)
 
 
@@ -50,7 +37,6 @@ class LondolonScribe(Scribe[LondolonSheet]):
     level_name = "CR"
     keys = (
         Key("type", Kind("TYPE", lambda text, _: fold(text)), "Creature type, such as `undead`."),
-        Key("cr", CHALLENGE, "Challenge rating. It sets the XP and the proficiency bonus."),
         Key("xp", COUNT, "Experience, if it is not the usual amount for the rating."),
         Key("hit-dice", Kind("DICE", lambda text, _: parse_dice(text)), "What `hp=roll` throws."),
         Key("init-bonus", whole(-99, 99), "The whole initiative bonus, if it is not simply Dex."),
@@ -75,9 +61,6 @@ class LondolonScribe(Scribe[LondolonSheet]):
 
     def with_keys(self, sheet: LondolonSheet, keys: Mapping[str, Any]) -> LondolonSheet:
         block = _with_prose(sheet.block, keys)
-        if "cr" in keys:
-            block = changed(block, challenge=keys["cr"][0], xp=keys["cr"][1])
-            block = changed(block, proficiency=keys.get("prof", proficiency_for(block.challenge)))
         if keys.get("init-bonus", sheet.modifier("dex")) != sheet.modifier("dex"):
             block = changed(block, initiative=keys["init-bonus"])
         given = {field: keys[key] for key, field in _AS_GIVEN.items() if key in keys}

@@ -1,7 +1,7 @@
 """What Londolon knows about a combatant, and about the scene."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from attrs import field, frozen
 
@@ -95,6 +95,8 @@ class LondolonSheet(Body):
 
 @frozen(slots=False, kw_only=True)
 class Scene:
+    round_seconds: ClassVar[int] = 6
+
     elapsed: int = 0
     # None until `pace` is given.
     pace: str | None = None

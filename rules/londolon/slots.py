@@ -1,13 +1,13 @@
 """What a spell costs: a part of the turn, and a slot or a daily use."""
 
 from rules.core.events import Remarked
-from rules.core.text import fold
+from rules.core.text import MINUTE, fold, in_words
 from rules.londolon import budget, clock, limits, spellbook
 from rules.londolon.budget import Cost
 from rules.londolon.sheet import Fighter, LondolonPlay, LondolonSheet, State
 from rules.londolon.spell import Spell, casting_of
 
-_RITUAL_SECONDS = 10 * clock.MINUTE
+_RITUAL_SECONDS = 10 * MINUTE
 
 
 def usual_slot(sheet: LondolonSheet, spell: Spell) -> int:
@@ -88,7 +88,7 @@ def pay(play: LondolonPlay, spell: Spell, slot: int, cost: Cost, *, ritual: bool
     if ritual and spell.level is not None and not spell.ritual:
         play.forbid(f"{spell.name} is not a ritual")
     if seconds and state.round:
-        play.forbid(f"{spell.name} takes {clock.in_words(seconds)} to cast")
+        play.forbid(f"{spell.name} takes {in_words(seconds)} to cast")
     budget.pay(play, one.id, cost)
     if why := turn_objection(state, one, slot, cost):
         play.forbid(why)

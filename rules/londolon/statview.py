@@ -10,7 +10,6 @@ from rules.core.views import Line, Span, pips
 from rules.londolon import (
     abilityview,
     afflictions,
-    clock,
     conditions,
     d20,
     limits,
@@ -30,13 +29,6 @@ def _headline(one: Fighter) -> Line:
         *(("  HP ", "dim"), (points, "strong"), (f"+{sheet.temp_hp}" if sheet.temp_hp else "", "good")),
         *(("  Speed ", "dim"), (str(conditions.speed(one) if sheet.status == "up" else sheet.speed), "strong")),
     ]
-
-
-def _duration(state: State, effect: Effect) -> str:
-    seconds = (effects.rounds_left(state, effect) or 0) * clock.ROUND
-    if seconds > 2 * clock.MINUTE:
-        return f"for {clock.in_words(seconds - seconds % clock.MINUTE)}"
-    return effects.duration(state, effect)
 
 
 def _meaning(state: State, effect: Effect) -> str:
@@ -64,10 +56,10 @@ def _state_lines(state: State, one: Fighter) -> Iterator[Line]:
         if effect.name == conditions.CONCENTRATING:
             yield [
                 (f"concentrating on {effect.tie or 'a spell'}", "accent"),
-                (f" {_duration(state, effect)}", "dim"),
+                (f" {effects.duration(state, effect)}", "dim"),
             ]
         elif effect.listed:
-            details = "; ".join(filter(None, (_duration(state, effect), _meaning(state, effect))))
+            details = "; ".join(filter(None, (effects.duration(state, effect), _meaning(state, effect))))
             yield [(effect.name, "warn"), (f" {details}", "dim")]
     if plan := sheet.readied:
         yield [(f"readied {plan.name or plan.kind}", "accent"), (f" {plan.trigger}", "dim")]

@@ -6,10 +6,10 @@ from rules.core.copying import changed
 from rules.core.dice import Roll, parse_dice
 from rules.core.encounter import OBJECT, Id
 from rules.core.errors import NotUnderstood
-from rules.core.events import Tested
+from rules.core.events import Remarked, Tested
 from rules.core.kinds import read_whole
 from rules.core.text import quote
-from rules.londolon import afflictions, d20, harm, limits, saving
+from rules.londolon import afflictions, d20, harm, limits, provisos, saving
 from rules.londolon.blows import Blow, Impact
 from rules.londolon.conditions import armour_class, rules_on
 from rules.londolon.manner import USUAL, Manner
@@ -147,6 +147,21 @@ def _roll_to_hit(
     return roll, outcome
 
 
+def _miss(play: LondolonPlay, attacker: Fighter, ability: Ability, attack: Attack, target: Id, manner: Manner) -> None:
+    miss = provisos.miss_of(ability.text)
+    half, inflicts = (miss.half and not attack.miss, miss.inflicts) if miss else (False, ())
+    if not (attack.miss or half or inflicts):
+        if miss:
+            play.emit(Remarked(f"{ability.name}, on a miss: {miss.text}"))
+        return
+    parts = _own_damage(play, attacker, ability, attack, manner) if half else attack.miss
+    average = manner.damage is None and manner.takes_average(play.state, attacker)
+    hurts = harm.roll_damage(play, attacker.id, parts, average=average)
+    inflicted = afflictions.effects_of(play.state, inflicts, attacker.id, target, None, sustained=manner.sustained)
+    impact = Impact(hurts, inflicted, qualities_of(attacker.sheet, ability.name, attack, manner))
+    harm.land(play, Blow(target=target, source=attacker.id, impact=impact.halved() if half else impact))
+
+
 def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Manner) -> None:
     attacker, victim, attack = play[who], play[target], ability.attack
     assert attack
@@ -162,29 +177,31 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Ma
         manner = with_called_total(play, attacker, manner, missing)
 
     roll, outcome = _roll_to_hit(play, attacker, ability.name, attack, victim, manner)
-    if outcome == "miss" and not attack.miss:
+    if outcome == "miss":
+        if attack.miss or "Miss" in ability.text:
+            _miss(play, attacker, ability, attack, target, manner)
         return
     average = manner.damage is None and manner.takes_average(play.state, attacker)
     qualities = qualities_of(attacker.sheet, ability.name, attack, manner)
-    if outcome == "miss":
-        impact = Impact(harm.roll_damage(play, who, attack.miss, average=average), (), qualities)
-        harm.land(play, Blow(target=target, source=who, impact=impact))
-        return
     critical = outcome == "critical"
     parts = _damage(play, attacker, ability, attack, manner)
     hurts = harm.roll_damage(play, who, parts, average=average, critical=critical)
-    inflicted = attack.inflicts and afflictions.effects_of(
-        play.state, attack.inflicts, who, target, ability.save, sustained=manner.sustained
-    )
+    save, inflicts = ability.save, attack.inflicts
+    if (save or inflicts) and provisos.spares(ability.text, victim):
+        save, inflicts = None, ()
+    inflicted = inflicts and afflictions.effects_of(play.state, inflicts, who, target, save, sustained=manner.sustained)
     impact = Impact(hurts, inflicted or (), qualities, critical)
     ac = armour_class(play[target])
     margin = None if ac is None or manner.critical or (critical and roll.natural == 20) else roll.total - ac
+    ranged = is_ranged(attack, manner)
     blow = Blow(
-        target=target, source=who, impact=impact, if_missed=attack.miss, margin=margin, ranged=is_ranged(attack, manner)
+        target=target, source=who, impact=impact, if_missed=attack.miss, roll=roll, margin=margin, ranged=ranged
     )
-    if (save := ability.save) and play[target].side != OBJECT:
+    if save:
         hurts = harm.roll_damage(play, who, save.damage, average=average)
         failure, success = map(impact.plus, saving.stakes(play, who, target, save, hurts, manner))
         saved = d20.roll_saves(play, [target], save.ability, save.dc, magical=attack.spell)[target]
         blow = changed(blow, impact=success) if saved else changed(blow, impact=failure, if_saved=success)
+        if not (saved or save.damage or save.inflicts):
+            play.emit(Remarked(f"{ability.name}: {provisos.hit_text(ability.text)}"))
     harm.land(play, blow)

@@ -19,7 +19,7 @@ def parries(state: State, one: Fighter, ability: Ability) -> Blow | None:
     """The hit on its owner that this reaction would turn into a miss. Unlike Shield, it answers only one."""
     adds = _ADDS_TO_AC.search(ability.text) if ability.section == "reaction" else None
     blow = revising.narrow_hit(state, one.id, int(adds[1])) if adds else None
-    return None if blow is None or blow.shielded or (blow.ranged and "melee" in ability.text) else blow
+    return None if blow is None or (blow.ranged and "melee" in ability.text) else blow
 
 
 def fortitude_dc(state: State, one: Fighter) -> int | None:

@@ -10,15 +10,15 @@ from rules.core.encounter import AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Voice
 from rules.core.kinds import Number, Several, Text, one_of
-from rules.core.text import listed
+from rules.core.text import fold, listed
 from rules.core.verbs import verb
-from rules.londolon import abilities, budget, harm, limits, routines, traits
+from rules.londolon import abilities, budget, casting, harm, limits, routines, spellbook, traits
 from rules.londolon.arguments import LairAction, LegendaryAction, OwnAbility, Points, find_name
 from rules.londolon.attacking import use_multiattack
 from rules.londolon.d20 import Circumstances
 from rules.londolon.keys import with_abilities
 from rules.londolon.manner import Manner
-from rules.londolon.sheet import LondolonPlay, with_fields
+from rules.londolon.sheet import LondolonPlay, LondolonSheet, with_fields
 from rules.londolon.statblock import Ability, Section, StatBlock
 
 _USUAL_LEGENDARY_ACTIONS = 3
@@ -42,6 +42,11 @@ def _use(play: LondolonPlay, name: str, section: Section | None, targets: Sequen
             budget.note_chore(play, play.state.active or one.id, ability.name)
 
 
+def _is_only_a_spell(sheet: LondolonSheet, name: str) -> bool:
+    """Innate spells are counted among a creature's uses, so `use` casts them."""
+    return name in spellbook.listed_spells(sheet) and all(fold(each.name) != name for each in sheet.block.abilities)
+
+
 @verb("use", "Use an ability of the stat block, at its own cost and limit.", cost="action")
 def use(
     play: LondolonPlay,
@@ -56,6 +61,10 @@ def use(
     average: bool = False,
     ranged: bool = False,
 ) -> None:
+    if _is_only_a_spell(play.actor.sheet, fold(name)):
+        cast = casting.cast.handler
+        cast(play, name, None, targets, total=total, damage=damage, mod=mod, adv=adv, dis=dis, average=average)
+        return
     manner = Manner(roll=Circumstances(adv, dis, mod, total), damage=damage, average=average, ranged=ranged)
     _use(play, name, None, targets, manner)
 

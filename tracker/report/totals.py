@@ -47,7 +47,7 @@ def add_up(totals: dict[Id, Totals], events: Iterable[Event]) -> None:
                 totals[harm.source].dealt += harm.amount
         if isinstance(event, Tested):
             if event.restated and event.who in latest:
-                tests[latest[event.who]] = event
+                tests[_restated(tests, event, latest[event.who])] = event
             else:
                 latest[event.who] = len(tests)
                 tests.append(event)
@@ -59,6 +59,15 @@ def add_up(totals: dict[Id, Totals], events: Iterable[Event]) -> None:
         roller.faces += _d20s(test.roll)
         if test.opposing and test.target is not None:
             totals[test.target].faces += _d20s(test.opposing)
+
+
+def _restated(tests: list[Tested], event: Tested, latest: int) -> int:
+    """Which test it replaces. A hit that is turned may be any of several attacks that were rolled together."""
+    for at in range(latest, -1, -1) if event.outcome == "miss" else ():
+        test = tests[at]
+        if (test.who, test.target, test.roll) == (event.who, event.target, event.roll) and test.outcome in SUCCESSES:
+            return at
+    return latest
 
 
 def _d20s(roll: Roll) -> list[int]:
