@@ -23,7 +23,7 @@ def query(path: Path, statement: str, *values: str) -> list[tuple[Any, ...]]:
     with _explained(path, "read"):
         if not path.exists():
             return []
-        with closing(sqlite3.connect(path, _READ_WAIT)) as database:
+        with closing(sqlite3.connect(path, timeout=_READ_WAIT)) as database:
             if _version(path, database) == len(MIGRATIONS):
                 return database.execute(statement, values).fetchall()
             with closing(sqlite3.connect(":memory:")) as copy:
@@ -36,7 +36,7 @@ def query(path: Path, statement: str, *values: str) -> list[tuple[Any, ...]]:
 def transaction(path: Path) -> Iterator[sqlite3.Connection]:
     with _explained(path, "write"):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, _WRITE_WAIT, isolation_level=None)) as database:
+        with closing(sqlite3.connect(path, timeout=_WRITE_WAIT, isolation_level=None)) as database:
             database.execute("BEGIN IMMEDIATE")
             _migrate(path, database)
             yield database

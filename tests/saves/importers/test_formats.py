@@ -54,7 +54,7 @@ def test_a_bad_record_is_named_and_the_rest_come_in(name):
         ("Dear diary, we met a goblin.", "no creatures in a format"),
         ('{"results": []}', "no creatures in a format"),
         ('[{"name": "Cut",\n"hit_points": ', "its JSON breaks at line 2"),
-        ('[{"a":' * 5000, "nests too deeply"),
+        ('[{"a":' * 500_000, "nests too deeply"),
         ("<compendium>\n<monster></compendium>", "its XML breaks at line 2"),
         ("<compendium><spell><name>Zap</name></spell></compendium>", "Found no creatures"),
         ('<!DOCTYPE c [<!ENTITY a "b">]><compendium><monster>&a;</monster></compendium>', "declares entities"),
