@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from rules.core.dice import Dice, Roll
 from rules.core.encounter import AnyEncounter
 from rules.core.errors import Question
+from rules.core.events import Event
 from rules.core.play import Answers, AnyPlay
 from rules.core.sources import RecordedDice, Thrown, check_face
 
@@ -89,6 +90,8 @@ class Retake(AnyPlay):
 
     def __init__(self, game: "Game", state: AnyEncounter, dice: RetakenDice, answers: RetakenAnswers) -> None:
         super().__init__(game.system, state, dice, game.shelf, answers)
+        # What this same command did before, for a verb whose luck is not all in its dice.
+        self.earlier: Sequence[Event] = ()
 
     def roll(self, dice: Dice, *arguments: Any, **keywords: Any) -> Roll:
         self._ask_unless_known(dice)

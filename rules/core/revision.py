@@ -51,7 +51,9 @@ class Revision:
         # A ruling such as "that hits" was about the old command, so the table is asked again if it can be.
         rulings = [key for key, answer in was.answers.items() if answer[:1].isalpha() and self._history.answers.can_ask]
         answers = {key: answer for key, answer in was.answers.items() if key not in rulings}
-        return self._advance(was, self._decide(evolve(was, command=text, answers=answers), spare, command.faces))
+        return self._advance(
+            was, self._decide(evolve(was, command=text, events=(), answers=answers), spare, command.faces)
+        )
 
     def follow(self, was: Step, *, inert: bool) -> Step:
         """Carry a later step over. An `inert` one is kept as it is, and so is any that starts where it did before."""
@@ -94,6 +96,7 @@ class Revision:
     def _decide(self, draft: Step, spare: Sequence[int], corrections: Sequence[int] = ()) -> Step:
         command = parse(draft.command, self._scope(self.new))
         play = self._retake(draft, draft.dice, spare, corrections)
+        play.earlier = draft.events
         # Forcing from the start asks each question once, and a step that breaks no rule shows no sign of it.
         take_step(play, changed(command, force=command.force or self._force))
         overruled = not command.force and any(isinstance(event, Overruled) for event in play.events)

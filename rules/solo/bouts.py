@@ -1,5 +1,6 @@
 """`solo`: one fight after another, for a rested party against foes that run themselves."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from attrs import frozen
@@ -7,13 +8,14 @@ from attrs import frozen
 from rules.core import roster
 from rules.core.autopilot import too_few_numbers
 from rules.core.copying import changed
-from rules.core.encounter import PARTY, AnyEncounter, Combatant, Sheet
+from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Combatant, Sheet
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
 from rules.core.kinds import one_of
 from rules.core.options import Option, OptionSet
 from rules.core.pilot import Pilot, sides_left
 from rules.core.play import AnyPlay
+from rules.core.retaking import Retake
 from rules.core.text import listed
 from rules.core.verbs import Command, verb
 from rules.core.views import Tone
@@ -26,6 +28,9 @@ SOLO = Option("solo", OFF, one_of(OFF, *DIFFICULTIES), "The save opens in solo m
 _SEEDS = 1_000_000
 # Sizing the foes plays hundreds of fights, which for an army would take minutes.
 _LARGEST_PARTY = 6
+
+# A difficulty, its foes, and the share of trials that the party won.
+_Draw = tuple[str, Sequence[AnyCombatant], float]
 
 
 @frozen
@@ -59,7 +64,6 @@ class FoesDrawn(Event):
 @verb("solo", "Rest the party, and start a fight against random foes that run themselves.")
 def solo(play: AnyPlay, difficulty: Annotated[str, one_of(*DIFFICULTIES)] = "") -> None:
     # Imported here because every fight loads this module, and few of them use it.
-    from rules.solo.encounters import random_foes
     from rules.solo.simulation import begin
 
     _require_party(play)
@@ -72,12 +76,29 @@ def solo(play: AnyPlay, difficulty: Annotated[str, one_of(*DIFFICULTIES)] = "") 
         raise NotUnderstood(why)
     if difficulty != setting:
         play.emit(OptionSet(SOLO.name, difficulty))
-    foes, won = random_foes(play.system, play.state, DIFFICULTIES[difficulty], f"solo:{seed}")
+    difficulty, foes, won = _drawn_before(play) or _draw(play, difficulty, seed)
     roster.enlist(play, foes)
     play.emit(FoesDrawn(difficulty, round(100 * won)))
     begin(play)
     Pilot(play, [one.id for one in play.state.present() if one.auto]).play_on()
     play.result = {"difficulty": difficulty, "party_wins": won}
+
+
+def _draw(play: AnyPlay, difficulty: str, seed: int) -> _Draw:
+    from rules.solo.encounters import random_foes
+
+    return difficulty, *random_foes(play.system, play.state, DIFFICULTIES[difficulty], f"solo:{seed}")
+
+
+def _drawn_before(play: AnyPlay) -> _Draw | None:
+    """When an earlier step is amended, the foes stand, as dice do."""
+    foes: Sequence[AnyCombatant] = ()
+    for event in play.earlier if isinstance(play, Retake) else ():
+        if isinstance(event, roster.Added):
+            foes = event.combatants
+        elif isinstance(event, FoesDrawn):
+            return event.difficulty, foes, event.percent_won / 100
+    return None
 
 
 def _require_party(play: AnyPlay) -> None:

@@ -71,3 +71,19 @@ def test_an_army_is_refused_at_once():
 
 def test_the_preview_draws_no_foes():
     assert preview(Table("londolon", HEROES["londolon"]).game, "solo hard") == ["The dice decide"]
+
+
+@pytest.mark.parametrize("system", HEROES)
+def test_the_foes_stand_when_an_earlier_step_is_amended(system, quick_foes, monkeypatch):
+    table = Table(system, f"{HEROES[system]}\nsolo easy")
+    foes = [one["name"] for one in table.state["combatants"][1:]]
+    monkeypatch.delattr("rules.solo.encounters.random_foes")
+    table.run(f"amend 1 {HEROES[system].replace('Aria', 'Bo')} dex=3")
+    assert [one["name"] for one in table.state["combatants"]] == ["Bo", *foes]
+
+
+def test_amending_solo_itself_draws_again(quick_foes):
+    table = Table("orlandia", f"{HEROES['orlandia']}\nsolo easy\namend 2 solo deadly")
+    assert [each.difficulty for each in table.game.timeline.steps[1].events if hasattr(each, "percent_won")] == [
+        "deadly"
+    ]
