@@ -12,6 +12,9 @@ from saves.opensave import OpenSave
 from tests.keyboard import Keyboard, Terminal
 from tests.monkey import Monkey
 from tests.support import Table
+from tracker.cli import main
+from tracker.report import markdown, page
+from tracker.report.recap import recap
 from tracker.watch.lettering import large
 from tracker.watch.public import public_view
 from tracker.watch.screen import WatchScreen
@@ -75,6 +78,8 @@ def test_no_secret_is_ever_shown(system, seed):
             assert leaks(shown) == [], command
             told.update(line.text for line in shown.log)
     assert sum("Brute" in line for line in told) > 1
+    story = markdown.render(recap(game, "zyxsave", for_players=True))
+    assert "Brute" in story and not re.search(r"zyx|77", story, re.I)
 
 
 def leaks(shown):
@@ -95,7 +100,19 @@ def leaks(shown):
 )
 def test_two_fights_that_differ_only_in_secrets_look_the_same(system, script):
     hero = "pc Aria" if system == "hippogryph" else "pc Aria hp=30 ac=12 init=20"
-    assert view(f"{hero}\n{script.format(3, 4, 5)}", system) == view(f"{hero}\n{script.format(6, 7, 8)}", system)
+    one, other = (Table(system, f"{hero}\n{script.format(*secrets)}").game for secrets in ((3, 4, 5), (6, 7, 8)))
+    assert public_view(one) == public_view(other)
+    assert page.render(recap(one, "", for_players=True)) == page.render(recap(other, "", for_players=True))
+
+
+@pytest.mark.parametrize("flags", ["--format md", "--format html", "--format csv", "--format csv --log"])
+def test_the_players_report_keeps_the_same_secrets(save, capsys, flags):
+    for command in ("note Lurk on", "next", "damage Lurker 99", "next", "damage Ogre 99", "damage Aria 3"):
+        save.run(command)
+    assert main(["report", str(save.path), "--players", *flags.split()]) == 0
+    story = capsys.readouterr().out
+    assert "Aria" in story and "Lurk" not in story
+    assert ("1 foe fell" in story) == ("csv" not in flags)
 
 
 def test_a_hidden_creatures_turn_leaves_no_trace():

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from rules.core.errors import NotUnderstood
 from saves.errors import SaveError
-from saves.files import write_whole
 from saves.loading import load_game
 from tracker.report import markdown, page, spreadsheet
 from tracker.report.recap import recap
@@ -19,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--format", type=str.lower, choices=FORMATS, help="by default md, or as FILE's name ends")
     parser.add_argument("--fight", type=int, metavar="N", help="only this fight, counting from 1")
     parser.add_argument("--log", action="store_true", help="in csv, list the log in place of the totals")
+    parser.add_argument("--players", action="store_true", help="leave out all that affray watch keeps secret")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write here, and not to standard output")
 
 
@@ -28,7 +28,7 @@ def main(arguments: Namespace) -> int:
     kind = arguments.format or {"htm": "html", "html": "html", "csv": "csv"}.get(suffix, "md")
     if arguments.log and kind != "csv":
         raise NotUnderstood("--log is for --format csv: the other formats hold the log already")
-    story = recap(load_game(arguments.save), arguments.save.stem, arguments.fight)
+    story = recap(load_game(arguments.save), arguments.save.stem, arguments.fight, for_players=arguments.players)
     text = (spreadsheet.render_log if arguments.log else FORMATS[kind])(story)
     if output is None:
         sys.stdout.buffer.write(text.encode())
@@ -36,6 +36,7 @@ def main(arguments: Namespace) -> int:
     elif suffix == "json" or (output.exists() and output.samefile(arguments.save)):
         raise SaveError(f"{output} is a name for a save: end it in .{kind}")
     else:
+        output.parent.mkdir(parents=True, exist_ok=True)
         # Excel reads a file as UTF-8 only if it starts with a byte-order mark.
-        write_whole(output, text.encode("utf-8-sig" if kind == "csv" else "utf-8"))
+        output.write_bytes(text.encode("utf-8-sig" if kind == "csv" else "utf-8"))
     return 0

@@ -64,8 +64,9 @@ def _falls(chapter: Chapter) -> Iterator[str]:
     for fall in chapter.fight.falls:
         offset = fall.frame - chapter.fight.rounds[0]
         if fall.side in SIDES and 0 <= offset < len(chapter.strengths):
-            y = _y(chapter.strengths[offset][SIDES.index(fall.side)])
-            ring = f'<circle class="{fall.side}" cx="{_x(chapter, offset)}" cy="{y}" r="5">'
+            if (share := chapter.strengths[offset][SIDES.index(fall.side)]) is None:
+                continue
+            ring = f'<circle class="{fall.side}" cx="{_x(chapter, offset)}" cy="{_y(share)}" r="5">'
             yield f"{ring}<title>{escape(fall.name)} falls</title></circle>"
 
 

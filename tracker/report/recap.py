@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from rules.core.amending import Amended
 from rules.core.encounter import FOES, PARTY, Id
@@ -16,6 +16,7 @@ from rules.core.turns import FightEnded, FightStarted, RoundBegan, TurnBegan
 from tracker.replay.reel import Reel
 from tracker.replay.survey import Fight, Strength, Survey
 from tracker.report.totals import Totals, add_up
+from tracker.watch.public import Secrets
 
 
 @frozen
@@ -61,7 +62,7 @@ class Chapter:
             return "No fight has started."
         rounds = plural(len(self.fight.rounds), "round")
         heroes = [each.name for each in self.totals if each.falls and each.side == PARTY]
-        foes = sum(bool(each.falls) for each in self.totals if each.side == FOES)
+        foes = len({fall.who for fall in self.fight.falls if fall.side == FOES})
         fallen = listed([*heroes, *[plural(foes, "foe")] * bool(foes)]) or "Nobody"
         return f"{rounds}{' so far' * (self.fight.ended is None)}. {fallen} fell."
 
@@ -75,7 +76,7 @@ class Recap:
     chapters: list[Chapter]
 
 
-def recap(game: Game, title: str, number: int | None = None) -> Recap:
+def recap(game: Game, title: str, number: int | None = None, *, for_players: bool = False) -> Recap:
     """Of every fight, or only the one with this number. It is of the steps in effect, so none that was undone."""
     reel = Reel(game.timeline)
     survey = Survey(game.system, reel)
@@ -83,11 +84,14 @@ def recap(game: Game, title: str, number: int | None = None) -> Recap:
     if not fights:
         count = survey.fights[-1].number
         raise NotUnderstood(f"There is no fight {number}: this save has {plural(count, 'fight') if count else 'none'}")
-    chapters = [_chapter(reel, survey, fight) for fight in fights]
-    return Recap(clean(title), game.system.title, game.system.harm_unit, chapters)
+    secrets = Secrets(game.state) if for_players else None
+    chapters = [_chapter(reel, survey, fight, secrets) for fight in fights]
+    return Recap(
+        "The story so far" if for_players else clean(title), game.system.title, game.system.harm_unit, chapters
+    )
 
 
-def _chapter(reel: Reel, survey: Survey, fight: Fight) -> Chapter:
+def _chapter(reel: Reel, survey: Survey, fight: Fight, secrets: Secrets | None) -> Chapter:
     if not reel.frames:
         return Chapter(fight, [], [], [])
     events = [event for frame in reel.frames[fight.first : fight.last + 1] for event in frame.events]
@@ -97,11 +101,17 @@ def _chapter(reel: Reel, survey: Survey, fight: Fight) -> Chapter:
     for fall in fight.falls:
         totals.setdefault(fall.who, Totals(fall.name, fall.side)).falls += 1
     last = fight.last if fight.ended is None else fight.ended
+    strengths = survey.strengths[fight.rounds[0] : last + 1] if fight.rounds else []
+    if secrets:
+        seen = {who for who in totals if state[who].seen and secrets.state[who].seen}
+        fight = evolve(fight, falls=[fall for fall in fight.falls if fall.who in seen])
+        totals = {who: each for who, each in totals.items() if who in seen and each.side == PARTY}
+        strengths = [(party, None) for party, _ in strengths]
     return Chapter(
         fight,
-        [passage for passage in _passages(reel, fight) if passage.turns],
+        [passage for passage in _passages(reel, fight, secrets) if passage.turns],
         sorted(totals.values(), key=lambda each: each.side != PARTY),
-        survey.strengths[fight.rounds[0] : last + 1] if fight.rounds else [],
+        strengths,
     )
 
 
@@ -117,7 +127,7 @@ def _cast(reel: Reel, fight: Fight, events: list[Event]) -> set[Id]:
     return {who for who in cast if who is not None}
 
 
-def _passages(reel: Reel, fight: Fight) -> Iterator[Passage]:
+def _passages(reel: Reel, fight: Fight, secrets: Secrets | None) -> Iterator[Passage]:
     state, passage = reel.before(fight.first), Passage("Before the fight")
     for frame in reel.frames[fight.first : fight.last + 1]:
         for event in frame.events:
@@ -126,11 +136,14 @@ def _passages(reel: Reel, fight: Fight) -> Iterator[Passage]:
                 yield _trimmed(passage)
                 passage = Passage(f"Round {state.round}" if state.round else "Afterwards", state.round)
             elif isinstance(event, TurnBegan) and event.who is not None:
-                passage.turns.append(Turn(state[event.who].name, state[event.who].side))
-            elif isinstance(event, Noted):
+                # An unseen creature's turn passes as part of the one before.
+                if not secrets or secrets.told(event, before, state):
+                    passage.turns.append(Turn(state[event.who].name, state[event.who].side))
+            elif isinstance(event, Noted) and not secrets:
                 passage.turns[-1].entries.append(Entry(frame.number, LogLine(event.text), note=True))
             elif not isinstance(event, FightStarted | Amended):
-                passage.turns[-1].entries += [Entry(frame.number, line) for line in narrate(before, [event])]
+                lines = secrets.told(event, before, state) if secrets else narrate(before, [event])
+                passage.turns[-1].entries += [Entry(frame.number, line) for line in lines]
     yield _trimmed(passage)
 
 

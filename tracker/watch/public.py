@@ -9,7 +9,7 @@ from attrs import frozen
 
 from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Id
 from rules.core.errors import Refusal
-from rules.core.events import Voice
+from rules.core.events import Event, Voice
 from rules.core.game import Game
 from rules.core.log import LogLine
 from rules.core.play import Play
@@ -49,7 +49,7 @@ class PublicView:
 
 
 def public_view(game: Game) -> PublicView:
-    state, secrets = game.state, _Secrets(game.state)
+    state, secrets = game.state, Secrets(game.state)
     up = _shown_as_up(game.timeline)
     following, coming = _coming(game)
     lineup = state.lineup()
@@ -65,7 +65,7 @@ def public_view(game: Game) -> PublicView:
     )
 
 
-def _figure(game: Game, one: AnyCombatant, secrets: "_Secrets", up: Id | None, following: Id | None) -> Figure:
+def _figure(game: Game, one: AnyCombatant, secrets: "Secrets", up: Id | None, following: Id | None) -> Figure:
     system, hero = game.system, one.side == PARTY
     health = system.health(one)
     # A system separates its marks for the Initiative pane, and this screen has its own way.
@@ -128,7 +128,7 @@ def _next_round(game: Game) -> AnyEncounter | None:
     return None
 
 
-class _Secrets:
+class Secrets:
     """Who is unseen now. Free text, such as a condition's name, may name them too."""
 
     def __init__(self, state: AnyEncounter) -> None:
@@ -142,6 +142,12 @@ class _Secrets:
 
     def named_in(self, text: str) -> bool:
         return not self._unseen.isdisjoint(self._names.findall(fold(text)))
+
+    def told(self, event: Event, before: AnyEncounter, after: AnyEncounter) -> list[LogLine]:
+        """The line that the players may have of an event, if there is one."""
+        text = event.announce(voice := _Hindsight(before, after, self.state))
+        public = text and not voice.named_unseen and not self.named_in(text)
+        return [LogLine(text, event.tone(), event.heading)] if public else []
 
 
 class _Hindsight(Voice):
@@ -159,12 +165,10 @@ class _Hindsight(Voice):
         return who is not None and super().is_open(who) and self._now[who].side == PARTY
 
 
-def _log_backwards(timeline: Timeline, secrets: _Secrets) -> Iterator[LogLine]:
+def _log_backwards(timeline: Timeline, secrets: Secrets) -> Iterator[LogLine]:
     for last in range(len(timeline), max(0, len(timeline) - _MOST_STEPS), -_STEPS_AT_A_TIME):
         first = max(0, last - _STEPS_AT_A_TIME)
-        state, lines = timeline.state_at(first), []
+        state, lines = timeline.state_at(first), list[LogLine]()
         for event in (event for step in timeline.steps[first:last] for event in step.events):
-            voice = _Hindsight(state, state := event.apply(state), secrets.state)
-            if (text := event.announce(voice)) and not voice.named_unseen:
-                lines.append(LogLine(text, event.tone(), event.heading))
-        yield from (line for line in reversed(lines) if not secrets.named_in(line.text))
+            lines += secrets.told(event, state, state := event.apply(state))
+        yield from reversed(lines)
