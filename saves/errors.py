@@ -25,4 +25,6 @@ class OtherSystem(SaveError):
 
 
 def explain(error: OSError) -> str:
+    if isinstance(error, FileExistsError | NotADirectoryError):
+        return "there is a file where a folder should be"
     return (error.strerror or str(error)).lower()

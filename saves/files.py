@@ -1,5 +1,6 @@
 """Reading and writing whole files."""
 
+import errno
 import os
 import shutil
 from contextlib import suppress
@@ -13,13 +14,18 @@ def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise SaveError(f"Cannot open {path}: {explain(error)}") from None
+        # Windows calls opening a folder a matter of permission.
+        why = "it is a folder" if os.path.isdir(path) else explain(error)  # noqa: PTH112
+        raise SaveError(f"Cannot open {path}: {why}") from None
 
 
 def write_whole(path: Path, data: bytes) -> None:
     """Replace a file so that a crash leaves the old one or the new one, and never a mixture."""
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    temporary = path.parent / f".{path.name}.{os.getpid()}.tmp"
     try:
+        # Only Windows would refuse by itself to replace a read-only file.
+        if path.exists() and not os.access(path, os.W_OK):
+            raise PermissionError(errno.EACCES, "it is read-only")
         path.parent.mkdir(parents=True, exist_ok=True)
         with temporary.open("wb") as file:
             file.write(data)

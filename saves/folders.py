@@ -28,8 +28,9 @@ def saves_folder() -> Path:
 
 def file_stem(title: str) -> str:
     """A title as a file name that every platform allows."""
-    stem = " ".join(re.sub(r'[<>:"/\\|?*]', " ", title).split())[:60].strip(". ") or "Untitled"
-    return f"{stem}_" if re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", stem) else stem
+    stem = " ".join(re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", title).split())[:60].strip(". ") or "Untitled"
+    # Windows takes these for devices, whatever follows a dot.
+    return re.sub(r"(?i)^(con|prn|aux|nul|(com|lpt)[\d¹²³])(?= *(\.|$))", r"\1_", stem)
 
 
 def new_save_path(title: str) -> Path:

@@ -13,7 +13,7 @@ from saves.loading import extend, replay
 class Follower:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._stamp = self._current_stamp()
+        self._stamp: object = self._current_stamp()
         # The bytes that `game` stands for, up to where the next record will go.
         self._known = b""
         self.game: Game = self._load(read_bytes(path))
@@ -25,9 +25,14 @@ class Follower:
         stamp = self._current_stamp()
         if stamp == self._stamp:
             return False
-        self._stamp = stamp
         try:
             data = read_bytes(self._path)
+        except SaveError:
+            # No stamp matches this, so we try again: on Windows a scanner or sync tool may hold the file a moment.
+            was_lost, self.lost, self._stamp = self.lost, True, ()
+            return not was_lost
+        self._stamp = stamp
+        try:
             if not self._append(data):
                 self.game = self._load(data)
             self.lost = False

@@ -7,6 +7,7 @@ import time
 
 import pexpect
 import pyte
+import pytest
 
 from saves.opensave import OpenSave
 from tracker.desk import Desk
@@ -72,6 +73,8 @@ class Terminal:
     """The real program in a pseudo-terminal."""
 
     def __init__(self, *arguments, size=(120, 40), **environment):
+        if sys.platform == "win32":
+            pytest.skip("needs a pseudo-terminal")
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
         self.output = b""

@@ -1,11 +1,13 @@
 """The `affray` command. Each subcommand is a module in `tracker.commands`, imported only when it is used."""
 
+import errno
 import gc
 import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 from typing import NoReturn
 
 from rules.core.errors import Refusal
@@ -35,7 +37,12 @@ class Parser(ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     # Nearly all that start-up and long fights allocate is kept, so looking for garbage often is wasted time.
     gc.set_threshold(50_000)
-    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        # Windows gives a pipe or a file its old code page, which has no arrow and few people's names.
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Windows shells leave `~` for the program to expand.
+    words = list(map(os.path.expanduser, sys.argv[1:] if argv is None else argv))
     if words and words[0] in COMMANDS:
         name = words.pop(0)
         module, summary = COMMANDS[name]
@@ -53,23 +60,32 @@ def main(argv: Sequence[str] | None = None) -> int:
     command.configure(parser)
     try:
         status: int = command.main(parser.parse_args(words))
+        sys.stdout.flush()
     except DamagedSave as damage:
         return fail(
             f"{damage}. affray recover copies the steps before it into a new save" if damage.sound else str(damage)
         )
     except (Refusal, SaveError) as error:
         return fail(str(error))
-    except BrokenPipeError:
-        # Python flushes standard output as it exits, which would raise this again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except OSError as error:
+        _drop_stuck_output()
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename:
+            return 1
         return fail(f"{error.filename or 'Cannot go on'}: {explain(error)}")
     except KeyboardInterrupt:
         return 130
     except Exception as error:
         return fail(log_bug(error))
     return status
+
+
+def _drop_stuck_output() -> None:
+    """Python flushes standard output as it exits, and would complain of it a second time."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def fail(message: str) -> int:

@@ -1,5 +1,7 @@
 """The ways into an import from the screen: a path, a paste, or the user's editor."""
 
+import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -54,9 +56,10 @@ def offer_paste(
 
 
 def _as_path(typed: str) -> Path:
-    """A file that is dragged onto a terminal arrives in quotes, or with its spaces escaped."""
+    """A file that is dragged onto a terminal arrives in quotes or, outside Windows, escaped as for a shell."""
+    bare = typed.strip("\"'")
     try:
-        return Path(typed.strip("\"'").replace("\\ ", " ")).expanduser()
+        return Path(bare if os.name == "nt" else re.sub(r"\\(.)", r"\1", bare)).expanduser()
     except RuntimeError:
         raise NotUnderstood(f"There is no such home folder as {typed}") from None
 
@@ -98,7 +101,7 @@ class _PathPrompt(Prompt):
 
 
 def _completions(typed: str) -> list[str]:
-    start = max(typed.rfind("/"), typed.rfind("\\")) + 1
+    start = max(typed.rfind("/"), typed.rfind(os.sep)) + 1
     folder, begun = typed[:start], typed[start:].lower()
     with suppress(OSError, ValueError):
         fitting = (each for each in _as_path(folder).iterdir() if each.name.lower().startswith(begun))

@@ -34,9 +34,7 @@ def main(arguments: Namespace) -> int:
     if arguments.json:
         print(json.dumps(haul.reply(tally)))
     else:
-        report = "\n".join(map(clean, (*_report(haul), haul.headline(tally, dry_run=arguments.dry_run))))
-        encoding = sys.stdout.encoding or "utf-8"
-        print(report.encode(encoding, "replace").decode(encoding))
+        print("\n".join(map(clean, (*_report(haul), haul.headline(tally, dry_run=arguments.dry_run)))))
     return 0
 
 
