@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rules.core import names
 from rules.core.binding import Binding
@@ -51,6 +51,8 @@ def parse(text: str, scope: Scope) -> Command:
 
     words, faces = _split_faces(words)
     keys = accepted_keys(verb, scope)
+    if words and words[0].bare in (FORCE, *flags(keys)) and _opens_with_a_name(verb, words, scope):
+        words = [evolve(words[0], quoted=True), *words[1:]]
     named = _read_named(verb, keys, [word for word in words if word.key or word.bare in flags(keys)], scope)
     bare = [word for word in words if not word.key and word.bare not in flags(keys)]
     positional, forced = _read_positional(verb, open_parameters(verb, named), bare, scope)
@@ -129,6 +131,14 @@ def flags(keys: dict[str, Key]) -> list[str]:
 
 def open_parameters(verb: Verb, named: Sequence[str] | dict[str, Any]) -> list[Parameter]:
     return [parameter for parameter in verb.parameters if parameter.positional and parameter.name not in named]
+
+
+def _opens_with_a_name(verb: Verb, words: list[Word], scope: Scope) -> bool:
+    """Whether a first word that looks like a flag is someone's name, as in `pc Force` or `damage Half 3`."""
+    if verb.key_table and all(word.key for word in words[1:]):
+        return True
+    needs_one = bool(verb.parameters) and verb.parameters[0].required
+    return needs_one and names.exactly_named(scope.state, words[0].text) is not None
 
 
 def _split_faces(words: list[Word]) -> tuple[list[Word], tuple[int, ...]]:

@@ -106,6 +106,12 @@ def test_force_overrules_and_is_logged(table, command):
     assert table.log[0].startswith("GM's ruling")
 
 
+@pytest.mark.parametrize("name", ["Force", "Half"])
+def test_a_name_may_be_spelled_like_a_flag(table, name):
+    table.run(f"pc {name} hp=9\ndamage {name} 4 half")
+    assert table[name]["hp"] == 7
+
+
 def test_force_after_an_amount_is_a_damage_type(table):
     table.run("set A immune=force\ndamage A 5 force")
     assert table["Ann"]["hp"] == 20
