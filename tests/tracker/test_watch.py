@@ -115,6 +115,12 @@ def test_the_players_report_keeps_the_same_secrets(save, capsys, flags):
     assert ("1 foe fell" in story) == ("csv" not in flags)
 
 
+def test_the_players_report_does_not_add_up_a_foes_hit_points():
+    game = Table("londolon", FIGHT + "attack Ogre 19 47").game
+    assert "47" in markdown.render(recap(game, ""))
+    assert "47" not in markdown.render(recap(game, "", for_players=True))
+
+
 def test_a_hidden_creatures_turn_leaves_no_trace():
     assert view(FIGHT + "next") == view(FIGHT)
     assert view(FIGHT + "next\nreveal Lurker").up == "Lurker"

@@ -105,7 +105,7 @@ def _chapter(reel: Reel, survey: Survey, fight: Fight, secrets: Secrets | None) 
     if secrets:
         seen = {who for who in totals if state[who].seen and secrets.state[who].seen}
         fight = evolve(fight, falls=[fall for fall in fight.falls if fall.who in seen])
-        totals = {who: each for who, each in totals.items() if who in seen and each.side == PARTY}
+        totals = {who: evolve(totals[who], for_players=True) for who in sorted(seen) if totals[who].side == PARTY}
         strengths = [(party, None) for party, _ in strengths]
     return Chapter(
         fight,

@@ -24,6 +24,8 @@ class Totals:
     falls: int = 0
     # Every d20 of their rolls against a number, dropped ones too. A total that was called out shows no die.
     faces: list[int] = field(factory=list)
+    # The harm that a hero dealt would tell the players how much their foes could take.
+    for_players: bool = False
 
     @property
     def mean(self) -> float | None:
@@ -31,7 +33,8 @@ class Totals:
 
     def cells(self) -> tuple[str | float | None, ...]:
         """One for each of HEADINGS."""
-        deeds = self.dealt, self.taken, self.attacks, self.hits, self.criticals, self.falls
+        dealt = None if self.for_players else self.dealt
+        deeds = dealt, self.taken, self.attacks, self.hits, self.criticals, self.falls
         return self.side, *deeds, len(self.faces), self.mean, self.faces.count(D20), self.faces.count(1)
 
 
