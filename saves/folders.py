@@ -6,6 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
+from rules.core.errors import NotUnderstood
 from saves.files import unused_path
 
 
@@ -35,3 +36,12 @@ def file_stem(title: str) -> str:
 
 def new_save_path(title: str) -> Path:
     return unused_path(saves_folder(), file_stem(title))
+
+
+def typed_path(typed: str) -> Path:
+    """A file that is dragged onto a terminal arrives in quotes or, outside Windows, escaped as for a shell."""
+    bare = typed.strip("\"'")
+    try:
+        return Path(bare if os.name == "nt" else re.sub(r"\\(.)", r"\1", bare)).expanduser()
+    except RuntimeError:
+        raise NotUnderstood(f"There is no such home folder as {typed}") from None

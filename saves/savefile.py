@@ -76,8 +76,9 @@ class SaveFile:
         try:
             on_disk = self._real.stat()
             file.seek(self._size - len(CLOSING))
-            same = os.path.samestat(on_disk, os.fstat(file.fileno())) and on_disk.st_size == self._size
-            return same and file.read(len(CLOSING)) == CLOSING
+            # Windows lets nobody replace an open file, and what its file ids mean depends on the drive.
+            same = os.name == "nt" or os.path.samestat(on_disk, os.fstat(file.fileno()))
+            return same and on_disk.st_size == self._size and file.read(len(CLOSING)) == CLOSING
         except OSError:
             return False
 

@@ -60,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     command.configure(parser)
     try:
         status: int = command.main(parser.parse_args(words))
-        sys.stdout.flush()
+        print(end="", flush=True)
     except DamagedSave as damage:
         return fail(
             f"{damage}. affray recover copies the steps before it into a new save" if damage.sound else str(damage)

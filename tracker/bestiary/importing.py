@@ -1,15 +1,14 @@
 """The ways into an import from the screen: a path, a paste, or the user's editor."""
 
 import os
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rules.core.errors import NotUnderstood
 from rules.core.system import AnySystem
 from saves.errors import SaveError
+from saves.folders import typed_path
 from saves.library.intake import read_files, read_pasted
 from tracker.bestiary.review import Review
 from tracker.desk import Desk
@@ -36,7 +35,7 @@ def ask(desk: Desk, system: AnySystem, fight: "FightScreen | None" = None, done:
 def open_path(
     desk: Desk, system: AnySystem, typed: str, fight: "FightScreen | None" = None, done: Done | None = None
 ) -> None:
-    path = _as_path(typed)
+    path = typed_path(typed)
     Review(desk, lambda progress: read_files([path], system.name, progress), fight, done).begin()
 
 
@@ -53,15 +52,6 @@ def offer_paste(
             Review(desk, lambda progress: haul, fight, done).begin()
             return True
     return False
-
-
-def _as_path(typed: str) -> Path:
-    """A file that is dragged onto a terminal arrives in quotes or, outside Windows, escaped as for a shell."""
-    bare = typed.strip("\"'")
-    try:
-        return Path(bare if os.name == "nt" else re.sub(r"\\(.)", r"\1", bare)).expanduser()
-    except RuntimeError:
-        raise NotUnderstood(f"There is no such home folder as {typed}") from None
 
 
 class _PathPrompt(Prompt):
@@ -104,6 +94,6 @@ def _completions(typed: str) -> list[str]:
     start = max(typed.rfind("/"), typed.rfind(os.sep)) + 1
     folder, begun = typed[:start], typed[start:].lower()
     with suppress(OSError, ValueError):
-        fitting = (each for each in _as_path(folder).iterdir() if each.name.lower().startswith(begun))
+        fitting = (each for each in typed_path(folder).iterdir() if each.name.lower().startswith(begun))
         return sorted(folder + each.name + "/" * each.is_dir() for each in fitting if begun or each.name[0] != ".")
     return []
