@@ -26,7 +26,7 @@ def _code(*texts: str) -> str:
 
 
 def _key_rows(keys: Iterable[Key]) -> list[list[str]]:
-    return [[_code(f"{key.name}={key.kind.label}" if key.kind else key.name), key.help] for key in keys]
+    return [[_code(key.usage()), key.help] for key in keys]
 
 
 def commands_page(system: AnySystem) -> str:

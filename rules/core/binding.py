@@ -5,7 +5,7 @@ from typing import Any
 
 from rules.core.errors import NotUnderstood
 from rules.core.kinds import Kind, Scope
-from rules.core.text import did_you_mean, shorten
+from rules.core.text import did_you_mean, fold, quote, shorten
 from rules.core.verbs import Parameter, Verb
 from rules.core.words import Word
 
@@ -76,6 +76,10 @@ class Binding:
             yield position + 1, self._words[position].text
 
     def _near_flags(self, word: Word) -> str:
+        """A flag that the word is a slip for, or a key that it is a value of."""
+        for each in self._verb.parameters:
+            if each.kind and not each.positional and fold(word.text) in map(fold, each.kind.suggest(self._scope)):
+                return f". Did you mean {each.name}={quote(word.text)}?"
         return did_you_mean(word.text, (each.name for each in self._verb.parameters if each.kind is None))
 
     def _or_flag(self, position: int, error: NotUnderstood) -> NotUnderstood:
@@ -83,6 +87,9 @@ class Binding:
         return self._spare(word) if "Did you mean" not in str(error) and self._near_flags(word) else error
 
     def _spare(self, word: Word) -> NotUnderstood:
+        keys = self._verb.key_table[1].keys(self._scope.system) if self._verb.key_table else ()
+        if key := next((key for key in keys if key.name == word.bare and key.kind), None):
+            return NotUnderstood(f"{key.name} needs an equals sign and a value: {key.usage()}")
         advice = self._near_flags(word) or f": {self._verb.usage()}"
         return NotUnderstood(f'"{shorten(word.text)}" does not belong here{advice}')
 

@@ -8,7 +8,7 @@ from attrs import frozen
 from rules.core.copying import changed
 from rules.core.encounter import AnyCombatant, AnyEncounter, Edge, Effect, Expiry, Id
 from rules.core.errors import NotUnderstood
-from rules.core.events import Event, PublicEvent, Voice
+from rules.core.events import Event, PublicEvent, Remarked, Voice
 from rules.core.kinds import Kind, Scope, Several, Who, one_of, read_name, whole
 from rules.core.play import AnyPlay
 from rules.core.text import MINUTE, did_you_mean, in_words, listed, plural
@@ -208,6 +208,12 @@ Rounds = Annotated[int, whole(1)]
 TurnEdge = Annotated[Edge, one_of("start", "end")]
 
 
+def note_misspelling(play: AnyPlay, name: str) -> None:
+    """Any name is allowed, so a slip would otherwise make a condition that quietly does nothing."""
+    if name not in play.system.conditions and (near := did_you_mean(name, play.system.conditions)):
+        play.emit(Remarked(f'"{name}" has no rules here{near}'))
+
+
 @verb("condition", "Give a condition of any name, for some rounds or until a turn.", key="c", on_selection=True)
 def condition(
     play: AnyPlay,
@@ -218,6 +224,7 @@ def condition(
     until: TurnEdge | None = None,
     of: Who | None = None,
 ) -> None:
+    note_misspelling(play, name)
     for who in targets:
         play.emit(EffectImposed(who, Effect(name, read_expiry(play.state, who, rounds, until, of))))
 

@@ -74,7 +74,8 @@ def always(text: str, scope: Scope) -> bool:
 
 def read_whole(text: str, least: int | None = None, most: int | None = None) -> int:
     if not _WHOLE.fullmatch(digits := text.translate(MINUS_SIGNS).strip()):
-        raise NotUnderstood(f'"{shorten(text)}" is not a whole number of up to nine digits')
+        why = "is too large" if digits.isascii() and digits.lstrip("+-").isdigit() else "is not a whole number"
+        raise NotUnderstood(f'"{shorten(text)}" {why}')
     number = int(digits)
     if least is not None and number < least:
         raise NotUnderstood(f"{number} is too low: the least is {least}")

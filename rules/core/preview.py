@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from rules.core import odds
+from rules.core import odds, roster
 from rules.core.autopilot import take_step
 from rules.core.decision import History
 from rules.core.dice import Bonus, Dice, Roll
@@ -71,6 +71,12 @@ class Preview:
             self._told = [line.text for line in command.verb.handler(history, **command.arguments).log]
         elif command.verb.role == "query":
             self._told = [line.text for line in game.decide(text).log]
+        elif command.verb is roster.add:
+            # Who arrives says more than the first die for their ammunition or hit points.
+            play = Play(game.system, game.state, TableDice(""), game.shelf)
+            play.do(command)
+            arrivals = (event for event in play.events if isinstance(event, roster.Added))
+            self._told = [line.text for line in narrate(game.state, arrivals)]
         else:
             self._told = self._rehearse(command)
 

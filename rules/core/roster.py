@@ -211,7 +211,7 @@ def _kept_heroes(scope: Scope) -> list[str]:
 
 def _is_one_name(text: str, scope: Scope) -> bool:
     """Bare words make a name, unless they look like a key that lost its equals sign, as in `Aria hp 20`."""
-    keys = {key.name for key in scope.system.keys}
+    keys = {key.name for key in scope.system.keys} | {"hidden"}
     return not any(word.lower() in keys or not word[0].isalpha() for word in text.split()[1:])
 
 
@@ -240,6 +240,8 @@ def add(play: AnyPlay, count: Number = 1, name: CreatureName = "", *, keys: Crea
         raise NotUnderstood(f"Cannot add {count} of anything")
     _check_room(play.state, count)
     creature = _from_library(play, name) or play.system.bestiary().creature(name)
+    if creature is None and count > 1 and (singular := name.removesuffix("s")) != name:
+        creature = play.shelf.creature(singular) or play.system.bestiary().creature(singular)
     if creature is None and not keys and not play.system.name_is_enough:
         if play.shelf.fault:
             raise NotUnderstood(play.shelf.fault)
@@ -280,7 +282,7 @@ def rename(play: AnyPlay, who: Who, name: Annotated[str, Kind("NAME", read_name,
     play.emit(Renamed(who, name))
 
 
-@verb("reveal", "Show hidden combatants to the players.")
+@verb("reveal", "Show hidden combatants to the players.", key=";", on_selection=True)
 def reveal(play: AnyPlay, targets: Several) -> None:
     hidden = [who for who in targets if play[who].hidden]
     if not hidden:

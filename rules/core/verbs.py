@@ -33,6 +33,9 @@ class Key:
     # Repeated values are gathered into a tuple.
     repeats: bool = False
 
+    def usage(self) -> str:
+        return f"{self.name}={self.kind.label}" if self.kind else self.name
+
 
 @frozen
 class KeyTable:

@@ -15,7 +15,7 @@ from rules.core.events import PublicEvent, Remarked, Voice
 from rules.core.kinds import Kind, Scope, Several, Who, read_whole, whole
 from rules.core.verbs import verb
 from rules.core.views import Tone
-from rules.londolon import conditions
+from rules.londolon import budget, conditions
 from rules.londolon.conditions import CONCENTRATING, DEADLY_EXHAUSTION, EXHAUSTION, GRAPPLED, PRONE, UNCONSCIOUS
 from rules.londolon.sheet import Fighter, LondolonPlay, State
 from rules.londolon.statblock import Inflicted, Save
@@ -88,6 +88,9 @@ def follow_status(play: LondolonPlay, who: Id) -> None:
     if one.sheet.status in ("dying", "stable"):
         if swoon is None:
             impose(play, who, Effect(UNCONSCIOUS, source=who, tie=ON_WOUNDS))
+            # A death save is made as a turn starts, so one who falls during their own owes none yet.
+            if play.state.active == who:
+                budget.note_chore(play, who, budget.FELL)
     elif swoon and not one.sheet.finished:
         effects.lift_effect(play, who, swoon)
     elif one.sheet.finished:
@@ -186,6 +189,7 @@ def condition(
     level: Annotated[int, whole(1, DEADLY_EXHAUSTION)] | None = None,
 ) -> None:
     name = _SPELLINGS.get(name, name)
+    effects.note_misspelling(play, name)
     if level and name != EXHAUSTION:
         raise NotUnderstood("Only exhaustion has levels")
     immune = [who for who in targets if is_immune(play[who], name)]

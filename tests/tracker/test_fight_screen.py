@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from rich.cells import cell_len
 
@@ -95,9 +97,15 @@ def test_a_mistyped_line_can_be_reopened(keys):
 
 @pytest.mark.parametrize(
     ("typed", "given"),
-    [("Ed7 fi⏎", "damage E 7 fire"), ("+2 kob⏎", "add 2 Kobold"), ("cpro⏎", "condition A pro"), ("agob⏎", "start")],
+    [
+        ("Ed7 fi⏎", "damage E 7 fire"),
+        ("+2 kob⏎", "add 2 Kobold"),
+        ("cpoison⏎", "condition A poisoned"),
+        ("cpro ⏎", "condition A pro"),
+        ("agob⏎", "start"),
+    ],
 )
-def test_enter_finishes_a_word_only_if_it_must_and_there_is_one_way(keys, typed, given):
+def test_enter_finishes_a_word_that_has_only_one_ending(keys, typed, given):
     keys.press(typed)
     assert keys.last_command == given
 
@@ -140,6 +148,7 @@ def test_names_are_never_markup(keys):
     assert keys.text.count("[b]龍[/") >= 3
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses to delete a file that is open")
 def test_a_failed_save_is_shown_and_the_fight_can_move(keys, tmp_path):
     (tmp_path / "Ford.json").unlink()
     keys.press("n")
@@ -173,7 +182,7 @@ class TestAskingThePlayers:
         assert "Aria, Bron, Cade?" in keys.text
         keys.press("7 3⏎")
         assert "2 numbers for 3" in keys.text
-        keys.press("@7 3 8⏎")
+        keys.press(" 8<home>@⏎")
         assert [keys[name]["initiative"] for name in ("Aria", "Bron", "Cade")] == [9, 3, 8]
 
     def test_a_total_or_a_face(self, keys):
@@ -199,3 +208,44 @@ def test_each_demo_fills_the_screen_exactly(system, size):
     assert (len(rows), {cell_len(row) for row in rows}) == (size[1], {size[0]})
     assert "Round 1" in rows[0]
     assert all(title in keys.text for title in ("Initiative", "Action budget", "Log"))
+
+
+def test_a_tag_and_a_colon_name_who_acts(keys):
+    keys.press("C:attack A opportunity⏎")
+    assert keys["Goblin 1"]["budget"]["reaction"] == 0
+    keys.press(":roll 1d4⏎")
+    assert keys.last_command == "roll 1d4"
+
+
+def test_a_hidden_creature_is_offered_for_revealing_on_its_turn(keys):
+    keys.press("C=hidden=yes⏎n")
+    assert "reveal Goblin 1" in keys.text
+    keys.press(";")
+    assert not keys.game.state[3].hidden
+
+
+def test_a_won_fight_offers_to_end(keys):
+    keys.press("CDd7⏎")
+    assert "end the fight" not in keys.text
+    keys.press("Ed59⏎$")
+    assert keys.state["round"] == 0
+
+
+def test_dead_foes_give_way_in_a_short_list(keys):
+    keys.size = (80, 24)
+    keys.press("+9 kobolds init=17⏎:kill kobold*⏎")
+    assert "9 fallen" in keys.text
+    assert "Ogre" in keys.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("+4 goblin", "Added Goblin 3 (F)"),
+        ("cposioned", "Did you mean poisoned?"),
+        ("+bugbear hidden⏎", "hidden=yes|no"),
+    ],
+)
+def test_the_foot_of_the_screen_explains(keys, typed, said):
+    keys.press(typed)
+    assert said in keys.text

@@ -30,11 +30,19 @@ def draw(system: AnySystem, state: AnyEncounter, selected: Sequence[Id], width: 
     everyone = listing(state)
     if not everyone:
         return box("Initiative", wrap_all(_NOBODY, width - 2), width, height, pad=0)
+    dead = _dead_foes(everyone, selected) if len(everyone) > height - 2 else set()
+    everyone = [one for one in everyone if one.id not in dead]
     focus = next((index for index, one in enumerate(everyone) if selected and one.id == selected[-1]), 0)
     shown = window(len(everyone), focus, height - 2)
     rows = _rows(system, state, everyone[shown.start : shown.stop], selected, width - 2)
     beyond = [f"↑ {shown.start}" * bool(shown.start), f"↓ {len(everyone) - shown.stop}" * (shown.stop < len(everyone))]
-    return box("Initiative", rows, width, height, foot="  ".join(filter(None, beyond)), pad=0)
+    foot = "  ".join(filter(None, (f"{len(dead)} fallen" * bool(dead), *beyond)))
+    return box("Initiative", rows, width, height, foot=foot, pad=0)
+
+
+def _dead_foes(everyone: Sequence[AnyCombatant], selected: Collection[Id]) -> set[Id]:
+    """Those who give up their rows when there are too few."""
+    return {one.id for one in everyone if one.sheet.finished and one.side != PARTY and one.id not in selected}
 
 
 def _rows(

@@ -56,12 +56,22 @@ class CommandLine(Prompt):
             super().paste(text)
 
     def _meant(self) -> str:
-        """The line as typed. If that is not understood and its last word has only one ending, the line with it."""
+        """The line as typed, or with its last word finished if that has only one ending."""
         text, found = self.editor.text, self._completion()
-        if len(found.options) != 1 or self.editor.after or found.start == len(text) or self._is_understood(text):
+        partial = text[found.start :]
+        if len(found.options) != 1 or self.editor.after or not partial or self._is_tag(partial):
             return text.strip()
         completed = text[: found.start] + found.options[0]
-        return (completed if self._is_understood(completed) else text).strip()
+        wanted = self._ghost(found) or not self._is_understood(text)
+        return (completed if wanted and self._is_understood(completed) else text).strip()
+
+    def _is_tag(self, word: str) -> bool:
+        return any(one.tag == word for one in self.scope().state.combatants.values())
+
+    def _ghost(self, found: Completion) -> str:
+        """The rest of the best completion, which is shown faintly after the cursor."""
+        partial, best = self.editor.before[found.start :], "".join(found.options[:1])
+        return best[len(partial) :] if partial and best.lower().startswith(partial.lower()) else ""
 
     def _is_understood(self, text: str) -> bool:
         try:
@@ -99,11 +109,9 @@ class CommandLine(Prompt):
     def input_row(self, width: int) -> Row:
         found, chosen = (self._cycle[1], self._cycle[2]) if self._cycle else (self._completion(), -1)
         partial = self.editor.before[found.start :]
-        best = found.options[0] if found.options and not self._cycle else ""
-        if any(one.tag == partial for one in self.scope().state.combatants.values()):
+        if self._is_tag(partial):
             return self.editor.draw(width)
-        ghost = best[len(partial) :] if partial and best.lower().startswith(partial.lower()) else ""
-        typed = self.editor.draw(width, ghost)
+        typed = self.editor.draw(width, "" if self._cycle else self._ghost(found))
         room = width - width_of(typed) - 3
         if not found.options or found.options == (partial,) or room < 12:
             return typed

@@ -6,7 +6,6 @@ from string import ascii_uppercase
 from rules.core.errors import AgainstRules, NotUnderstood, Question, Refusal
 from rules.core.grammar import with_force, without_faces
 from rules.core.names import reference
-from rules.core.options import PLAYERS_ROLL
 from rules.core.play import Answers
 from rules.core.timeline import Step
 from rules.core.verbs import Verb
@@ -21,6 +20,7 @@ from tracker.chronicle import Chronicle
 from tracker.desk import Desk, Screen
 from tracker.drawing import Row
 from tracker.keymap import Action, Keymap
+from tracker.offers import table_offers
 from tracker.panes import bars
 from tracker.panes.aside import Aside
 from tracker.panes.board import Board
@@ -29,7 +29,6 @@ from tracker.screens.prompt import Prompt
 from tracker.selection import Selection
 
 _HINTED = ("add", "undo", "menu", "command", "log", "replay", "bestiary", "forecast", "auto", "quit")
-_PLAYERS_ROLL = Offer("p", "Players roll their own dice, and are asked for each", f"option {PLAYERS_ROLL.name}=on")
 _MOST_RECALLED = 500
 
 
@@ -74,6 +73,9 @@ class FightScreen(Screen):
         shortcuts = self.game.system.shortcuts(self.game.state, focus) if focus and key.isdigit() else ()
         if offer := next((each for each in (*self._offers(), *shortcuts) if each.key == key), None):
             (self.run if offer.ready else self.open_line)(offer.command)
+        elif key == ":" and adding and len(self.selection.members) == 1:
+            # A tag and a colon, typed straight off, name who acts, as they do on the command line.
+            self.open_line(f"{self.selection.as_typed()}: ")
         elif isinstance(bound := self.keymap.bound.get(key), Action):
             bound.run(self, "")
         elif bound:
@@ -93,9 +95,7 @@ class FightScreen(Screen):
             line.editor.insert(text.strip("\r\n"))
 
     def _offers(self) -> list[Offer]:
-        state = self.game.state
-        is_new = not state.fight and PLAYERS_ROLL.name not in state.options
-        return [*self.game.system.offers(state), *[_PLAYERS_ROLL] * is_new]
+        return [*self.game.system.offers(self.game.state), *table_offers(self.game.state)]
 
     def take(self, verb: Verb) -> None:
         """Give a verb at once if it needs nothing more, and otherwise start typing it."""
@@ -174,7 +174,9 @@ class FightScreen(Screen):
         def accept(answer: str) -> None:
             self.run(text, {**answers, question.key: answer}, question)
 
-        self.desk.open(Prompt(self.desk, question.prompt, accept, question.hint))
+        # A refused list of numbers is kept to be mended. One number is quicker to type again.
+        said = answers.get(question.key, "")
+        self.desk.open(Prompt(self.desk, question.prompt, accept, question.hint, said if " " in said else ""))
 
     def override(self) -> None:
         if self._refused is None:

@@ -27,6 +27,9 @@ class SoloScreen(FightScreen):
         if key in ("tab", "shift+tab"):
             self._guide.move_target(1 if key == "tab" else -1)
             return
+        if key.isdigit() and self._is_over():
+            self._say_it_is_over()
+            return
         if key.isdigit():
             # A foe may be selected, as the target, but the abilities are always the player's own.
             self.selection.reset()
@@ -45,10 +48,16 @@ class SoloScreen(FightScreen):
             super().open_line(text)
 
     def take(self, verb: Verb) -> None:
-        if verb.name in ("next", "auto") and self.game.state.round and not self._guide.fighting:
-            self.desk.say("This fight is over.", "dim", ("enter", "starts the next"))
+        if (verb.cost or verb.name in ("next", "auto")) and self._is_over():
+            self._say_it_is_over()
         else:
             super().take(verb)
+
+    def _is_over(self) -> bool:
+        return bool(self.game.state.round) and not self._guide.fighting
+
+    def _say_it_is_over(self) -> None:
+        self.desk.say("This fight is over.", "dim", ("enter", "starts the next"))
 
     def run(self, text: str, answers: Mapping[str, str] | None = None, asked: Question | None = None) -> None:
         if text.partition(" ")[0] == "solo" and not self._guide.fighting:

@@ -72,7 +72,7 @@ def test_an_exact_name_beats_a_tag_and_a_group():
         ("set A ac=high", 'ac: "high" is not a whole number'),
         ("set A ac=1 ac=2", "given twice"),
         ('pc "Open', "not closed"),
-        ("pc Bo hp 20", '"hp" does not belong'),
+        ("pc Bo hp 20", "hp needs an equals sign"),
         ("add gobiln", "Did you mean Goblin"),
         ("add 0 goblin", "Cannot add 0"),
         ("add 995 goblin", "1,000 combatants"),
