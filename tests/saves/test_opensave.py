@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -141,6 +142,7 @@ def test_an_older_version_is_migrated_as_it_is_read(path, monkeypatch):
     assert json.loads(path.read_bytes())["version"] == 2
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses to delete a file that is open")
 def test_a_fight_whose_file_is_gone_can_be_saved_elsewhere(path, tmp_path):
     with OpenSave(path) as save:
         path.unlink()
