@@ -141,7 +141,9 @@ class Play(Generic[S, C]):
         if self.answers and asked:
             everyone = ", ".join(self.state[who].name for who in asked)
             hint = "a total or @face for each, - to roll one, or Enter to roll all"
-            answer = self.answers.to(f"{everyone}: {purpose}", f"{purpose.capitalize()} ({dice}): {everyone}?", hint)
+            answer = self.answers.to(
+                f"{everyone}: {purpose}", f"{purpose[:1].upper()}{purpose[1:]} ({dice}): {everyone}?", hint
+            )
             if words := (answer or "").replace(",", " ").replace("@ ", "@").split():
                 if len(words) != len(asked):
                     names = listed(self.state[who].name for who in asked)

@@ -32,7 +32,7 @@ def default_attack(state: State, one: Fighter, *, melee: bool = False, ranged: b
         return UNLISTED
     fitting = [a for a in listed if a.attack and (a.attack.melee or not melee) and (a.attack.ranged or not ranged)]
     ready = [each for each in fitting if limits.is_ready(state, one, each)]
-    if one.sheet.spent.strikes and not melee:
+    if one.sheet.spent.strikes and not melee and state.active == one.id:
         ready = [each for name in routines.still_to_come(one.sheet) for each in ready if each.name == name] or ready
     return ([each for each in ready if each.section == "action"] or ready or fitting or listed)[0]
 

@@ -16,6 +16,7 @@ from rules.londolon.sheet import NOTHING_SPENT, Fighter, LondolonPlay, LondolonS
 
 Cost = Literal["action", "bonus", "reaction", "legendary", "lair", "free"]
 LAIR_ACTED = "lair-acted"
+FELL = "fell"
 
 RIDERS = (
     Key("bonus", None, "Take it as the bonus action, if a feature allows that."),

@@ -8,14 +8,15 @@ from attrs import frozen
 
 from rules.core import effects
 from rules.core.copying import changed
+from rules.core.dice import Dice
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
-from rules.core.kinds import Kind, Number, Scope, Several, read_name, read_whole
+from rules.core.kinds import Kind, Number, Scope, Several, always, read_name, read_whole
 from rules.core.text import did_you_mean, fold, listed, shorten
 from rules.core.verbs import verb
 from rules.londolon import afflictions, budget, conditions, harm, slots, spellbook, spellwork
-from rules.londolon.arguments import DamageType, Difficulty, Points
+from rules.londolon.arguments import DamageType, Difficulty, Points, read_points
 from rules.londolon.d20 import Circumstances
 from rules.londolon.manner import Manner
 from rules.londolon.sheet import Fighter, LondolonPlay
@@ -75,8 +76,14 @@ def _read_slot(text: str, scope: Scope) -> int:
     return read_whole(text, 0, 9)
 
 
+def _read_called(text: str, scope: Scope) -> tuple[int, Dice | None]:
+    total, _, damage = text.partition(" ")
+    return read_whole(total), read_points(damage, scope) if damage else None
+
+
 SpellName = Annotated[str, Kind("NAME", _read_spell, _spell_names, lambda text, s: fold(text) in _spell_names(s))]
 Slot = Annotated[int, Kind("N", _read_slot)]
+Called = Annotated[tuple[int, Dice | None], Kind("TOTAL DAMAGE", _read_called, joins=always)]
 
 
 def look_up(play: LondolonPlay, name: str) -> Spell:
@@ -136,6 +143,7 @@ def cast(
     name: SpellName,
     level: Slot | None = None,
     targets: Several = (),
+    called: Called | None = None,
     *,
     dc: Difficulty | None = None,
     concentration: bool = False,
@@ -155,6 +163,16 @@ def cast(
     one, spell = play.actor, look_up(play, name)
     if reaction and "bonus" in play.command.riders:
         raise NotUnderstood("Give bonus or reaction, not both")
+    if called:
+        if total is not None or (called[1] and damage) or not (targets and (spell.attack or spell.level is None)):
+            raise NotUnderstood(
+                "Bare totals are for a spell attack, as in cast fire bolt WHO 18 9. A level goes before WHO"
+            )
+        total, damage = called[0], called[1] or damage
+    if spell.level is None and total is not None:
+        spell = changed(spell, attack="ranged")
+    elif spell.level is None and damage and dc is not None:
+        raise NotUnderstood(f"{spell.name}'s save is not known: cast it, then give save WHO ABILITY DC DAMAGE")
     if (damage or heal) and not (targets or spell.on_self):
         raise NotUnderstood("Name whom the spell is cast on")
     if heal and spell.gives == "damage":

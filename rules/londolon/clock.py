@@ -103,7 +103,6 @@ def _sleep(play: LondolonPlay, who: Id) -> None:
     if woken != one.sheet.vitals:
         play.emit(VitalsSet(who, woken))
         afflictions.follow_status(play, who)
-    effects.lift(play, who, conditions.PRONE)
     if one.sheet.used:
         play.emit(limits.UsesCounted(who, dict.fromkeys(one.sheet.used, 0)))
 
@@ -127,7 +126,7 @@ def wait(play: LondolonPlay, *, hours: Count | None = None, minutes: Count | Non
 def rest(play: LondolonPlay, length: Annotated[str, one_of(*_RESTS)], targets: Several = ()) -> None:
     if play.state.round:
         play.forbid("Nobody can rest during a fight: end finishes it")
-    named = targets or (play.state.combatants if play.named is None else (play.named,))
+    named = targets or ([one.id for one in play.state.present()] if play.named is None else (play.named,))
     resting = tuple(who for who in named if not play[who].sheet.finished)
     play.emit(Rested(length, resting))
     pass_time(play, _RESTS[length])
@@ -136,3 +135,5 @@ def rest(play: LondolonPlay, length: Annotated[str, one_of(*_RESTS)], targets: S
             _sleep(play, who)
         else:
             limits.regain(play, who, ("rest", "roll", "turn"))
+        if not conditions.immobility(play[who]):
+            effects.lift(play, who, conditions.PRONE)

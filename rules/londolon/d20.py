@@ -75,7 +75,16 @@ class Throw:
         return sum(amount for _, amount in self.bonuses)
 
     def make(self, play: LondolonPlay, who: Id, against: int | None = None) -> Roll:
-        roll = play.roll(self.dice, who, self.purpose, self.bonuses, called=self.called, against=against)
+        purpose = f"{self.purpose}, {self.d4_words}" if self.d4s else self.purpose
+        roll = play.roll(self.dice, who, purpose, self.bonuses, called=self.called, against=against)
+        return self.with_d4s(play, roll) if self.d4s else roll
+
+    @property
+    def d4_words(self) -> str:
+        return ", ".join(f"{'+' if sign > 0 else '-'}d4 {reason}" for reason, sign in self.d4s)
+
+    def with_d4s(self, play: LondolonPlay, roll: Roll) -> Roll:
+        """A total that was called out has them in it already."""
         for reason, sign in self.d4s if roll.faces else ():
             more = sign * play.roll(_D4, purpose=reason).total
             roll = Roll(roll.total + more, roll.dice, roll.faces, (*roll.bonuses, (reason, more)))
@@ -112,10 +121,12 @@ def make_all(play: LondolonPlay, purpose: str, throws: Mapping[Id, Throw], again
     together = {}
     if PLAYERS_ROLL.is_on(play.state) and not play.dice.has_typed():
         together = {who: each.bonuses for who, each in throws.items() if play[who].hero and each.called is None}
-        together = {
-            who: bonuses for who, bonuses in together.items() if throws[who].dice == D20 and not throws[who].d4s
-        }
-    rolls = play.roll_each(D20, purpose, together) if len(together) > 1 else {}
+        together = {who: bonuses for who, bonuses in together.items() if throws[who].dice == D20}
+    rolls = {}
+    if len(together) > 1:
+        extras = [f"{play[who].name} {throws[who].d4_words}" for who in together if throws[who].d4s]
+        asked = play.roll_each(D20, ", ".join((purpose, *extras)), together)
+        rolls = {who: throws[who].with_d4s(play, roll) for who, roll in asked.items()}
     return {who: rolls.get(who) or each.make(play, who, against) for who, each in throws.items()}
 
 

@@ -74,8 +74,12 @@ def appraisal(state: State) -> list[Line]:
         caveats.append([(f"Level {usual} assumed for {listed(unknown)}", "dim")])
     levels = [level_of(hero) or usual for hero in heroes]
     lines = [_verdict(difficulty(levels, here))] if here else []
-    if len(everyone) > len(here):
-        lines.append([*_verdict(difficulty(levels, everyone))[:1], (" with those who wait", "dim")])
+    groups = dict.fromkeys(one.waiting for one in foes if one.waiting and one.sheet.block.xp is not None)
+    for group in groups:
+        joined = difficulty(levels, _xps([one for one in foes if one.waiting in ("", group)]))
+        lines.append([(f"With {group}: ", "dim"), *_brief_verdict(joined)])
+    if len(groups) > 1:
+        lines.append([("With all: ", "dim"), *_brief_verdict(difficulty(levels, everyone))])
     return [*lines, _scale(difficulty(levels, here or everyone)), *caveats]
 
 
@@ -86,6 +90,10 @@ def _xps(foes: Sequence[Fighter]) -> list[int]:
 def _verdict(rated: Difficulty) -> Line:
     working = f" × {rated.multiplier:g} = {rated.adjusted:,}" if rated.multiplier != 1 else ""
     return [(rated.grade.capitalize(), _TONES[GRADES.index(rated.grade)]), (f" {rated.xp:,} XP{working}", "plain")]
+
+
+def _brief_verdict(rated: Difficulty) -> Line:
+    return [*_verdict(rated)[:1], (f" {rated.adjusted:,}", "plain")]
 
 
 def _scale(rated: Difficulty) -> Line:

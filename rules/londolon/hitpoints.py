@@ -13,7 +13,7 @@ from rules.londolon.arguments import DamageType, Points
 from rules.londolon.blows import Blow, Impact, Vitals
 from rules.londolon.conditions import rules_on
 from rules.londolon.defences import qualities
-from rules.londolon.sheet import LondolonPlay
+from rules.londolon.sheet import Fighter, LondolonPlay
 from rules.londolon.statblock import Damage
 from rules.londolon.vitals import Bolstered, VitalsSet
 
@@ -118,6 +118,15 @@ def deathsave(
         _set_vitals(play, one.id, changed(vitals, successes=vitals.successes + 1))
     else:
         _set_vitals(play, one.id, _stable(vitals))
+
+
+def owes_death_save(one: Fighter) -> bool:
+    return one.sheet.status == "dying" and {DEATH_SAVE, budget.FELL}.isdisjoint(one.sheet.spent.chores)
+
+
+def note_missed_death_save(play: LondolonPlay, one: Fighter) -> None:
+    if owes_death_save(one):
+        play.emit(Remarked(f"{one.name} rolled no death save: deathsave {one.tag} rolls it now"))
 
 
 def stop_dying(play: LondolonPlay, targets: Sequence[Id]) -> None:

@@ -91,7 +91,7 @@ def _answers_to_blows(state: State, one: Fighter) -> Iterator[Offer]:
 
 
 def _on_own_turn(state: State, one: Fighter) -> Iterator[Offer]:
-    if one.sheet.status == "dying" and hitpoints.DEATH_SAVE not in one.sheet.spent.chores:
+    if hitpoints.owes_death_save(one):
         yield _offer(state, one, "death save", "deathsave")
     if regeneration := abilities.regeneration_due(one):
         yield _offer(state, one, f"{regeneration.name}, {regeneration.healing} HP", f"use {quote(regeneration.name)}")

@@ -106,7 +106,10 @@ def _hurt(play: LondolonPlay, cast: Casting, one: Fighter) -> None:
             if called is not None:
                 thrown = [Damage(called, cast.manner.damage_type or (parts[0].type if parts else ""))]
             hurts = harm.roll_damage(play, one.id, thrown, average=average)
-            harm.land(play, Blow(target=target, source=one.id, impact=Impact(hurts, (), cast.manner.qualities)))
+            blow = Blow(target=target, source=one.id, impact=Impact(hurts, (), cast.manner.qualities))
+            # Darts count as a hit that a Shield, and nothing less, turns aside.
+            stoppable = changed(blow, if_missed=(), margin=RULES["shield"].armour - 1, ranged=True)
+            harm.land(play, stoppable if cast.spell.rays else blow)
 
 
 def _put_to_sleep(play: LondolonPlay, cast: Casting, points: int) -> None:

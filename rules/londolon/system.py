@@ -108,6 +108,7 @@ class Londolon(System[LondolonSheet, Scene]):
 
     def end_turn(self, play: LondolonPlay, who: Id) -> None:
         if (one := play[who]).effects and not one.sheet.finished:
+            hitpoints.note_missed_death_save(play, one)
             saving.shake_off(play, who)
 
     def end_fight(self, play: LondolonPlay) -> None:

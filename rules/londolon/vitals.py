@@ -1,5 +1,7 @@
 """The events that change hit points and status. Each carries the new figures, and words the change."""
 
+from typing import ClassVar
+
 from attrs import frozen
 
 from rules.core.copying import changed
@@ -18,6 +20,8 @@ def death_saves(vitals: Vitals) -> str:
 class VitalsEvent(Event):
     who: Id
     after: Vitals
+    # Put before the figures, where the line would not say what they are.
+    unit: ClassVar[str] = ""
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
         return state.with_sheet(self.who, changed(state[self.who].sheet, **vars(self.after)))
@@ -30,7 +34,7 @@ class VitalsEvent(Event):
         before, after = voice.before[self.who].sheet.vitals, self.after
         changes = [
             f"temporary {before.temp_hp} → {after.temp_hp}" if before.temp_hp != after.temp_hp else "",
-            f"{before.hp} → {after.hp}" if before.hp != after.hp else "",
+            f"{self.unit}{before.hp} → {after.hp}" if before.hp != after.hp else "",
             f"{after.taken} taken" if before.taken != after.taken else "",
             self._new_status(before),
         ]
@@ -61,6 +65,8 @@ class Damaged(VitalsEvent):
     defences: tuple[str, ...] = ()
 
     def _what(self, *, figures: bool) -> str:
+        if not figures and self.after.status != "up":
+            return "falls"
         if not figures:
             return "is hurt" if any(hurt.amount for hurt in self.hurts) else "is unharmed"
         why = f" ({', '.join(self.defences)})" if self.defences else ""
@@ -117,6 +123,7 @@ class Spared(VitalsEvent):
     """A blow was taken back. `how` is the word given to `revise`."""
 
     tag = "spared"
+    unit = "hit points "
     how: str
     amount: int = 0
     source: Id | None = None

@@ -29,7 +29,7 @@ def appraisal(script):
 def test_it_follows_the_foes_and_says_what_it_assumed():
     assert appraisal("pc A level=2; pc B level=2; pc C; add 2 goblin; add ogre group=late; add Thing hp=9") == [
         "Easy 100 XP × 1.5 = 150",
-        "Deadly with those who wait",
+        "With late: Deadly 1,100",
         "easy from 150, medium from 300",
         "Not counted, with no CR: Thing",
         "Level 2 assumed for C",

@@ -61,7 +61,7 @@ def test_a_dragon_runs_from_its_reminders(screen):
 @pytest.mark.parametrize(
     ("script", "reminder"),
     [
-        ("add ogre init=1\nstart\ndamage Aria 40", "Aria: death save"),
+        ("add ogre init=1\ndamage Aria 40\nstart", "Aria: death save"),
         ("add troll init=30\nstart\ndamage Troll 20", "Troll: Regeneration, 10 HP"),
         ("add ghast init=1\nstart", "Ghast: Stench, if near"),
         ("add zombie hp=1 init=1\nstart\ndamage Zombie 1", "Zombie: Undead Fortitude, DC 6"),
