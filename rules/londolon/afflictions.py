@@ -51,7 +51,7 @@ def inflict(play: LondolonPlay, who: Id, effect: Effect) -> None:
     """Impose a condition unless the creature is immune or dead."""
     if is_immune(play[who], effect.name):
         play.emit(Remarked(f"{play[who].name} cannot be {effect.name}: it is immune"))
-    elif not play[who].sheet.finished:
+    elif not play[who].sheet.finished and effect not in play[who].effects:
         impose(play, who, effect)
 
 

@@ -67,3 +67,8 @@ def test_each_waiting_group_is_rated(table):
     t = table("set party level=5\nadd 2 wolf group=pack\nadd ogre group=cave")
     lines = ["".join(text for text, _ in line) for line in t.game.system.appraisal(t.game.state)]
     assert lines[:3] == ["With pack: Trivial 200", "With cave: Easy 675", "With all: Medium 1,375"]
+
+
+def test_one_who_is_felled_and_knocked_prone_is_logged_prone_once(table):
+    t = table("add adult red dragon\nset Aria hp=1\ndragon: use wing Aria @ 1 1 1")
+    assert t.log.count("Aria: prone") == 1
