@@ -52,7 +52,7 @@ def can_help(deed: Deed, one: Fighter, ally: Fighter) -> bool:
 
 def duty(state: State, one: Fighter) -> Command | None:
     """What goes without choosing: a death save, regeneration, or getting up."""
-    if one.sheet.status == "dying" and hitpoints.DEATH_SAVE not in one.sheet.spent.chores:
+    if hitpoints.owes_death_save(one):
         return Command(hitpoints.deathsave, {}, (one.id,))
     if trait := abilities.regeneration_due(one):
         return Command(using.use, {"name": trait.name, "targets": (one.id,)}, (one.id,))

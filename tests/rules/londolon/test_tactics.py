@@ -141,7 +141,7 @@ def test_a_fallen_ally_is_healed_first_with_the_lowest_slot_except_by_a_brute():
 
 
 def test_the_dying_save_the_prone_stand_and_trolls_regenerate():
-    table = Table("londolon", f"{ARIA}\nadd troll init=0\nstart\ndamage Aria 500\ndamage Troll 30\nauto")
+    table = Table("londolon", f"{ARIA}\nadd troll init=0\ndamage Aria 500\nstart\ndamage Troll 30\nauto")
     assert said(table, "death save")
     table.run("condition Troll prone\nauto")
     assert (table["Troll"]["hp"], table["Troll"]["conditions"]) == (64, [])
