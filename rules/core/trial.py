@@ -36,6 +36,10 @@ def highest(call: Call) -> Faces:
     return tuple(call.dice.sides())
 
 
+# Set dice can tie for ever where a tie is rolled again. This is more than one roll for each combatant.
+_MOST_ALIKE = 2000
+
+
 class _Stop(Exception):
     pass
 
@@ -87,6 +91,8 @@ class Trial(AnyPlay):
     def _set(self, dice: Dice, by: Id | None = None, purpose: str = "") -> Faces:
         self._times_called[dice, by, purpose] += 1
         call = Call(dice, by, purpose, self._times_called[dice, by, purpose])
+        if call.nth > _MOST_ALIKE:
+            raise _Stop
         if (faces := self._setter(call)) is None:
             self.unset = call
             raise _Stop
