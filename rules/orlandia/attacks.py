@@ -97,13 +97,13 @@ def called_shot(
     play: FightPlay,
     target: Who,
     n: Number,
+    total: Number | None = None,
+    damage: Damage | None = None,
     *,
     with_: AttackName = "",
     flank: bool = False,
     rear: bool = False,
     mod: Number = 0,
-    total: Number | None = None,
-    damage: Damage | None = None,
 ) -> None:
     if n < 1:
         raise NotUnderstood("A called shot takes at least 1 off the roll")
@@ -123,12 +123,12 @@ def two_weapon(
     play: FightPlay,
     target: Who,
     second: Who | None = None,
+    total: Annotated[tuple[int, ...], list_of(NUMBER)] = (),
+    damage: Annotated[tuple[Dice, ...], list_of(DAMAGE)] = (),
     *,
     flank: bool = False,
     rear: bool = False,
     mod: Number = 0,
-    total: Annotated[tuple[int, ...], list_of(NUMBER)] = (),
-    damage: Annotated[tuple[Dice, ...], list_of(DAMAGE)] = (),
 ) -> None:
     """`total` has a number for each hand, and `damage` one for each hit."""
     if max(len(total), len(damage)) > len(TWO_WEAPON_PENALTIES):
@@ -151,7 +151,7 @@ def two_weapon(
 
 
 @action("coup-de-grace", EXTENDED, "Hit a helpless foe for twice (maximum damage + Str + magic).", aliases=("coup",))
-def coup_de_grace(play: FightPlay, target: Who, *, with_: AttackName = "", damage: Damage | None = None) -> None:
+def coup_de_grace(play: FightPlay, target: Who, damage: Damage | None = None, *, with_: AttackName = "") -> None:
     # Asked first, because paying for this loosens the actor's own pin.
     at_mercy = helplessness(play[target])
     actor = spend(play, "deals a coup de grace to", target=target)
@@ -172,11 +172,11 @@ def coup_de_grace(play: FightPlay, target: Who, *, with_: AttackName = "", damag
 def disarm(
     play: FightPlay,
     target: Who,
+    total: Number | None = None,
     *,
     flank: bool = False,
     rear: bool = False,
     mod: Number = 0,
-    total: Number | None = None,
 ) -> None:
     actor = spend(play)
     victim = require_target(play, actor, target)

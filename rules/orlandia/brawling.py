@@ -46,13 +46,13 @@ def deal_pummel_damage(play: FightPlay, actor: Fighter, target: Id, aim: Aim) ->
 def pummel(
     play: FightPlay,
     target: Who,
+    total: Number | None = None,
+    damage: Damage | None = None,
     *,
     no_bth: bool = False,
     flank: bool = False,
     rear: bool = False,
     mod: Number = 0,
-    total: Number | None = None,
-    damage: Damage | None = None,
 ) -> None:
     actor = spend(play)
     require_target(play, actor, target)
@@ -65,13 +65,13 @@ def pummel(
 def overbear(
     play: FightPlay,
     target: Who,
+    total: Number | None = None,
+    damage: Damage | None = None,
     *,
     no_bth: bool = False,
     flank: bool = False,
     rear: bool = False,
     mod: Number = 0,
-    total: Number | None = None,
-    damage: Damage | None = None,
 ) -> None:
     actor = spend(play)
     victim = require_target(play, actor, target)

@@ -26,6 +26,8 @@ def charge(
     play: FightPlay,
     target: Who,
     feet: Feet | None = None,
+    total: Number | None = None,
+    damage: Damage | None = None,
     *,
     by: Who | None = None,
     no_reach: bool = False,
@@ -33,8 +35,6 @@ def charge(
     flank: bool = False,
     rear: bool = False,
     mod: Number = 0,
-    total: Number | None = None,
-    damage: Damage | None = None,
 ) -> None:
     speed = play.actor.sheet.speed
     feet = feet or speed

@@ -52,12 +52,12 @@ def _victim(play: FightPlay, target: Id | None, hold: str) -> Fighter:
 def grapple(
     play: FightPlay,
     target: Who,
+    total: Number | None = None,
     *,
     no_bth: bool = False,
     flank: bool = False,
     rear: bool = False,
     mod: Number = 0,
-    total: Number | None = None,
 ) -> None:
     actor = spend(play)
     victim = require_target(play, actor, target)

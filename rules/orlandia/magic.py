@@ -2,10 +2,12 @@
 
 from typing import Annotated
 
+from attrs import evolve
+
 from rules.core.effects import EffectImposed, for_rounds
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import Number, Several, Who, whole
+from rules.core.kinds import Number, Scope, Several, Who, read_whole, whole
 from rules.orlandia.budget import What, action, spend
 from rules.orlandia.checks import judge, roll_check
 from rules.orlandia.conditions import TURNED
@@ -20,6 +22,17 @@ TOUCH_AC = 10
 # A spell this many levels below the caster's highest takes only a Normal action.
 MASTERY = 3
 HIGHEST_SPELL = 9
+
+
+def _read_level(text: str, scope: Scope) -> int:
+    if text[:1].isalpha():
+        raise NotUnderstood(
+            'The spell\'s level comes first, as in cast 1 "Cure Light Wounds". Follow it with heal, damage or save'
+        )
+    return read_whole(text, 0, HIGHEST_SPELL)
+
+
+SpellLevel = Annotated[int, evolve(whole(0, HIGHEST_SPELL), read=_read_level)]
 
 
 def casting_cost(sheet: Stats, level: int) -> str:
@@ -38,7 +51,7 @@ def _touch(play: FightPlay, actor: Fighter, target: Id, aim: Aim) -> None:
 @action("cast", "By level", "Level 0 is Simple; 3 below your highest is Normal; others Extended.", key="z")
 def cast(
     play: FightPlay,
-    level: Annotated[int, whole(0, HIGHEST_SPELL)],
+    level: SpellLevel,
     name: What = "",
     *,
     touch: Who | None = None,
@@ -69,12 +82,12 @@ def maintain_spell(play: FightPlay, name: What = "") -> None:
 def touch_(
     play: FightPlay,
     target: Who,
+    total: Number | None = None,
+    damage: Damage | None = None,
     *,
     flank: bool = False,
     rear: bool = False,
     mod: Number = 0,
-    total: Number | None = None,
-    damage: Damage | None = None,
 ) -> None:
     _touch(play, spend(play), target, Aim(flank, rear, mod, total, damage))
 

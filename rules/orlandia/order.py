@@ -57,7 +57,7 @@ class RoundOrdered(Event):
         for place in self.places[:_MOST_TOLD]:
             first, count = place.members[0], len(place.members)
             who = voice.name(first) if count == 1 else f"{voice.after[first].kind} ×{count}"
-            tie = f" (then {' '.join(map(str, place.roll_off))})" if place.roll_off else ""
+            tie = f" (tie-break {' then '.join(map(str, place.roll_off))})" if place.roll_off else ""
             told.append(f"{who}: {place.initiative}{tie}")
         return f"Initiative. {', '.join(told)}{', …' * (len(self.places) > _MOST_TOLD)}"
 

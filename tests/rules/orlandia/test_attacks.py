@@ -196,3 +196,21 @@ def test_turning_and_riding_use_the_ability_that_the_table_chose():
     assert duel().run("mounted leap cl=2 @ 15") == {"outcome": "success", "total": 20, "against": 20}
     assert duel("option mounted-ability=str").run("mounted @ 10")["total"] == 16
     assert duel("option turn-ability=dex").run("turn-undead Raider @ 10")["total"] == 15
+
+
+@pytest.mark.parametrize(
+    "verb", ["charge Raider 40", "called-shot Raider 2", "pummel Raider", "overbear Raider", "touch Raider"]
+)
+def test_a_called_total_and_damage_need_no_keys(verb):
+    fight = duel()
+    assert fight.run(f"{verb} 17 9")["total"] == 17
+    assert 40 - fight["Raider"]["hp"] + fight["Raider"]["subdual"] == 9
+
+
+@pytest.mark.parametrize("command", ["disarm Raider 21", "grapple Raider 21", "two-weapon Raider 3,21 4"])
+def test_a_maneuver_takes_a_called_total_with_no_key(command):
+    assert duel().run(command).items() >= {"total": 21, "outcome": "hit"}.items()
+
+
+def test_a_spell_named_without_its_level_is_told_what_to_give():
+    assert "level comes first" in duel().refusal("cast cure light wounds A")

@@ -112,3 +112,14 @@ def test_a_group_passes_over_its_dead_and_stops_when_its_target_falls():
 
 def test_a_newcomer_takes_the_die_of_its_like():
     assert table(f"{BAND}\nadd orc")["Orc 5"]["initiative"] == 9
+
+
+def test_odds_come_to_an_end_where_a_tie_is_rolled_again():
+    fight = duel("delay")
+    assert fight.run("odds Hild: interrupt")["chance"] == pytest.approx(0.45)
+    assert "no odds" in table("pc Ada\npc Bo").refusal("odds start")
+
+
+def test_the_log_names_a_tie_break():
+    fight = table("pc Ada\npc Bo\nstart @ 7 7 10 10 4 2")
+    assert "Initiative. Ada: 7 (tie-break 10 then 4), Bo: 7 (tie-break 10 then 2)" in fight.log
