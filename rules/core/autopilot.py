@@ -127,7 +127,9 @@ def _play_one_turn(play: AnyPlay) -> None:
     state, choices = play.state, play.system.choices(play.state)
     if choices is None:
         raise NotUnderstood("Nobody is left to take a turn: end finishes the fight")
-    asked, waited_for = play.actor, play[choices.who]
+    waited_for = play[choices.who]
+    # With nobody named, the choice on the table is handed over too, whoever's it is.
+    asked = waited_for if play.named is None and waited_for.hero else play.actor
     if asked.id not in (state.active, choices.who):
         raise NotUnderstood(f"It is not {asked.name}'s turn")
     automatic = _automatic(play)

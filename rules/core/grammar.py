@@ -53,6 +53,7 @@ def parse(text: str, scope: Scope) -> Command:
     keys = accepted_keys(verb, scope)
     if words and words[0].bare in (FORCE, *flags(keys)) and _opens_with_a_name(verb, words, scope):
         words = [evolve(words[0], quoted=True), *words[1:]]
+    words = _with_prepositions_as_keys(words, keys, scope)
     named = _read_named(verb, keys, [word for word in words if word.key or word.bare in flags(keys)], scope)
     bare = [word for word in words if not word.key and word.bare not in flags(keys)]
     positional, forced = _read_positional(verb, open_parameters(verb, named), bare, scope)
@@ -151,6 +152,22 @@ def _split_faces(words: list[Word]) -> tuple[list[Word], tuple[int, ...]]:
     if not typed:
         raise NotUnderstood("@ needs the faces that were rolled, as in @ 17 4")
     return words[:at] + words[stop:], tuple(read_whole(face) for face in typed)
+
+
+def _with_prepositions_as_keys(words: list[Word], keys: dict[str, Key], scope: Scope) -> list[Word]:
+    """Turn `on F` into on=F, if all the words from there to the next key or flag make a value."""
+    for at in range(len(words) - 2, 0, -1):
+        key = keys.get(words[at].bare)
+        if key and key.kind and key.kind.preposition and all(word.key != key.name for word in words):
+            stops = (FORCE, *flags(keys))
+            value = words[at + 1 :]
+            value = value[: next((i for i, word in enumerate(value) if word.key or word.bare in stops), None)]
+            if text := " ".join(word.text for word in value):
+                with suppress(NotUnderstood):
+                    key.kind.read(text, scope)
+                    keyed = Word(text, value[0].start, value[-1].end, key.name)
+                    return [*words[:at], keyed, *words[at + 1 + len(value) :]]
+    return words
 
 
 def _read_named(verb: Verb, keys: dict[str, Key], words: list[Word], scope: Scope) -> dict[str, Any]:

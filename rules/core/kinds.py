@@ -64,6 +64,8 @@ class Kind:
     needs_quotes: bool = False
     # Straight after the argument before it, `force` is a value of this kind and not the GM's override.
     names_force: bool = False
+    # After free text its key needs no equals sign, as in `Flour in eyes on F`.
+    preposition: bool = False
     # In place of `suggest` where the values run to thousands: the best few for what has been typed.
     search: Callable[[str, Scope], Iterable[str]] | None = None
 

@@ -11,7 +11,7 @@ from rules.core.kinds import Count, Number, Scope, Who
 from rules.core.text import fold
 from rules.core.verbs import verb
 from rules.hippogryph import elements, ladder, order, outcomes, rolls
-from rules.hippogryph.elements import ElementName
+from rules.hippogryph.elements import Bearer, ElementName
 from rules.hippogryph.ladder import Difficulty
 from rules.hippogryph.scene import Aim, Contest, Effort, Member, Place, Table
 from rules.hippogryph.sheet import Track
@@ -73,7 +73,7 @@ def _against_difficulty(
         raise NotUnderstood("defend= and against= need someone who defends: name them with vs=")
     actor, difficulty, secret = play.actor, opposition.difficulty, opposition.secret
     if difficulty is None:
-        # The command was given bare, as its key does, so the table is asked for what it left out.
+        # The command was given bare, so the table is asked for what it left out.
         scope = Scope(play.system, play.state, play.shelf)
         hint = "a number or a name such as tough, and secret to hide it"
         words = play.ask("difficulty", "How difficult is it?", hint, otherwise=_NO_OPPOSITION).lower().split()
@@ -135,7 +135,7 @@ def advantage(
     play: Table,
     name: ElementName,
     *,
-    on: Who | None = None,
+    on: Bearer | None = None,
     using: Traits | None = None,
     difficulty: Difficulty | None = None,
     secret: bool = False,
@@ -170,7 +170,13 @@ def _subject(play: Table, name: str, on: Id | None, vs: Id | None) -> Place:
     return Place(known.name if known else name, on)
 
 
-@verb("overcome", "Get past an obstacle: beat a difficulty, or whoever opposes you.", cost=ACTION, key="t")
+@verb(
+    "overcome",
+    "Get past an obstacle: beat a difficulty, or whoever opposes you.",
+    cost=ACTION,
+    key="t",
+    opens_line=True,
+)
 def overcome(
     play: Table,
     difficulty: Difficulty | None = None,

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.errors import Ambiguous, NotUnderstood
 from rules.core.events import PublicEvent, Voice
-from rules.core.kinds import Count, Kind, Scope, Who, always, read_name
+from rules.core.kinds import WHO, Count, Kind, Scope, Who, always, read_name
 from rules.core.names import starts_a_word
 from rules.core.text import did_you_mean, either, fold, listed, plural, shorten
 from rules.core.verbs import verb
@@ -165,6 +165,7 @@ def _names(scope: Scope) -> list[str]:
 
 
 ElementName = Annotated[str, Kind('"NAME"', read_name, _names, joins=always)]
+Bearer = Annotated[Id, evolve(WHO, preposition=True)]
 
 
 @verb("element", "State something true of the scene or a character, with no roll.", key="e")
@@ -172,7 +173,7 @@ def element_(
     play: Table,
     name: ElementName,
     *,
-    on: Who | None = None,
+    on: Bearer | None = None,
     brief: bool = False,
     party: Count | None = None,
     foes: Count | None = None,

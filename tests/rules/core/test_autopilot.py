@@ -126,7 +126,7 @@ def hippogryph_hit():
 def test_auto_stops_for_a_players_choice_until_that_is_handed_over():
     table = hippogryph_hit()
     assert table.state["active"] == "Giant"
-    assert "The choice is Maja's" in table.refusal("auto")
+    assert "The choice is Maja's" in table.refusal(f"{table.state['active']}: auto")
     table.run("Maja: auto")
     assert not table.state["pending"]
     assert table.state["active"] == "Maja"

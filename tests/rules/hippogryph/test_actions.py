@@ -133,3 +133,26 @@ def test_a_called_total_can_turn_out_to_be_a_natural_twenty(table):
     assert table.run("Ysolde: twenty") == {"outcome": "failure", "total": 30, "against": 21}
     assert table.run("twenty")["outcome"] == "tie"
     assert "die is known" in table.refusal("twenty")
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "bearer"),
+    [
+        ("element Flour in eyes on Cook 2", "Flour in eyes", "Cook 2"),
+        ("element Up on the roof on A brief", "Up on the roof", "Ada"),
+        ("Ada: advantage Flour in eyes on B force @ 15 2\naccept", "Flour in eyes", "Cook 1"),
+        ("element Up on the roof", "Up on the roof", None),
+        ("element Hold on", "Hold on", None),
+        ('element "Eyes on Ada"', "Eyes on Ada", None),
+        ("element Eyes on Ada on=B", "Eyes on Ada", "Cook 1"),
+    ],
+)
+def test_a_name_that_ends_in_on_who_puts_the_element_on_them(command, name, bearer):
+    (element,) = Table("hippogryph", f"pc Ada\nadd 2 Cook\n{command}").state["elements"]
+    assert (element["name"], element["on"]) == (name, bearer)
+
+
+def test_a_bare_auto_makes_the_choice_that_waits_on_a_hero():
+    scene = Table("hippogryph", "pc Ada\nadd Cook\nstart Cook\nattack Ada @ 7 1\naccept\nauto")
+    assert (scene.state["pending"], scene.state["active"]) == (None, "Ada")
+    assert scene["Ada"]["stress"]["physical"] == 2

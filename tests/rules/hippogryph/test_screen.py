@@ -84,9 +84,17 @@ def test_handing_off_and_stepping_in(at):
     assert (keyboard.state["active"], keyboard.game.state.scene.contest.defender.who) == ("Brute", 2)
 
 
+def test_words_typed_after_the_overcome_key_are_never_hotkeys(at):
+    keyboard = at(f"{CAST}start\novercome 0")
+    before = keyboard.state
+    keyboard.press("ttough using=str")
+    assert "overcome tough using=str" in keyboard.text
+    assert keyboard.state == before
+
+
 def test_a_player_calls_a_total_that_was_a_natural_twenty(at):
     keyboard = at(f"{CAST}option players-roll=on\nstart")
-    keyboard.press("t30⏎str⏎22⏎")
+    keyboard.press("t⏎30⏎str⏎22⏎")
     assert "Failure by 8" in keyboard.text
     keyboard.press("e⏎")
     assert keyboard["Ysolde"]["hero_points"] == 4

@@ -77,7 +77,7 @@ def test_an_automatic_defender_invokes_and_leaves_the_roll_to_its_player():
 def test_it_stops_for_a_player_who_could_invoke_and_then_to_absorb():
     table = Table("hippogryph", f"{HERO}\nadd Brute str=5 tactic=brute\nstart Brute\nauto @ 15 5")
     assert table.state["pending"] == "roll"
-    assert "The choice is Ysolde's" in table.refusal("auto")
+    assert "The choice is Ysolde's" in table.refusal(f"{table.state['active']}: auto")
     table.run("stand\nauto")
     assert (table.state["pending"], table["Ysolde"]["hero_points"]) == ("absorb", 3)
 
