@@ -125,8 +125,11 @@ def _revise(revision: Revision, was: Step, replacement: str | None) -> list[LogL
     except Refusal as refusal:
         if replacement is not None:
             raise
-        kind = AgainstRules if isinstance(refusal, AgainstRules) else NotUnderstood
-        raise kind(f"That would break step {number} ({shorten(was.command)}): {refusal}") from None
+        if not revision.force:
+            cost = "" if isinstance(refusal, AgainstRules) else ". Forcing it drops that step"
+            raise AgainstRules(f"That would break step {number} ({shorten(was.command)}): {refusal}{cost}") from None
+        revision.drop(was)
+        return [LogLine(f"Step {number}: dropped {shorten(was.command)}: {refusal}", "bad")]
     if now is was:
         return []
     said = list(_changed_outcomes(was, now, old_before, revision.new))

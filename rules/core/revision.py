@@ -19,9 +19,13 @@ from rules.core.pinning import Counterparts, reworded
 from rules.core.play import Answers, AnyPlay, Play
 from rules.core.retaking import Luck, Retake, RetakenAnswers, RetakenDice
 from rules.core.sources import TableDice, Thrown
+from rules.core.table import Noted
+from rules.core.text import shorten
 from rules.core.timeline import Step
 from rules.core.turns import FightStarted
 from rules.core.verbs import Command
+
+_MOST_QUOTED = 200
 
 
 class Revision:
@@ -30,7 +34,7 @@ class Revision:
     def __init__(self, history: History, first: int, *, force: bool, luck: Luck | None = None) -> None:
         self._history = history
         self._game = history.game
-        self._force = force
+        self.force = force
         self._luck = luck
         # The step that is decided next.
         self.number = first
@@ -68,6 +72,11 @@ class Revision:
         text = self._by_same_actor(reworded(was.command, scope, self.new, self.counterparts), command)
         return self._advance(was, self._decide(evolve(was, command=text), command.faces[len(was.dice) :]))
 
+    def drop(self, was: Step) -> Step:
+        """Put a note in the place of a step that cannot stand at all. Its dice stay on record."""
+        text = f"Dropped by an amendment: {shorten(was.command, _MOST_QUOTED)}"
+        return self._advance(was, evolve(was, command=f"note {text}", events=(Noted(text),), revised=()))
+
     def _scope(self, state: AnyEncounter) -> Scope:
         return Scope(self._game.system, state, self._game.shelf)
 
@@ -87,7 +96,7 @@ class Revision:
         actor = self.new[self.counterparts.find(self.old.active, self.old, self.new)]
         if actor.id == self.new.active:
             return text
-        if not self._force:
+        if not self.force:
             why = "it would not be their turn" if actor.sheet.status == "up" else f"they would be {actor.sheet.status}"
             raise AgainstRules(f"{actor.name} did that, and {why}")
         named = f"{reference(self.new, actor)}: {text}"
@@ -98,7 +107,7 @@ class Revision:
         play = self._retake(draft, draft.dice, spare, corrections)
         play.earlier = draft.events
         # Forcing from the start asks each question once, and a step that breaks no rule shows no sign of it.
-        take_step(play, changed(command, force=command.force or self._force))
+        take_step(play, changed(command, force=command.force or self.force))
         overruled = not command.force and any(isinstance(event, Overruled) for event in play.events)
         return self._step(with_force(draft.command) if overruled else draft.command, play)
 

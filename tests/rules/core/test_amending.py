@@ -86,7 +86,7 @@ def test_typed_faces_replace_the_old_ones_and_the_rest_stay():
 @pytest.mark.parametrize(
     ("amendment", "kind", "message"),
     [
-        ("amend 4 remove Aria", NotUnderstood, "step 6 (attack Aria @ 12 3 4): Aria would not be there"),
+        ("amend 4 remove Aria", AgainstRules, "step 6 (attack Aria @ 12 3 4): Aria would not be there"),
         ("amend 4 damage Ogre 100", AgainstRules, "step 6 (attack Aria @ 12 3 4): Ogre did that"),
         ("amend 8 next", NotUnderstood, "There is no step 8: the last is 7"),
         ("amend 7 undo", NotUnderstood, "cannot become undo"),
@@ -103,6 +103,16 @@ def test_force_keeps_a_later_step_as_the_gms_ruling():
     table.run("force amend 4 damage Ogre 100")
     assert (table["Ogre"]["status"], table["Aria"]["hp"]) == ("dead", 29)
     assert any(line.startswith("Step 6: GM's ruling") for line in table.log)
+
+
+def test_force_drops_a_later_step_that_cannot_stand_at_all():
+    table = Table("londolon", f"{ARIA}\npc Bo hp=99\ndamage Aria 41\ndeathsave Aria @ 12\ndamage Bo 1")
+    assert "step 4" in table.refusal("amend 3 damage Bo 41", AgainstRules)
+    table.run("force amend 3 damage Bo 41")
+    assert (table["Aria"]["hp"], table["Bo"]["hp"]) == (40, 57)
+    assert commands(table)[3] == "note Dropped by an amendment: deathsave Aria @ 12"
+    table.run("amend 3 damage Aria 41\namend 4 deathsave Aria")
+    assert table.last.result["total"] == 12
 
 
 def test_later_steps_follow_a_combatant_whose_tag_or_name_has_changed():

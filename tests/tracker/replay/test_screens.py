@@ -165,10 +165,17 @@ def test_an_amendment_completes_the_names_of_its_own_time(keys):
 
 
 def test_an_amendment_that_makes_no_sense_stays_open_and_one_against_the_rules_can_be_forced(keys):
-    keys.press("l4⏎a<ctrl+u>remove Aria⏎")
-    assert "That would break step 6" in keys.text
+    keys.press("l4⏎a<ctrl+u>remove Nobody⏎")
+    assert "Nobody here is called" in keys.text
     keys.press("<ctrl+u>damage Ogre 70⏎!")
     assert keys.last_command == "force amend 4 damage Ogre 70"
+
+
+def test_an_amendment_that_leaves_no_room_for_a_later_step_offers_to_drop_it(keys):
+    keys.press("l4⏎a<ctrl+u>remove Aria⏎")
+    assert "step 6" in keys.notice and "Forcing it drops that step" in keys.notice
+    keys.press("!")
+    assert keys.game.timeline.steps[5].command.startswith("note Dropped")
 
 
 def test_an_empty_save_has_nothing_to_look_back_on(path):
