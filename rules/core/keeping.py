@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rules.core import names, roster, travel
 from rules.core.copying import changed
@@ -57,7 +57,8 @@ def _sources(scope: Scope) -> list[str]:
 
 
 ChosenOnes = Annotated[Chosen, Kind("WHO", _read_chosen, SEVERAL.suggest, joins=always)]
-From = Annotated[str, one_of("from")]
+# Completion goes by the first argument, and a named party is likelier than a save.
+From = Annotated[str, evolve(one_of("from"), suggest=lambda scope: [*scope.shelf.parties(), "from"])]
 Source = Annotated[str, Kind("NAME|SAVE", read_text, _sources, joins=always)]
 EncounterName = Annotated[str, Kind("NAME", read_name, lambda scope: scope.shelf.encounters(), joins=always)]
 

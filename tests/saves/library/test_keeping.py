@@ -1,5 +1,6 @@
 import pytest
 
+from rules.core.completion import complete
 from rules.core.errors import Refusal
 from saves.opensave import OpenSave
 
@@ -75,3 +76,9 @@ def test_refusals_name_the_cause(play, command, cause):
     play("empty", "add wolf")
     with pytest.raises(Refusal, match=cause):
         play("one", command)
+
+
+def test_a_named_party_is_the_first_completion(play, tmp_path):
+    play("one", "pc Aria; keep party as=Wardens")
+    with OpenSave(tmp_path / "two.json") as save:
+        assert complete("party ", save.game.scope()).options[:2] == ("Wardens", "from")
