@@ -145,3 +145,10 @@ def test_numbers_that_cannot_be_right_are_refused(read):
 def test_a_quote_left_open_does_not_swallow_the_next_rows(read):
     haul = read('Name,HP,Notes\nAria,20,"shy\nBron,31,\nCael,9,"two\nlines"\n')
     assert ([each.where for each in haul.skipped], list(sheets(haul))) == (["line 2"], ["Bron", "Cael"])
+
+
+def test_spelled_out_headings_mean_their_keys(read):
+    row = '\nIsolde,5,15,+7,int,"4,3,2"'
+    spelled = read("Name,Character Level,Spell Save DC,Spell Attack Bonus,Spellcasting Ability,Spell Slots" + row)
+    assert (spelled.notes, spelled.skipped) == ([], [])
+    assert sheets(spelled) == sheets(read("name,level,spell-dc,spell-attack,caster,slots" + row))
