@@ -94,6 +94,13 @@ def test_a_pasted_block_is_shown_then_kept_and_added(keyboard):
     assert names(keyboard) == ["Mire Imp", "Mire Imp 2"]
 
 
+def test_a_pasted_block_can_be_added_with_keys(keyboard):
+    keyboard.desk.paste(PASTE)
+    assert "+ add hidden or waiting" in keyboard.text and "discard" in keyboard.text
+    keyboard.press("+hidden=yes⏎")
+    assert keyboard["Mire Imp"]["hidden"]
+
+
 def test_a_paste_can_be_discarded_and_a_pasted_command_is_still_a_command(keyboard):
     keyboard.desk.paste(PASTE)
     keyboard.press("⎋:add mire imp⏎")

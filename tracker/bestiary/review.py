@@ -23,6 +23,7 @@ _REPAINT = 0.25
 _MOVES = {"down": 1, "up": -1, "shift+down": 10, "shift+up": -10}
 _PAGES = {"pagedown": 1, "right": 1, "pageup": -1, "left": -1}
 _WIDEST_LIST = 50
+_ADDING_KEYS = [("enter", "keep and add"), ("+", "add hidden or waiting"), ("k", "only keep")]
 
 
 class _Cancelled(Exception):
@@ -93,9 +94,9 @@ class Review(Screen):
             self.desk.say("Nothing was imported", "dim")
         elif self._work or self._haul is None:
             return
-        elif key in ("enter", "k"):
-            haul, adding = self._haul, self._command() if key == "enter" else ""
-            self._start(haul.store, lambda tally: self._finish(haul, tally, adding))
+        elif key in ("enter", "k") or (key == "+" and self._command()):
+            haul = self._haul
+            self._start(haul.store, lambda tally: self._finish(haul, tally, key))
         elif key in _MOVES:
             self._move(_MOVES[key])
         elif key in _PAGES:
@@ -125,13 +126,16 @@ class Review(Screen):
             return f"{'pc' if creatures[0].hero else 'add 1'} {quote(creatures[0].name)}"
         return ""
 
-    def _finish(self, haul: Haul, tally: Tally, command: str) -> None:
+    def _finish(self, haul: Haul, tally: Tally, key: str) -> None:
         self.close()
         self.desk.say(haul.headline(tally), "good")
         if self._done:
             self._done(self._creatures[0].name if self._creatures else "")
-        if self._fight and command:
-            self._fight.run(command)
+        if self._fight and (command := self._command()):
+            if key == "enter":
+                self._fight.run(command)
+            elif key == "+":
+                self._fight.open_line(f"{command} ")
 
     # Drawing.
 
@@ -154,7 +158,7 @@ class Review(Screen):
         ]
         found = box(plural(len(self._creatures), "creature"), rows, left, room, lit=True)
         title = [("Import", "strong"), (" · ", "dim"), (self._haul.sources[0][1].format, "plain")]
-        keys = [("enter", "keep and add to the fight"), ("k", "only keep")] if self._command() else [("enter", "keep")]
+        keys = _ADDING_KEYS if self._command() else [("enter", "keep")]
         return [
             bars.title_bar(title, [("not in the library yet", "dim")], width),
             *beside(found, self._preview.draw(width - left, room)),
