@@ -150,3 +150,16 @@ def test_a_fight_that_is_not_there_is_refused(path, capsys, number):
 @pytest.mark.parametrize("render", [markdown.render, page.render])
 def test_a_save_with_no_fight_says_so(script, render):
     assert "No fight has started." in render(recap(Table("londolon", script).game, "new"))
+
+
+def test_a_file_name_for_another_format_is_refused(tmp_path, capsys):
+    OpenSave(save := tmp_path / "night.json").close()
+    assert main(["report", str(save), "-o", str(tmp_path / "night.pdf")]) == 1
+    assert "cannot be a .pdf" in capsys.readouterr().err and not (tmp_path / "night.pdf").exists()
+
+
+def test_options_and_asides_are_no_part_of_the_story():
+    table = Table("londolon", "pc Aria\noption players-roll=on\ncondition Aria pronee")
+    assert any("has no rules here" in line for line in table.log)
+    story = markdown.render(recap(table.game, "Night"))
+    assert "pronee" in story and "no rules" not in story and "players" not in story

@@ -11,6 +11,7 @@ from tracker.report import markdown, page, spreadsheet
 from tracker.report.recap import recap
 
 FORMATS = {"md": markdown.render, "html": page.render, "csv": spreadsheet.render}
+_KINDS_BY_SUFFIX = {"": "md", "txt": "md", "markdown": "md", "htm": "html", **{kind: kind for kind in FORMATS}}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,7 +26,9 @@ def configure(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     output: Path | None = arguments.output
     suffix = output.suffix.lower().lstrip(".") if output else ""
-    kind = arguments.format or {"htm": "html", "html": "html", "csv": "csv"}.get(suffix, "md")
+    kind = arguments.format or _KINDS_BY_SUFFIX.get(suffix)
+    if kind is None:
+        raise NotUnderstood(f"A report cannot be a .{suffix} file: end it in .md, .html or .csv, or give --format")
     if arguments.log and kind != "csv":
         raise NotUnderstood("--log is for --format csv: the other formats hold the log already")
     story = recap(load_game(arguments.save), arguments.save.stem, arguments.fight, for_players=arguments.players)

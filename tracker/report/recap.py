@@ -7,9 +7,10 @@ from attrs import define, evolve, field, frozen
 from rules.core.amending import Amended
 from rules.core.encounter import FOES, PARTY, Id
 from rules.core.errors import NotUnderstood
-from rules.core.events import Event, Tested
+from rules.core.events import Event, Remarked, Tested
 from rules.core.game import Game
 from rules.core.log import LogLine, narrate
+from rules.core.options import OptionSet
 from rules.core.table import Noted
 from rules.core.text import clean, listed, plural
 from rules.core.turns import FightEnded, FightStarted, RoundBegan, TurnBegan
@@ -141,7 +142,7 @@ def _passages(reel: Reel, fight: Fight, secrets: Secrets | None) -> Iterator[Pas
                     passage.turns.append(Turn(state[event.who].name, state[event.who].side))
             elif isinstance(event, Noted) and not secrets:
                 passage.turns[-1].entries.append(Entry(frame.number, LogLine(event.text), note=True))
-            elif not isinstance(event, FightStarted | Amended):
+            elif not isinstance(event, FightStarted | Amended | OptionSet | Remarked):
                 lines = secrets.told(event, before, state) if secrets else narrate(before, [event])
                 passage.turns[-1].entries += [Entry(frame.number, line) for line in lines]
     yield _trimmed(passage)
