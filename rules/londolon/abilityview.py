@@ -78,7 +78,11 @@ def _conditions(inflicts: Iterable[Inflicted], ability: Ability) -> list[str]:
 
 
 def _save(save: Save, ability: Ability) -> str:
-    brings = [_damage(save.damage), "half" * save.half, *_conditions(save.inflicts, ability)]
+    brings = [
+        _damage(save.damage),
+        "either way" if save.regardless else "half" * save.half,
+        *_conditions(save.inflicts, ability),
+    ]
     number = glued(f"DC {save.dc or '?'} {save.ability.title()}")
     return f"{number} {', '.join(filter(None, brings))}".rstrip()
 

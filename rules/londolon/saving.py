@@ -30,7 +30,7 @@ def stakes(
         inflicted = tuple(changed(e, tie=afflictions.ON_SLEEP) if e.name == UNCONSCIOUS else e for e in inflicted)
     failed = Impact(hurts, inflicted, manner.qualities)
     if not save.half:
-        return failed, Impact()
+        return failed, changed(failed, effects=()) if save.regardless else Impact()
     if save.ability == "dex" and play[target].sheet.ability("Evasion"):
         return failed.halved(), Impact()
     return failed, changed(failed.halved(), effects=())

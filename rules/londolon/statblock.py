@@ -58,6 +58,8 @@ class Save:
     damage: tuple[Damage, ...] = ()
     half: bool = False
     inflicts: tuple[Inflicted, ...] = ()
+    # The damage comes in full on a success too, as in "takes 7 (2d6) fire damage and must succeed on...".
+    regardless: bool = False
 
 
 @frozen(kw_only=True)

@@ -103,7 +103,9 @@ def _effect(one: Fighter, deed: Deed, foe: Fighter, hp: float) -> tuple[float, f
     if not (save := deed.save):
         return chance * min(harm, hp), chance * lost * (harm < hp)
     fails, at_stake = _chance_to_fail(deed, save, foe), _through(save.damage, deed, foe) if save.damage else 0
-    expected = fails * min(harm + at_stake, hp) + (1 - fails) * min(harm + at_stake * save.half / 2, hp)
+    expected = fails * min(harm + at_stake, hp) + (1 - fails) * min(
+        harm + at_stake * (save.regardless or save.half / 2), hp
+    )
     return chance * expected, chance * max(lost, fails * _rounds_lost(save.inflicts, foe)) * (harm + at_stake < hp)
 
 

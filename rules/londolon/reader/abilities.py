@@ -39,6 +39,7 @@ _ON_A_HIT = re.compile(r"\bon a hit\b|\bif (?:the|this|that) attack hits\b")
 _STRAY_USAGE = re.compile(r"(\([^()]{1,60}\))[.:]? ")
 _BARE_COST = re.compile(r"\(([2-5])\)")
 _AS_BONUS = re.compile(r"^as a bonus action|^[^,]{0,40} (?:can )?(?:uses?|takes?) a bonus action to")
+_ON_DYING = re.compile(r"(?:when|if) [^,.]{1,60} dies\b")
 _HEALS = re.compile(
     rf"\b(?:regains|restores|restoring) (?:\d{{1,4}} ?\(({DICE})\)|({DICE})|(\d{{1,4}})) "
     r"(?:hit points|hp)\b(?! equal| for| per)"
@@ -81,7 +82,18 @@ def read_entries(entries: Iterable[Entry], known: Sequence[Ability] = ()) -> tup
             joined[-1] = evolve(joined[-1], text=f"{joined[-1].text}\n{entry.text}")
         elif entry.text.strip():
             joined.append(evolve(entry, heading=_UNNAMED))
-    return linked(with_options(map(_read_entry, joined), _read_option), known)
+    return linked(_told_apart(with_options(map(_read_entry, joined), _read_option)), known)
+
+
+def _told_apart(abilities: Iterable[Ability]) -> list[Ability]:
+    """Commands name an ability, so a second, different Spear in one section becomes "Spear (2)"."""
+    namesakes: dict[tuple[str, Section], dict[str, int]] = {}
+    named = []
+    for ability in abilities:
+        texts = namesakes.setdefault((ability.name, ability.section), {})
+        count = texts.setdefault(ability.text, len(texts) + 1)
+        named.append(ability if count == 1 else evolve(ability, name=f"{ability.name} ({count})"))
+    return named
 
 
 def _mended(entry: Entry) -> Entry:
@@ -144,7 +156,7 @@ def _read_ability(heading: Heading, text: str, section: Section) -> Ability:
     attack = None if is_casting else read_attack(heading.name, words, called.start if called else None)
     if attack and heading.limit:
         attack = evolve(attack, ammunition=None)
-    heals = None if attack or save else _HEALS.search(" ".join(sentences(words)[:2]))
+    heals = None if attack or save or _ON_DYING.match(words) else _HEALS.search(" ".join(sentences(words)[:2]))
     return Ability(
         name=heading.name,
         text=f"{text} ({heading.remark})" if heading.remark else text,

@@ -20,8 +20,10 @@ _WORDINGS = tuple(
         rf"{_DC} (?P<ability>str|dex|con|int|wis|cha)[a-z]{{2,11}} ?sav",
     )
 )
-_USERS_OWN = re.compile(r"regurgitat|\btakes \d{1,3} (?:damage or more|or more damage)|\bcan, with a successful")
-_EACH_TURN = re.compile(r" at (?:the )?(?:start|end|beginning) of each\b")
+_USERS_OWN = re.compile(
+    r"regurgitat|\btakes \d{1,3}(?: damage or more| or more damage|\+ damage| damage\+)|\bcan,? with a successful"
+)
+_ON_A_TURN = re.compile(r" at (?:the )?(?:start|end|beginning) of (?:each|(?:its|their) next|(?P<this>its|their))\b")
 _NOT_ON_EVERY_HIT = re.compile(
     r"\b(?:at (?:the )?(?:start|end|beginning) of (?:each|its|the)|(?:every|after) \d|(?:long|short) rest|as an action"
     r"|(?:an|its) action to|swallowed creature|move[sd] (?:at least |more than )?\d|critical hit|if both)"
@@ -41,5 +43,7 @@ def is_same(one: re.Match[str], other: re.Match[str]) -> bool:
 
 def is_deferred(before: str, after: str, *, after_hit: bool) -> bool:
     """Whether the words around a call put it on a later turn, on a rare hit, or on the user itself."""
-    on_every_turn = _EACH_TURN.match(after)
-    return bool(on_every_turn or _USERS_OWN.search(before + after) or (after_hit and _NOT_ON_EVERY_HIT.search(before)))
+    turn = _ON_A_TURN.match(after)
+    # An aura is used at the start of its victim's turn, but an attack is not.
+    is_later = turn and (after_hit or not turn["this"])
+    return bool(is_later or _USERS_OWN.search(before + after) or (after_hit and _NOT_ON_EVERY_HIT.search(before)))

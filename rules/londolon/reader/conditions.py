@@ -34,7 +34,10 @@ _ELIGIBLE = re.compile(
     r" (?:it|(?:the )?(?:target|creature))(?: is|'s) (?:an? |one )?(?:[\w-]{1,20},? ){0,5}?"
     r"(?:creature|smaller|humanoid)"
 )
-_BY_CHANCE = re.compile(r"\bmove[ds]\b|\bcharge|\bby \d|(?<!n't )\balready\b|\bto 0\b|\b0 h|advantage")
+_BY_CHANCE = re.compile(
+    r"\b(?:move[ds]|tries|attempts|fails (?:two|three))\b|\bcharge|\bby \d"
+    r"|(?<!n't )\balready\b|\bto 0\b|\b0 h|advantage"
+)
 _FAILS = re.compile(r" (?:\w{1,20} ){1,3}fails\b")
 # A sentence that goes on to tell what happens to the target, and not what may happen afterwards.
 _GOES_ON = re.compile(r"(?:in addition,? )?(?:(?:the |that |each )?(?:target|creature)s?|it|if)\b")

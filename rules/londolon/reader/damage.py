@@ -39,9 +39,12 @@ _RECURS = re.compile(
     r",? (?:for (?:each|every)|per|(?:each|every) (?:round|turn|time|\d{1,3})|at (?:the )?(?:start|end|beginning) of)\b"
 )
 _CONDITIONAL = re.compile(r",? ?\(?(?:if|when|while|against|unless|to (?!the target|it\b)|on a critical|vs)\b")
-# An "if" that all but always holds, or that runs on into a new clause: ", if the target is Large, it must...".
-_NO_CONDITION = re.compile(r" if (?:the )?target is a creature[.,]|, if [^,.]{1,120}, (?:it|the)\b")
-_DIGRESSION = re.compile(r"\b(?:if|when|while|must|until|within|each|another creature)\b")
+# An "if" that usually holds, or that runs on into a new clause: ", if the target is Large, it must...".
+_NO_CONDITION = re.compile(
+    r" if (?:the )?target is a creature[.,]| if [^,.]{1,40} is(?: not|n't) \w{1,20},? or $"
+    r"|, if [^,.]{1,120}, (?:it|the)\b"
+)
+_DIGRESSION = re.compile(r"(?<!\()\b(?:if|when|while|must|until|within|each|another creature)\b")
 _LONGEST_REASON = 150
 _SITUATIONS: dict[Literal["two-handed", "ranged", "bloodied"], re.Pattern[str]] = {
     "two-handed": re.compile(r"(?:two|both|2)[ -]?hand|versatile"),

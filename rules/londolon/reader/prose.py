@@ -4,6 +4,7 @@ import re
 from html import unescape
 
 from rules.core.text import MINUS_SIGNS, clean
+from rules.londolon.statblock import DAMAGE_TYPES
 
 ABILITY = r"(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)\b"
 NUMBER_WORDS = {
@@ -25,6 +26,8 @@ _BULLET = re.compile(r"^[-+] (?=[A-Z][a-z]|[a-z]{2}|\d(?:st|nd|rd|th|\d? ?/))|^[
 _PLAIN = {**MINUS_SIGNS, **str.maketrans({"’": "'", "‘": "'", "—": " -- ", "ﬁ": "fi", "ﬂ": "fl", "＋": "+"})}
 # Scanners take the digit 1 for the letter l, as in "ld6", "2dl0" and "DC l3".
 _SCANNED_ONE = re.compile(r"(?<![a-zA-Z])l(?=\d?d[\dl])|(?<=[\dl]d)l(?=\d)|(?<=DC )l(?=\d)|(?<=for )l(?= )")
+# Text taken from a PDF may have a space inside a word, as in "(1d6) pierci ng damage".
+_SPLIT_TYPE = re.compile(r"(?<=[\d)] )([a-z]{1,10}) ([a-z]{1,10})(?= damage)")
 _CONTRACTION = re.compile(r"\b(ca|is|are|does|do|was|has|wo)n(?:'s)?t\b")
 _ABBREVIATION = re.compile(r"\b(ft|lbs?|vs)\.(?! (?-i:[A-Z]))", re.I)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
@@ -53,7 +56,12 @@ def _pairs(lines: list[str]) -> list[tuple[str, str]]:
 def regular(line: str) -> str:
     """Shown text as the patterns expect it: lower case, plain punctuation, and full stops only to end sentences."""
     line = _ABBREVIATION.sub(r"\1", _SCANNED_ONE.sub("1", line.translate(_PLAIN)))
-    return _CONTRACTION.sub(r"\1n't", " ".join(line.lower().split()))
+    return _SPLIT_TYPE.sub(_rejoined, _CONTRACTION.sub(r"\1n't", " ".join(line.lower().split())))
+
+
+def _rejoined(halves: re.Match[str]) -> str:
+    word = halves[1] + halves[2]
+    return word if word in DAMAGE_TYPES else halves[0]
 
 
 def sentences(text: str) -> list[str]:

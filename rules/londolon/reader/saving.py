@@ -15,6 +15,13 @@ _VERDICT = re.compile(r"[:,]? (?:for |to (?:take )?)?(?:(?P<half>half|halves?)|n
 _SPARES = re.compile(r"\bunless\b|\bhalf (?:as much|\w{0,12} ?damage|that|with|on)\b|\bno damage\b|\([^()]{0,40}$")
 _ON_FAILING = re.compile(r"\b(?:if (?:\w{1,9} ){1,2}fails? an?|on a failed) $")
 _RELIEVES = re.compile(r",? (?:\w{1,9} ){0,2}(?:reduc|halve|negat|prevent|avoid|takes? (?:only )?(?:half|no))")
+_ONLY_SPARES_CONDITION = re.compile(
+    r",? (?:(?:is |are )?not|isn't|aren't|(?:negates|prevents|avoids) (?:the )?(?:\w{1,15}ness|\w{1,15} condition)"
+    r"|(?:negates|prevents|avoids) (?:being|becoming))\b(?!.{0,80}damage)"
+)
+_AND_MUST = re.compile(r"\b(?:and|then)(?: \w{1,9}){0,4} (?:must|makes?)\b[a-z ]{0,30}$")
+_DEALS = re.compile(r"(?:\b(?:takes?|deals?|causes?)|:) $")
+_TRIGGER = re.compile(r"^(?:if|when|whenever) [^:]{1,300}(?=: )")
 _SPARED = re.compile(r"(?:[;,] | or )(?:\w{1,9} ){0,2}(?:half|no damage|a successful)\b|\bunless\b|\([^()]{0,40}$")
 _FAILURE = re.compile(r"\bfail(?:s|ed|ure|ing)?\b(?! (?:or success|(?:\w{1,9} ){0,3}by (?:\d|five|ten)))|\botherwise\b")
 _LABELLED_FAILURE = re.compile(r"(?:first )?failure\b")
@@ -33,6 +40,7 @@ _LATER = re.compile(
     r"\b(?:at (?:the )?(?:start|end|beginning) of|each time|every|starts its turn|ends its turn|for each)\b"
 )
 _BY_MUCH = re.compile(r"\bby (?:\d{1,2}|five|ten) ?(?:or more|\+)")
+_WHO_SUCCEEDS = re.compile(r"(?:[a-z ]{1,20} (?:that|who) makes? )?a successful")
 _ESCAPE = re.compile(r".*\(escape [^()]{0,20}\)")
 
 
@@ -56,12 +64,18 @@ def read_save(text: str, *, after_hit: bool) -> Called | None:
     verdict, start = _VERDICT.match(rest), call.start()
     damage = () if verdict else _damage_at_once(outcome)
     half = bool(verdict["half"] if verdict else _HALF.search(whole))
+    regardless = False
     if not damage and (verdict or _is_told_first(lead, rest)):
         start = _outcome_start(text[:start], half=half, after_hit=after_hit)
         told = _SPARED.split(_ON_FAILING.sub("", text[start : call.start()]))[0].strip()
-        damage, outcome, whole = read_blow(told).damage, [told, *outcome[1:]], f"{told} {whole}"
+        damage = read_blow(told).damage or _damage_at_once(["", *outcome[1:]])
+        outcome, whole = [_TRIGGER.sub("", told), *outcome[1:]], f"{told} {whole}"
+        regardless = bool(damage and not half and _ONLY_SPARES_CONDITION.match(rest))
+    elif not (damage or after_hit):
+        damage = _damage_before(lead)
+        regardless = bool(damage) and not half
     half = (half and bool(damage or "damage" in lead + rest or verdict)) or _prints_half(damage, whole)
-    save = Save(call["ability"][:3], int(call["dc"]), damage, half, read_inflicted(outcome, whole))
+    save = Save(call["ability"][:3], int(call["dc"]), damage, half, read_inflicted(outcome, whole), regardless)
     # Under the 2024 rules a save opens its own sentence, and the one before says when it is made.
     occasion = lead or "".join(earlier[-1:])
     return Called(save, start, is_deferred(occasion, rest, after_hit=after_hit))
@@ -71,7 +85,15 @@ def _is_told_first(lead: str, rest: str) -> bool:
     if rest.startswith(" or ") and not rest.startswith(" or half"):
         return False
     on_failing = _ON_FAILING.search(lead) and not lead.startswith(("if ", "on "))
-    return bool(on_failing or _SPARES.search(lead) or ("succe" in lead and _RELIEVES.match(rest)))
+    relieves = "succe" in lead and (_RELIEVES.match(rest) or _ONLY_SPARES_CONDITION.match(rest))
+    return bool(on_failing or relieves or _SPARES.search(lead))
+
+
+def _damage_before(lead: str) -> tuple[Damage, ...]:
+    """The damage in "each creature takes 7 (2d6) fire damage and must succeed on a"."""
+    first = next(mentions(lead), None)
+    dealt = first and first.damage.dice.pools and _DEALS.search(lead[: first.start]) and _AND_MUST.search(lead)
+    return read_blow(lead).damage if dealt else ()
 
 
 def _prints_half(damage: tuple[Damage, ...], whole: str) -> bool:
@@ -131,7 +153,7 @@ def _outcome_start(before: str, *, half: bool, after_hit: bool) -> int:
     """Where the part that a save avoids begins, in the text before the save."""
     *earlier, lead = sentences(before)
     start = len(before) - len(lead)
-    if earlier and not next(mentions(lead), None) and (half or len(lead) < 3 or lead.startswith("a successful")):
+    if earlier and not next(mentions(lead), None) and (half or len(lead) < 3 or _WHO_SUCCEEDS.match(lead)):
         start -= len(earlier[-1]) + 1
     found = list(mentions(before))
     if not after_hit or not found or found[0].start < start:

@@ -32,7 +32,8 @@ def _damage(damages):
 
 
 def _save(save):
-    return _words(f"{save.ability} {save.dc}", _damage(save.damage), "half" * save.half, _conditions(save.inflicts))
+    on_success = "regardless" if save.regardless else "half" * save.half
+    return _words(f"{save.ability} {save.dc}", _damage(save.damage), on_success, _conditions(save.inflicts))
 
 
 def _conditions(inflicts):

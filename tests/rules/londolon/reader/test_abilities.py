@@ -9,6 +9,7 @@ from rules.londolon.reader.spellcasting import read_spellcasting
 from rules.londolon.statblock import Limit
 from tests.rules.londolon.reader.gist import gist, read
 from tests.rules.londolon.reader.test_wordings import BEAST, WORDINGS
+from tests.support import Table
 
 BLAST = "Each creature must succeed on a DC 12 Dexterity saving throw or take 7 (2d6) fire damage."
 DOZE = "Each creature must succeed on a DC 11 Wisdom saving throw or fall unconscious."
@@ -134,3 +135,16 @@ def test_spliced_wordings_never_crash_and_every_number_read_was_printed():
         pools = [number for each in damage for pool in each.dice.pools for number in (pool.count, pool.sides)]
         numbers = {*pools, *([abs(attack.bonus)] if attack else ()), *([save.dc] if save else ())}
         assert numbers <= set(map(int, re.findall(r"\d+", text))), text
+
+
+def test_different_abilities_with_one_name_can_each_be_named():
+    entries = [Entry("Hex", BLAST), Entry("Hex", DOZE), Entry("Hex", DOZE, "legendary")]
+    assert [ability.name for ability in read_entries(entries)] == ["Hex", "Hex (2)", "Hex"]
+
+
+def test_damage_that_no_save_avoids_is_dealt_on_a_success():
+    table = Table("londolon", "pc Ann hp=20 ac=10 init=1\nadd Imp hp=9 ac=10 init=20\nstart")
+    text = "Each foe takes 7 (2d6) fire damage and must succeed on a DC 12 Strength saving throw or fall prone."
+    table.run(f'ability imp "Gust. {text}"\nuse Gust Ann total=19 average')
+    assert table["Ann"]["hp"] == 13
+    assert not table["Ann"]["conditions"]
