@@ -34,6 +34,8 @@ class Alternative:
 
     when: Literal["two-handed", "ranged", "bloodied", "other"]
     damage: Damage
+    # Each replaces the added damage of its type, as when a bloodied swarm's poison is halved too.
+    added: tuple[Damage, ...] = ()
 
 
 @frozen(slots=False)

@@ -74,7 +74,8 @@ def listed_damage(attacker: Fighter, attack: Attack, manner: Manner = USUAL) -> 
     for each in attack.alternatives:
         bloodied = each.when == "bloodied" and sheet.hp is not None and sheet.hp * 2 <= (sheet.max_hp or 0)
         if bloodied or each.when == manner.alternative or (each.when == "ranged" and is_ranged(attack, manner)):
-            return (each.damage, *attack.damage[1:])
+            instead = {part.type: part for part in each.added}
+            return (each.damage, *(instead.get(part.type, part) for part in attack.damage[1:]))
     return attack.damage
 
 

@@ -154,6 +154,9 @@ def _read_ability(heading: Heading, text: str, section: Section) -> Ability:
     # A spellcaster's "spell attack +5" belongs to its spells.
     is_casting = "spellcasting" in heading.name.lower()
     attack = None if is_casting else read_attack(heading.name, words, called.start if called else None)
+    if attack and save and "on hit," in words and attack.damage[1:] == save.damage:
+        # One virtual tabletop lists a save's damage with the hit, and again after these words.
+        attack = evolve(attack, damage=attack.damage[:1])
     if attack and heading.limit:
         attack = evolve(attack, ammunition=None)
     heals = None if attack or save or _ON_DYING.match(words) else _HEALS.search(" ".join(sentences(words)[:2]))

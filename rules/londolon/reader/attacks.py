@@ -13,7 +13,7 @@ _KIND = r"(?:melee|ranged?|weapon|spell|magic(?:al)?)"
 _OPENINGS = tuple(
     re.compile(opening)
     for opening in (
-        rf"\b{_KIND}(?:(?: or |/|, | and | ){_KIND}){{0,4}}(?: ?attacks?(?: roll)? ?[:.,;]?|:) ?"
+        rf"\b{_KIND}(?:(?: or |/|, | and | ){_KIND}){{0,4}}(?: ?attacks?(?: roll)? ?[:.,;(]?|:) ?"
         rf"(?=[+-]|\d\d? to hit){_BONUS}",
         rf"^[^.]{{0,60}}?(?<![\w+-])(?=[+-]){_BONUS} ?to hit(?! with spell)",
         rf"(?<![\w+-])(?=[+-]){_BONUS} ?to hit(?=,? (?:reach|range))",
@@ -36,7 +36,8 @@ _ALSO_TAKES = re.compile(
 )
 _ANY_CREATURE = re.compile(r"^if (?:the )?target is a creature,? (?=(?:it|the target) takes)")
 _NOT_THE_BLOW = re.compile(r"\b(?:if|when|until|while|at the (?:start|end|beginning)|ac \d|each)\b")
-_AFTER_A_CHECK = re.compile(r"\bcheck\. on a fail.*")
+# What hangs on a check, or on a save that names no ability, does not come with every hit.
+_AFTER_A_ROLL = re.compile(r"\bcheck\. on a fail.*|\bdc \d\d? (?:[a-z]{4,12} )?sav(?:e|ing throw) or .*")
 _PROJECTILE = re.compile(
     r"(?<!rain)(?<!\bel)bow\b|\b(?:sling|blowgun|pistol|musket|rifle|revolver|blunderbuss|arrows?)\b"
 )
@@ -83,7 +84,7 @@ def read_attack(name: str, text: str, save_at: int | None) -> Attack | None:
         creature_only=bool(_CREATURE.search(aim)) and not _ANYTHING.search(aim),
         damage=blow.damage,
         alternatives=blow.alternatives,
-        inflicts=read_inflicted(sentences(_AFTER_A_CHECK.sub("", hit)), hit),
+        inflicts=read_inflicted(sentences(_AFTER_A_ROLL.sub("", hit)), hit),
         miss=_blow(miss.strip()).damage,
         ammunition=_ammunition(name.lower(), text) if ranged and not spell else None,
     )

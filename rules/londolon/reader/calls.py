@@ -23,10 +23,13 @@ _WORDINGS = tuple(
 _USERS_OWN = re.compile(
     r"regurgitat|\btakes \d{1,3}(?: damage or more| or more damage|\+ damage| damage\+)|\bcan,? with a successful"
 )
-_ON_A_TURN = re.compile(r" at (?:the )?(?:start|end|beginning) of (?:each|(?:its|their) next|(?P<this>its|their))\b")
+_ON_A_TURN = re.compile(
+    r" at (?:the )?(?:start|end|beginning) of (?:each|every|(?:its|their) next|(?P<this>its|their))\b"
+)
 _NOT_ON_EVERY_HIT = re.compile(
     r"\b(?:at (?:the )?(?:start|end|beginning) of (?:each|its|the)|(?:every|after) \d|(?:long|short) rest|as an action"
-    r"|(?:an|its) action to|swallowed creature|move[sd] (?:at least |more than )?\d|critical hit|if both)"
+    r"|(?:an|its) action to|swallowed creature|move[sd] (?:at least |more than )?\d|critical hit|if both"
+    r"|hit by (?:two|both|this attack twice))"
 )
 
 

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from itertools import pairwise
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rules.core.dice import Dice, parse_dice
 from rules.core.errors import NotUnderstood
@@ -118,7 +118,8 @@ def read_blow(sentence: str) -> Blow:
         elif not _ADDS.search(gap) or (_DIGRESSION.search(gap) and not in_alternative and "plus" not in gap):
             break
         elif in_alternative and any(damage.type == mention.damage.type for damage in added[1:]):
-            continue
+            if alternatives and mention.damage not in added[1:]:
+                alternatives[-1] = evolve(alternatives[-1], added=(*alternatives[-1].added, mention.damage))
         elif mention.at_once and (not _CONDITIONAL.match(tail) or _NO_CONDITION.match(tail)):
             added.append(mention.damage)
     return Blow(tuple(added), tuple(alternatives))

@@ -28,6 +28,8 @@ _PLAIN = {**MINUS_SIGNS, **str.maketrans({"’": "'", "‘": "'", "—": " -- ",
 _SCANNED_ONE = re.compile(r"(?<![a-zA-Z])l(?=\d?d[\dl])|(?<=[\dl]d)l(?=\d)|(?<=DC )l(?=\d)|(?<=for )l(?= )")
 # Text taken from a PDF may have a space inside a word, as in "(1d6) pierci ng damage".
 _SPLIT_TYPE = re.compile(r"(?<=[\d)] )([a-z]{1,10}) ([a-z]{1,10})(?= damage)")
+# One virtual tabletop prints "7, 2d6, fire damage".
+_COMMAS_FOR_BRACKETS = re.compile(r"(?<=\d), (\d{1,3}d\d{1,3}(?: ?[+-] ?\d{1,3})?),")
 _CONTRACTION = re.compile(r"\b(ca|is|are|does|do|was|has|wo)n(?:'s)?t\b")
 _ABBREVIATION = re.compile(r"\b(ft|lbs?|vs)\.(?! (?-i:[A-Z]))", re.I)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
@@ -56,7 +58,8 @@ def _pairs(lines: list[str]) -> list[tuple[str, str]]:
 def regular(line: str) -> str:
     """Shown text as the patterns expect it: lower case, plain punctuation, and full stops only to end sentences."""
     line = _ABBREVIATION.sub(r"\1", _SCANNED_ONE.sub("1", line.translate(_PLAIN)))
-    return _SPLIT_TYPE.sub(_rejoined, _CONTRACTION.sub(r"\1n't", " ".join(line.lower().split())))
+    line = _CONTRACTION.sub(r"\1n't", " ".join(line.lower().split()))
+    return _SPLIT_TYPE.sub(_rejoined, _COMMAS_FOR_BRACKETS.sub(r" (\1)", line))
 
 
 def _rejoined(halves: re.Match[str]) -> str:

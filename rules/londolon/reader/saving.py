@@ -12,15 +12,20 @@ from rules.londolon.statblock import Damage, Save
 
 _VERDICT = re.compile(r"[:,]? (?:for |to (?:take )?)?(?:(?P<half>half|halves?)|negates?|not|no)\b")
 # The outcome comes first in "7 (2d6) fire (DC 12 Dex half)" and "is blinded unless it makes a DC 12 save".
-_SPARES = re.compile(r"\bunless\b|\bhalf (?:as much|\w{0,12} ?damage|that|with|on)\b|\bno damage\b|\([^()]{0,40}$")
-_ON_FAILING = re.compile(r"\b(?:if (?:\w{1,9} ){1,2}fails? an?|on a failed) $")
+_SPARES = re.compile(
+    r"\bunless\b|\bhalf (?:as much|\w{0,12} ?damage|that|with|on)\b"
+    r"|\bno damage\b|\bhalved (?:by|on|with)\b|\([^()]{0,40}$"
+)
+_ON_FAILING = re.compile(r"\b(?:(?:if (?:\w{1,9} ){1,2}|who )fails? an?|on a failed) $")
+_GOES_ON = (" is ", " are ", " take", " become", " fall")
 _RELIEVES = re.compile(r",? (?:\w{1,9} ){0,2}(?:reduc|halve|negat|prevent|avoid|takes? (?:only )?(?:half|no))")
 _ONLY_SPARES_CONDITION = re.compile(
     r",? (?:(?:is |are )?not|isn't|aren't|(?:negates|prevents|avoids) (?:the )?(?:\w{1,15}ness|\w{1,15} condition)"
     r"|(?:negates|prevents|avoids) (?:being|becoming))\b(?!.{0,80}damage)"
 )
 _AND_MUST = re.compile(r"\b(?:and|then)(?: \w{1,9}){0,4} (?:must|makes?)\b[a-z ]{0,30}$")
-_DEALS = re.compile(r"(?:\b(?:takes?|deals?|causes?)|:) $")
+_SAME_TARGET = re.compile(r"the target must\b")
+_DEALS = re.compile(r"(?:\b(?:takes?|deals?|causes?|inflicts?|dealing|inflicting)|:) $")
 _TRIGGER = re.compile(r"^(?:if|when|whenever) [^:]{1,300}(?=: )")
 _SPARED = re.compile(r"(?:[;,] | or )(?:\w{1,9} ){0,2}(?:half|no damage|a successful)\b|\bunless\b|\([^()]{0,40}$")
 _FAILURE = re.compile(r"\bfail(?:s|ed|ure|ing)?\b(?! (?:or success|(?:\w{1,9} ){0,3}by (?:\d|five|ten)))|\botherwise\b")
@@ -39,6 +44,8 @@ _HALF = re.compile(
 _LATER = re.compile(
     r"\b(?:at (?:the )?(?:start|end|beginning) of|each time|every|starts its turn|ends its turn|for each)\b"
 )
+_OCCASION = re.compile(r"^ at the (?:start|end|beginning) of (?:(?!or )[\w']{1,20} ){1,5}(?:turns?|rest)(?=[,;])")
+_OF_THE_RESULT = re.compile(r"succe|\bsav|\bfail|\botherwise\b")
 _BY_MUCH = re.compile(r"\bby (?:\d{1,2}|five|ten) ?(?:or more|\+)")
 _WHO_SUCCEEDS = re.compile(r"(?:[a-z ]{1,20} (?:that|who) makes? )?a successful")
 _ESCAPE = re.compile(r".*\(escape [^()]{0,20}\)")
@@ -60,10 +67,11 @@ def read_save(text: str, *, after_hit: bool) -> Called | None:
         return None
     *earlier, lead = sentences(text[: call.start()])
     rest, *following = _scope(text[call.end() :], call)
-    whole, outcome = " ".join((lead, rest, *following)), _on_failure(rest, following)
+    whole, outcome = " ".join((lead, rest, *following)), _on_failure(_OCCASION.sub("", rest), following)
     verdict, start = _VERDICT.match(rest), call.start()
     damage = () if verdict else _damage_at_once(outcome)
-    half = bool(verdict["half"] if verdict else _HALF.search(whole))
+    results = " ".join((lead, rest, *filter(_OF_THE_RESULT.search, following)))
+    half = bool(verdict["half"] if verdict else _HALF.search(results))
     regardless = False
     if not damage and (verdict or _is_told_first(lead, rest)):
         start = _outcome_start(text[:start], half=half, after_hit=after_hit)
@@ -72,7 +80,9 @@ def read_save(text: str, *, after_hit: bool) -> Called | None:
         outcome, whole = [_TRIGGER.sub("", told), *outcome[1:]], f"{told} {whole}"
         regardless = bool(damage and not half and _ONLY_SPARES_CONDITION.match(rest))
     elif not (damage or after_hit):
-        damage = _damage_before(lead)
+        damage = _damage_before(
+            f"{earlier[-1].rstrip('.')} and {lead}" if earlier and _SAME_TARGET.match(lead) else lead
+        )
         regardless = bool(damage) and not half
     half = (half and bool(damage or "damage" in lead + rest or verdict)) or _prints_half(damage, whole)
     save = Save(call["ability"][:3], int(call["dc"]), damage, half, read_inflicted(outcome, whole), regardless)
@@ -84,7 +94,7 @@ def read_save(text: str, *, after_hit: bool) -> Called | None:
 def _is_told_first(lead: str, rest: str) -> bool:
     if rest.startswith(" or ") and not rest.startswith(" or half"):
         return False
-    on_failing = _ON_FAILING.search(lead) and not lead.startswith(("if ", "on "))
+    on_failing = _ON_FAILING.search(lead) and not lead.startswith(("if ", "on ")) and not rest.startswith(_GOES_ON)
     relieves = "succe" in lead and (_RELIEVES.match(rest) or _ONLY_SPARES_CONDITION.match(rest))
     return bool(on_failing or relieves or _SPARES.search(lead))
 
@@ -156,6 +166,9 @@ def _outcome_start(before: str, *, half: bool, after_hit: bool) -> int:
     if earlier and not next(mentions(lead), None) and (half or len(lead) < 3 or _WHO_SUCCEEDS.match(lead)):
         start -= len(earlier[-1]) + 1
     found = list(mentions(before))
+    if after_hit and half and len(found) > 1 and found[-1].start < start:
+        # "A successful save halves the poison damage" reaches back to the hit.
+        return found[-1].start
     if not after_hit or not found or found[0].start < start:
         return start
     # The sentence also tells what the hit does. The save is against its last damage, or against what follows that.

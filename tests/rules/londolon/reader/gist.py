@@ -12,7 +12,7 @@ def gist(ability):
     attack = ability.attack
     parts = [
         attack and _words(f"{attack.bonus:+}", _damage(attack.damage), _conditions(attack.inflicts)),
-        *(f"{each.when}: {_damage([each.damage])}" for each in (attack.alternatives if attack else ())),
+        *(f"{each.when}: {_damage([each.damage, *each.added])}" for each in (attack.alternatives if attack else ())),
         attack and attack.miss and f"miss: {_damage(attack.miss)}",
         ability.uses and f"uses {ability.uses}",
         ability.save and _save(ability.save),

@@ -148,3 +148,12 @@ def test_damage_that_no_save_avoids_is_dealt_on_a_success():
     table.run(f'ability imp "Gust. {text}"\nuse Gust Ann total=19 average')
     assert table["Ann"]["hp"] == 13
     assert not table["Ann"]["conditions"]
+
+
+def test_a_bloodied_swarm_deals_less_of_its_added_damage_too():
+    table = Table("londolon", "pc Ann hp=20 ac=10 init=1\nadd Gnats hp=4/10 ac=10 init=20\nstart")
+    hit = "7 (2d6) piercing damage plus 9 (2d8) acid damage"
+    weaker = "3 (1d6) piercing damage plus 4 (1d8) acid damage if the swarm has half its hit points or fewer"
+    table.run(f'ability gnats "Nips. Melee Weapon Attack: +5 to hit. Hit: {hit}, or {weaker}."')
+    table.run("use Nips Ann total=15 average")
+    assert table["Ann"]["hp"] == 13
