@@ -1,11 +1,10 @@
 """The fight screen's own actions, in the order that help lists them."""
 
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from saves import recent
-from saves.folders import saves_folder
+from saves.folders import file_stem, saves_folder, typed_path
 from tracker.bestiary.actions import browse, import_into
 from tracker.keymap import Action
 from tracker.preferences import edit_settings
@@ -21,9 +20,9 @@ def _save_as(fight: "FightScreen", name: str) -> None:
     if not name:
         fight.desk.open(Prompt(fight.desk, "Save as:", partial(_save_as, fight), "a name or a path"))
         return
-    path = Path(name).expanduser()
+    path = typed_path(name)
     if path.name == name:
-        path = saves_folder() / (name if path.suffix == ".json" else f"{name}.json")
+        path = saves_folder() / f"{file_stem(name.removesuffix('.json'))}.json"
     fight.save.save_as(path)
     recent.remember(path)
     fight.trouble = False

@@ -10,6 +10,11 @@ from tracker.desk import Desk, Screen
 from tracker.preferences import apply_settings
 
 
+def require_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise NotUnderstood("The full screen needs a terminal. For scripts there is affray run")
+
+
 def launch(first_screen: Callable[[Desk], Screen]) -> int:
     """Run until the last screen closes. The first is made before Textual loads, so a bad save fails at once."""
     # Textual reads these as it is imported. By default it waits 100 ms to see whether Escape was Alt, and has
@@ -20,8 +25,7 @@ def launch(first_screen: Callable[[Desk], Screen]) -> int:
     apply_settings(desk)
     try:
         desk.open(first_screen(desk))
-        if not (sys.stdin.isatty() and sys.stdout.isatty()):
-            raise NotUnderstood("The full screen needs a terminal. For scripts there is affray run")
+        require_terminal()
         from tracker.app import AffrayApp
 
         app = AffrayApp(desk)

@@ -11,6 +11,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
+from rules.core.autopilot import too_few_numbers
 from rules.core.play import Play
 from rules.core.sources import SeededDice
 from rules.core.timeline import Step
@@ -71,7 +72,8 @@ class Fight(RuleBasedStateMachine):
     @rule(chance=CHANCE)
     def make_legal_choices(self, chance):
         for _ in range(4):
-            if choices := self.game.system.choices(self.game.state):
+            choices = self.game.system.choices(self.game.state)
+            if choices and not too_few_numbers(self.game.system, self.game.state):
                 play = Play(self.game.system, self.game.state, SeededDice(self.game.next_seed))
                 play.do(chance.choice(choices.commands))
                 self.save.commit(Step("note a legal choice", tuple(play.events)))

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from rules.registry import DEFAULT_SYSTEM, SYSTEMS
 from saves.examples import open_demo
-from tracker.launch import launch
+from tracker.launch import launch, require_terminal
 from tracker.screens.fight import FightScreen
 
 
@@ -14,6 +14,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
+    require_terminal()
     if arguments.replay:
         from tracker.replay.screen import ReplayScreen
 

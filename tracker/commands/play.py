@@ -6,7 +6,7 @@ from typing import Any
 
 from rules.registry import SYSTEMS
 from saves.opensave import OpenSave
-from tracker.launch import launch
+from tracker.launch import launch, require_terminal
 from tracker.screens.opening import screen_for
 
 
@@ -32,4 +32,7 @@ def main(arguments: Namespace) -> int:
         from tracker.screens.start import StartScreen
 
         return launch(StartScreen)
+    if not arguments.save.exists():
+        # Before the save is made, so that a failure leaves nothing behind.
+        require_terminal()
     return launch(lambda desk: screen_for(desk, OpenSave(arguments.save, arguments.system, arguments.seed)))

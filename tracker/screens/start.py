@@ -10,7 +10,7 @@ from attrs import frozen
 from rules.registry import SYSTEMS
 from saves import examples, recent
 from saves.errors import DamagedSave
-from saves.folders import new_save_path
+from saves.folders import new_save_path, typed_path
 from saves.loading import recover
 from saves.opensave import OpenSave
 from tracker.bestiary.actions import open_library
@@ -103,7 +103,7 @@ class StartScreen(Screen):
     def _ask_path(self) -> None:
         def resume(typed: str) -> None:
             if typed:
-                self._resume(Path(typed.strip("\"'")).expanduser())
+                self._resume(typed_path(typed))
 
         self.desk.open(Prompt(self.desk, "Open:", resume, "the path of a save"))
 
