@@ -47,9 +47,13 @@ def foes_in_melee(state: Fight, one: Fighter) -> list[Fighter]:
     return [other for other in engaged_with(state, one.id) if other.side != one.side]
 
 
+def can_engage(one: Fighter) -> bool:
+    return one.sheet.status == UP and not one.waiting
+
+
 def engage(play: FightPlay, one: Fighter, other: Fighter) -> None:
-    both_up = one.sheet.status == other.sheet.status == UP
-    if both_up and one.id != other.id and other.id not in play.state.scene.engaged.get(one.id, _NOBODY):
+    is_new = one.id != other.id and other.id not in play.state.scene.engaged.get(one.id, _NOBODY)
+    if is_new and can_engage(one) and can_engage(other):
         play.emit(Engaged(one.id, other.id))
 
 

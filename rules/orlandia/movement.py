@@ -132,8 +132,8 @@ def evade(play: FightPlay, target: Who) -> None:
 def engage(play: FightPlay, targets: Several) -> None:
     for who in targets:
         actor = spend(play, "engages", target=who)
-        if who == actor.id or play[who].sheet.status != UP:
-            play.forbid(f"{actor.name} can only engage someone else who is still up")
+        if who == actor.id or not contact.can_engage(play[who]):
+            play.forbid(f"{actor.name} can only engage someone else who is here and still up")
         contact.engage(play, actor, play[who])
 
 

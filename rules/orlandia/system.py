@@ -42,7 +42,7 @@ from rules.orlandia import (
 from rules.orlandia.bestiary import Bestiary
 from rules.orlandia.scene import COSTS, Fight, Fighter, FightPlay, Scene, SceneCleared
 from rules.orlandia.scribe import OrlandiaScribe
-from rules.orlandia.sheet import UP, Stats
+from rules.orlandia.sheet import Stats
 
 
 class Orlandia(System[Stats, Scene]):
@@ -107,7 +107,7 @@ class Orlandia(System[Stats, Scene]):
         contact.drop_out(play, who)
 
     def edited(self, play: FightPlay, who: Id, keys: Mapping[str, Any]) -> None:
-        if play[who].sheet.status != UP:
+        if not contact.can_engage(play[who]):
             contact.drop_out(play, who)
         if play.state.round and initiative.INIT_KEY.name in keys:
             order.resort(play)

@@ -91,3 +91,15 @@ def test_a_monster_that_flees_leaves_unless_the_free_attack_fells_it():
     fight.run("undo\nflee @ 6")
     assert (fight.state["order"], fight.state["round"]) == (["Hild"], 2)
     assert "whole round" in duel("next\nitem").refusal("flee", AgainstRules)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "end\nHild: engage Raider\nset Raider group=late",
+        "add orc group=late\nengage orc force",
+        "add orc group=late\norc: engage Hild force",
+    ],
+)
+def test_nobody_is_in_melee_with_one_who_has_not_entered(script):
+    assert duel(script)["Hild"]["engaged"] == []
