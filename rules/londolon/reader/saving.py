@@ -44,8 +44,10 @@ _HALF = re.compile(
 _LATER = re.compile(
     r"\b(?:at (?:the )?(?:start|end|beginning) of|each time|every|starts its turn|ends its turn|for each)\b"
 )
-_OCCASION = re.compile(r"^ at the (?:start|end|beginning) of (?:(?!or )[\w']{1,20} ){1,5}(?:turns?|rest)(?=[,;])")
-_OF_THE_RESULT = re.compile(r"succe|\bsav|\bfail|\botherwise\b")
+_OCCASION = re.compile(
+    r"^ at the (?:start|end|beginning) of (?:(?!or )[\w']{1,20} ){1,5}(?:turns?|rest)(?=[,;:]| taking)"
+)
+_OF_THE_RESULT = re.compile(r"succe|\b(?:sav|fail|pass|resist|otherwise|others|made|makes? it)|^half\b")
 _BY_MUCH = re.compile(r"\bby (?:\d{1,2}|five|ten) ?(?:or more|\+)")
 _WHO_SUCCEEDS = re.compile(r"(?:[a-z ]{1,20} (?:that|who) makes? )?a successful")
 _ESCAPE = re.compile(r".*\(escape [^()]{0,20}\)")
