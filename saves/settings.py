@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import Scope
-from rules.core.shelf import Shelf
+from rules.core.language.kinds import Scope
+from rules.core.library.shelf import Shelf
 from rules.core.text import did_you_mean, quote, shorten
 from rules.registry import SYSTEMS, load_system
 from saves.errors import SaveError

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.core.completion import complete
+from rules.core.chances.preview import preview
 from rules.core.dice import parse_dice
 from rules.core.errors import Refusal
-from rules.core.grammar import LONGEST_COMMAND
-from rules.core.preview import preview
+from rules.core.language.completion import complete
+from rules.core.language.grammar import LONGEST_COMMAND
 from rules.registry import SYSTEMS
 from saves.errors import SaveError
 from saves.examples import open_demo, read_script

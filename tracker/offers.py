@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from rules.core.encounter import FOES, PARTY, AnyEncounter
-from rules.core.names import reference
+from rules.core.language.names import reference
 from rules.core.options import PLAYERS_ROLL
-from rules.core.pilot import sides_left
+from rules.core.piloting.pilot import sides_left
 from rules.core.views import Offer
 
 

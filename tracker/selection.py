@@ -3,7 +3,7 @@
 from rules.core.encounter import AnyCombatant, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.game import Game
-from rules.core.names import reference
+from rules.core.language.names import reference
 
 
 def listing(state: AnyEncounter) -> list[AnyCombatant]:

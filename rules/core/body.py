@@ -10,7 +10,7 @@ from rules.core.encounter import AnyCombatant, AnyEncounter, Id, Sheet
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Voice
 from rules.core.initiative import INIT_KEY
-from rules.core.kinds import COUNT, Kind, Scope, one_of, read_whole, whole
+from rules.core.language.kinds import COUNT, Kind, Scope, one_of, read_whole, whole
 from rules.core.play import AnyPlay
 from rules.core.text import quote
 from rules.core.verbs import Key

@@ -9,7 +9,7 @@ from rules.core.copying import changed
 from rules.core.encounter import AnyCombatant, AnyEncounter, Edge, Effect, Expiry, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Remarked, Voice
-from rules.core.kinds import Kind, Scope, Several, Who, one_of, read_name, whole
+from rules.core.language.kinds import Kind, Scope, Several, Who, one_of, read_name, whole
 from rules.core.play import AnyPlay
 from rules.core.text import MINUTE, did_you_mean, in_words, listed, plural
 from rules.core.verbs import verb

@@ -1,13 +1,13 @@
 """A system, a seed and a timeline: the one way in for keys, scripts and programs."""
 
-from rules.core.autopilot import take_step
 from rules.core.decision import Decision, History, last_test
 from rules.core.encounter import AnyEncounter
-from rules.core.grammar import parse
-from rules.core.kinds import Scope
+from rules.core.language.grammar import parse
+from rules.core.language.kinds import Scope
+from rules.core.library.shelf import Shelf
 from rules.core.log import narrate
+from rules.core.piloting.autopilot import take_step
 from rules.core.play import Answers, Play
-from rules.core.shelf import Shelf
 from rules.core.sources import TableDice
 from rules.core.system import AnySystem
 from rules.core.text import clean

@@ -8,7 +8,7 @@ from attrs import frozen
 from rules.core.copying import changed
 from rules.core.encounter import AnyEncounter
 from rules.core.events import Event, Voice
-from rules.core.kinds import Kind, one_of
+from rules.core.language.kinds import Kind, one_of
 from rules.core.verbs import Key, KeyTable
 from rules.core.views import Tone
 

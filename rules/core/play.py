@@ -9,9 +9,9 @@ from rules.core.dice import MOST_DICE, Bonus, Dice, Roll
 from rules.core.encounter import C, Combatant, Encounter, Id, S
 from rules.core.errors import AgainstRules, NotUnderstood, Question
 from rules.core.events import Event, Overruled
-from rules.core.kinds import read_whole
+from rules.core.language.kinds import read_whole
+from rules.core.library.shelf import Shelf
 from rules.core.options import PLAYERS_ROLL
-from rules.core.shelf import Shelf
 from rules.core.sources import SeededDice, check_face
 from rules.core.text import listed, plural
 from rules.core.verbs import Command

@@ -5,14 +5,15 @@ from typing import Annotated, Any
 
 from attrs import frozen
 
-from rules.core import names, turns
-from rules.core.catalogue import Catalogue, catalogue_of
+from rules.core import turns
 from rules.core.copying import changed
 from rules.core.encounter import FOES, OBJECT, PARTY, AnyCombatant, AnyEncounter, Combatant, Creature, Id, Sheet
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Remarked, Voice
-from rules.core.kinds import NAME, YES_NO, Kind, Number, Scope, Several, Who, always, one_of, read_name
-from rules.core.morale import PILOT_KEYS
+from rules.core.language import names
+from rules.core.language.catalogue import Catalogue, catalogue_of
+from rules.core.language.kinds import NAME, YES_NO, Kind, Number, Scope, Several, Who, always, one_of, read_name
+from rules.core.piloting.morale import PILOT_KEYS
 from rules.core.play import AnyPlay
 from rules.core.text import did_you_mean, fold, listed
 from rules.core.verbs import Key, KeyTable, verb

@@ -7,27 +7,18 @@ from itertools import filterfalse
 from types import ModuleType
 from typing import Any, Generic
 
-from rules.core import (
-    amending,
-    autopilot,
-    effects,
-    events,
-    keeping,
-    odds,
-    options,
-    pilot,
-    roster,
-    table,
-    turns,
-    undoing,
-)
+from rules.core import effects, events, options, roster, table, turns
+from rules.core.chances import odds
 from rules.core.encounter import OBJECT, C, Combatant, Effect, Encounter, Id, S
 from rules.core.events import Event
+from rules.core.history import amending, undoing
+from rules.core.library import keeping
+from rules.core.library.scribe import Scribe
+from rules.core.library.shelf import Shelf
 from rules.core.options import Option
+from rules.core.piloting import autopilot, pilot
+from rules.core.piloting.tactics import Tactics
 from rules.core.play import Play
-from rules.core.scribe import Scribe
-from rules.core.shelf import Shelf
-from rules.core.tactics import Tactics
 from rules.core.verbs import Choices, Key, Verb
 from rules.core.views import Health, Line, Offer, Panel
 

@@ -7,7 +7,7 @@ from attrs import frozen
 from rules.core.dice import Roll
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Voice
-from rules.core.kinds import Amount, RestOfLine
+from rules.core.language.kinds import Amount, RestOfLine
 from rules.core.options import OptionSet, OptionValues
 from rules.core.play import AnyPlay
 from rules.core.text import listed

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin
 from attrs import define, field, frozen
 
 from rules.core.encounter import Id
-from rules.core.kinds import Kind
+from rules.core.language.kinds import Kind
 
 if TYPE_CHECKING:
     from rules.core.system import AnySystem

@@ -7,7 +7,7 @@ from rules.core.dice import Roll
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Remarked, Voice
-from rules.core.kinds import Count, Number, Scope, Who
+from rules.core.language.kinds import Count, Number, Scope, Who
 from rules.core.text import fold
 from rules.core.verbs import verb
 from rules.hippogryph import elements, ladder, order, outcomes, rolls

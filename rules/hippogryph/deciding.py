@@ -1,7 +1,7 @@
 """Whose decision the table is waiting for, and what they may do."""
 
 from rules.core.encounter import Id
-from rules.core.kinds import whole
+from rules.core.language.kinds import whole
 from rules.core.options import Option
 from rules.core.verbs import Choices, Command
 from rules.hippogryph import absorption, actions, harm, invoking, order, outcomes, repertoire, rolls, story

@@ -9,8 +9,8 @@ from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.errors import Ambiguous, NotUnderstood
 from rules.core.events import PublicEvent, Voice
-from rules.core.kinds import WHO, Count, Kind, Scope, Who, always, read_name
-from rules.core.names import starts_a_word
+from rules.core.language.kinds import WHO, Count, Kind, Scope, Who, always, read_name
+from rules.core.language.names import starts_a_word
 from rules.core.text import did_you_mean, either, fold, listed, plural, shorten
 from rules.core.verbs import verb
 from rules.core.views import Tone

@@ -8,7 +8,7 @@ from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Harm, PublicEvent, Voice
-from rules.core.kinds import Count, Name, Several, whole
+from rules.core.language.kinds import Count, Name, Several, whole
 from rules.core.options import Option
 from rules.core.verbs import verb
 from rules.core.views import Tone

@@ -6,7 +6,7 @@ from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Voice
-from rules.core.kinds import Number, Who
+from rules.core.language.kinds import Number, Who
 from rules.core.verbs import verb
 from rules.core.views import Tone
 from rules.hippogryph import elements, points, rolls

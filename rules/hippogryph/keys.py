@@ -5,7 +5,7 @@ from typing import Any
 
 from rules.core.copying import changed
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import COUNT, NAME, YES_NO, Kind, one_of, whole
+from rules.core.language.kinds import COUNT, NAME, YES_NO, Kind, one_of, whole
 from rules.core.text import fold
 from rules.core.verbs import Key
 from rules.hippogryph import points

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import Kind, Scope, read_whole
+from rules.core.language.kinds import Kind, Scope, read_whole
 from rules.core.text import did_you_mean, either, fold, shorten
 
 LADDER = {"very-easy": 0, "easy": 5, "average": 10, "tough": 15, "challenging": 20, "formidable": 25, "improbable": 30}

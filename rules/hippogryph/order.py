@@ -10,7 +10,7 @@ from rules.core.copying import changed
 from rules.core.encounter import OBJECT, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event
-from rules.core.kinds import WHO, Who
+from rules.core.language.kinds import WHO, Who
 from rules.core.text import either
 from rules.core.verbs import verb
 from rules.hippogryph.scene import Member, State, Table

@@ -7,7 +7,7 @@ from attrs import frozen
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Voice
-from rules.core.kinds import Count, Kind, Name, Who, always, read_text
+from rules.core.language.kinds import Count, Kind, Name, Who, always, read_text
 from rules.core.verbs import verb
 from rules.core.views import Tone
 from rules.hippogryph import elements, harm, points, rolls

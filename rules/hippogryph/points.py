@@ -5,7 +5,7 @@ from attrs import frozen
 from rules.core.copying import changed
 from rules.core.encounter import PARTY, Id
 from rules.core.events import Event, Voice
-from rules.core.kinds import Count
+from rules.core.language.kinds import Count
 from rules.core.text import plural
 from rules.core.verbs import verb
 from rules.hippogryph.scene import Member, State, Table

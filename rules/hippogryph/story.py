@@ -10,7 +10,7 @@ from rules.core.copying import changed
 from rules.core.encounter import PARTY, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
-from rules.core.kinds import Text, Who, one_of
+from rules.core.language.kinds import Text, Who, one_of
 from rules.core.verbs import verb
 from rules.core.views import Tone
 from rules.hippogryph import elements, order, points, rolls

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from rules.core.encounter import Encounter, Id
-from rules.core.shelf import Shelf
+from rules.core.library.shelf import Shelf
+from rules.core.piloting.tactics import Tactics
 from rules.core.system import System
-from rules.core.tactics import Tactics
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
 from rules.hippogryph import (
@@ -17,19 +17,17 @@ from rules.hippogryph import (
     elements,
     harm,
     invoking,
-    offers,
     order,
     outcomes,
-    panels,
     points,
     rolls,
     story,
-    views,
 )
+from rules.hippogryph.display import offers, panels, views
 from rules.hippogryph.keys import KEYS, equip
-from rules.hippogryph.opponents import Opponents
+from rules.hippogryph.library.opponents import Opponents
+from rules.hippogryph.library.scribe import HippogryphScribe
 from rules.hippogryph.scene import Member, Scene, State, Table
-from rules.hippogryph.scribe import HippogryphScribe
 from rules.hippogryph.sheet import SEVERITIES, TRACKS, Character
 
 STARTING_HERO_POINTS = 3
@@ -59,7 +57,7 @@ class Hippogryph(System[Character, Scene]):
 
     @cached_property
     def tactics(self) -> Tactics[Character, Scene]:
-        from rules.hippogryph.tactics import StoryTactics
+        from rules.hippogryph.piloting.tactics import StoryTactics
 
         return StoryTactics()
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from rules.core.dice import Bonus
 from rules.core.errors import Ambiguous, NotUnderstood
-from rules.core.kinds import Kind, Scope, list_of, read_name
-from rules.core.names import starts_a_word
+from rules.core.language.kinds import Kind, Scope, list_of, read_name
+from rules.core.language.names import starts_a_word
 from rules.core.text import MINUS_SIGNS, did_you_mean, either, fold, listed, shorten
 from rules.hippogryph.sheet import Character
 

@@ -1,7 +1,7 @@
 """Asking the table for the words of an element, so that a key never leaves a quote to be closed."""
 
-from rules.core.kinds import Scope, read_name
-from rules.core.words import unquote
+from rules.core.language.kinds import Scope, read_name
+from rules.core.language.words import unquote
 from rules.hippogryph.scene import Table
 
 ASK = "?"

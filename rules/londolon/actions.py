@@ -6,7 +6,7 @@ from rules.core import effects
 from rules.core.effects import EffectImposed
 from rules.core.encounter import Effect, Expiry, Id
 from rules.core.events import PublicEvent, Voice
-from rules.core.kinds import Number, Who
+from rules.core.language.kinds import Number, Who
 from rules.core.verbs import verb
 from rules.londolon import budget, d20
 from rules.londolon.arguments import Difficulty, Quoted, Skill

@@ -12,7 +12,7 @@ from rules.core.effects import Condition, EffectImposed, Rounds, TurnEdge
 from rules.core.encounter import Effect, Expiry, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Remarked, Voice
-from rules.core.kinds import Kind, Scope, Several, Who, read_whole, whole
+from rules.core.language.kinds import Kind, Scope, Several, Who, read_whole, whole
 from rules.core.verbs import verb
 from rules.core.views import Tone
 from rules.londolon import budget, conditions

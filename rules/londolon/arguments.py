@@ -6,10 +6,10 @@ from typing import Annotated
 from attrs import evolve
 
 from rules.core.body import ABILITIES, ABILITY
-from rules.core.completion import ranked
 from rules.core.dice import Dice, parse_dice
 from rules.core.errors import Ambiguous, NotUnderstood
-from rules.core.kinds import TEXT, Kind, Scope, always, one_of, read_name, whole
+from rules.core.language.completion import ranked
+from rules.core.language.kinds import TEXT, Kind, Scope, always, one_of, read_name, whole
 from rules.core.text import did_you_mean, either, fold, shorten
 from rules.londolon.d20 import SKILLS
 from rules.londolon.sheet import Fighter

@@ -6,7 +6,7 @@ from typing import Annotated
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
-from rules.core.kinds import Number, Several, Who, whole
+from rules.core.language.kinds import Number, Several, Who, whole
 from rules.core.text import plural
 from rules.core.verbs import verb
 from rules.londolon import budget, harm, limits, routines

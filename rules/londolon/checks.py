@@ -5,7 +5,7 @@ from attrs import frozen
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Voice
-from rules.core.kinds import Number
+from rules.core.language.kinds import Number
 from rules.core.text import listed
 from rules.core.verbs import verb
 from rules.londolon import budget, clock, d20, harm

@@ -9,7 +9,7 @@ from rules.core.copying import changed
 from rules.core.encounter import AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
-from rules.core.kinds import Count, Several, one_of, whole
+from rules.core.language.kinds import Count, Several, one_of, whole
 from rules.core.options import Option
 from rules.core.text import DAY, HOUR, MINUTE, in_words, listed
 from rules.core.verbs import verb

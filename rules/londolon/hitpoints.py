@@ -6,7 +6,7 @@ from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked, Tested
-from rules.core.kinds import Number, Several, Who
+from rules.core.language.kinds import Number, Several, Who
 from rules.core.verbs import verb
 from rules.londolon import afflictions, budget, d20, harm
 from rules.londolon.arguments import DamageType, Points

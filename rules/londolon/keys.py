@@ -7,7 +7,7 @@ from typing import Any
 from rules.core.body import ABILITIES, ABILITY, BODY_KEYS, wants_hit_dice, with_body
 from rules.core.copying import changed
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import COUNT, NUMBER, list_of, one_of, whole
+from rules.core.language.kinds import COUNT, NUMBER, list_of, one_of, whole
 from rules.core.verbs import Key
 from rules.londolon import limits, notation
 from rules.londolon.arguments import find_name

@@ -7,7 +7,7 @@ from rules.core.body import SIZES
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Tested
-from rules.core.kinds import Kind, Number, Scope, Who, read_name
+from rules.core.language.kinds import Kind, Number, Scope, Who, read_name
 from rules.core.text import either, fold
 from rules.core.verbs import verb
 from rules.londolon import actions, afflictions, budget, conditions, d20, harm

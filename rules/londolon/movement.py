@@ -8,7 +8,7 @@ from rules.core import effects
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Voice
-from rules.core.kinds import whole
+from rules.core.language.kinds import whole
 from rules.core.verbs import verb
 from rules.londolon import budget, conditions
 from rules.londolon.actions import Acted

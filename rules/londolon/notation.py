@@ -5,12 +5,12 @@ import re
 from rules.core.body import ABILITIES, ABILITY
 from rules.core.dice import parse_dice
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import Kind, Scope, read_name, read_whole
+from rules.core.language.kinds import Kind, Scope, read_name, read_whole
 from rules.core.text import MINUS_SIGNS, did_you_mean, fold, shorten
-from rules.londolon import spellbook
 from rules.londolon.arguments import skill_name
 from rules.londolon.d20 import SKILLS
 from rules.londolon.defences import QUALITIES
+from rules.londolon.magic import spellbook
 from rules.londolon.reader.challenge import read_challenge
 from rules.londolon.statblock import CONDITIONS, DAMAGE_TYPES, Ability, Attack, Damage, Defence
 

@@ -7,7 +7,7 @@ from attrs import frozen
 from rules.core import effects, initiative, turns
 from rules.core.encounter import AnyEncounter, Effect, Id
 from rules.core.events import Event, Voice
-from rules.core.kinds import Several
+from rules.core.language.kinds import Several
 from rules.core.verbs import verb
 from rules.londolon import budget, conditions, d20, harm, limits
 from rules.londolon.sheet import Fighter, LondolonPlay, Plan, with_fields

@@ -3,16 +3,17 @@
 from typing import Annotated, Literal
 
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import Name, Number, Several, one_of
+from rules.core.language.kinds import Name, Number, Several, one_of
 from rules.core.verbs import verb
-from rules.londolon import afflictions, budget, casting, harm, limits, order, slots
+from rules.londolon import afflictions, budget, harm, limits, order
 from rules.londolon.arguments import DamageType, Difficulty, Points, Words, find_ability
 from rules.londolon.attacking import pick_attack
 from rules.londolon.d20 import Circumstances
+from rules.londolon.magic import casting, slots
+from rules.londolon.magic.spell import Spell
+from rules.londolon.magic.spellwork import Casting
 from rules.londolon.manner import Manner
 from rules.londolon.sheet import LondolonPlay, Plan
-from rules.londolon.spell import Spell
-from rules.londolon.spellwork import Casting
 from rules.londolon.striking import strike
 
 

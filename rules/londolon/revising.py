@@ -8,7 +8,7 @@ from rules.core.effects import EffectImposed, EffectLifted
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked, Tested
-from rules.core.kinds import Who, one_of
+from rules.core.language.kinds import Who, one_of
 from rules.core.text import either
 from rules.core.verbs import verb
 from rules.londolon import budget, harm, limits

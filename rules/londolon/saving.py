@@ -8,7 +8,7 @@ from rules.core.copying import changed
 from rules.core.effects import Condition, Rounds
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import Number, Several
+from rules.core.language.kinds import Number, Several
 from rules.core.text import listed
 from rules.core.verbs import verb
 from rules.londolon import afflictions, d20, harm

@@ -7,7 +7,7 @@ from rules.core.dice import Roll, parse_dice
 from rules.core.encounter import OBJECT, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked, Tested
-from rules.core.kinds import read_whole
+from rules.core.language.kinds import read_whole
 from rules.core.text import quote
 from rules.londolon import afflictions, d20, harm, limits, provisos, saving
 from rules.londolon.blows import Blow, Impact

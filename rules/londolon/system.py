@@ -6,26 +6,21 @@ from typing import Any
 
 from rules.core import body, initiative
 from rules.core.encounter import Effect, Encounter, Id
-from rules.core.scribe import Scribe
-from rules.core.shelf import Shelf
+from rules.core.library.scribe import Scribe
+from rules.core.library.shelf import Shelf
+from rules.core.piloting.tactics import Tactics
 from rules.core.system import System
-from rules.core.tactics import Tactics
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
 from rules.londolon import (
     abilities,
-    abilityview,
     actions,
     afflictions,
     attacking,
     budget,
-    budgetview,
-    casting,
     checks,
-    choices,
     clock,
     d20,
-    fields,
     harm,
     hitpoints,
     limits,
@@ -34,16 +29,16 @@ from rules.londolon import (
     movement,
     order,
     readying,
-    reminders,
     revising,
     saving,
-    spellwork,
-    statview,
     using,
     vitals,
 )
-from rules.londolon.difficulty import appraisal
+from rules.londolon.display import abilityview, budgetview, fields, reminders, statview
+from rules.londolon.display.difficulty import appraisal
 from rules.londolon.keys import KEYS, equip
+from rules.londolon.magic import casting, spellwork
+from rules.londolon.piloting import choices
 from rules.londolon.sheet import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.statblock import CONDITIONS
 
@@ -74,18 +69,18 @@ class Londolon(System[LondolonSheet, Scene]):
 
     def bestiary(self) -> Shelf:
         # Imported here so that opening a save does not pay for it.
-        from rules.londolon.bestiary import Bestiary
+        from rules.londolon.library.bestiary import Bestiary
 
         return Bestiary()
 
     @cached_property
     def tactics(self) -> Tactics[LondolonSheet, Scene]:
-        from rules.londolon.tactics import LondolonTactics
+        from rules.londolon.piloting.tactics import LondolonTactics
 
         return LondolonTactics()
 
     def scribe(self) -> Scribe[LondolonSheet]:
-        from rules.londolon.scribe import LondolonScribe
+        from rules.londolon.library.scribe import LondolonScribe
 
         return LondolonScribe()
 

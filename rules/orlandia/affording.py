@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from rules.core.verbs import Verb
+from rules.orlandia.actions.brawling import is_overborne
+from rules.orlandia.actions.chores import PRICED_BY_OPTION
+from rules.orlandia.actions.delaying import delayers
+from rules.orlandia.actions.magic import HIGHEST_SPELL, casting_cost
+from rules.orlandia.actions.movement import furthest_move, hampered_by
 from rules.orlandia.arms import dropped, routine, strikes_left
-from rules.orlandia.brawling import is_overborne
 from rules.orlandia.budget import hindrance_to
-from rules.orlandia.chores import PRICED_BY_OPTION
 from rules.orlandia.conditions import DISARMED, GRAPPLED, PINNED, PRONE, TURNED, helplessness
 from rules.orlandia.contact import held_by, holders
-from rules.orlandia.delaying import delayers
 from rules.orlandia.groups import is_up
-from rules.orlandia.magic import HIGHEST_SPELL, casting_cost
-from rules.orlandia.movement import furthest_move, hampered_by
 from rules.orlandia.scene import COSTS, EXTENDED, FREE, FREE_ACTIONS, NO_COST, NORMAL, SIMPLE, Budget, Fight, Fighter
 
 _TIE = "\N{NO-BREAK SPACE}"

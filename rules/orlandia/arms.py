@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import Kind, Scope, read_name
-from rules.core.names import starts_a_word
+from rules.core.language.kinds import Kind, Scope, read_name
+from rules.core.language.names import starts_a_word
 from rules.core.text import either, fold, shorten
 from rules.orlandia.conditions import DISARMED
 from rules.orlandia.scene import Budget, Fighter, FightPlay

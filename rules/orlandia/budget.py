@@ -8,7 +8,7 @@ from attrs import frozen
 
 from rules.core.encounter import AnyEncounter, Id
 from rules.core.events import Event, Voice
-from rules.core.kinds import Kind, always, read_text
+from rules.core.language.kinds import Kind, always, read_text
 from rules.core.verbs import Handler, Key, Verb
 from rules.orlandia.conditions import HELD_FAST, PINNED, SENSELESS, first_of, helplessness
 from rules.orlandia.contact import let_go_of_all

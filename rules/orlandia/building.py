@@ -7,7 +7,7 @@ from rules.core.body import ABILITIES, ABILITY, BODY_KEYS, SIZES
 from rules.core.copying import changed
 from rules.core.dice import MOST_DICE, Dice, Pool, parse_dice
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import COUNT, TEXT, Kind, one_of, read_name, whole
+from rules.core.language.kinds import COUNT, TEXT, Kind, one_of, read_name, whole
 from rules.core.text import did_you_mean, fold, shorten
 from rules.core.verbs import Key
 from rules.orlandia.sheet import CLASSES, STATUSES, TYPES, Stats

@@ -10,7 +10,7 @@ from rules.core.dice import D20, Bonus, Roll
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked, Tested
-from rules.core.kinds import SEVERAL, Number, Scope
+from rules.core.language.kinds import SEVERAL, Number, Scope
 from rules.core.verbs import verb
 from rules.orlandia.harm import Damage, DamageType, hurt
 from rules.orlandia.scene import Fighter, FightPlay

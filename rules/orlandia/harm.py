@@ -9,7 +9,7 @@ from rules.core.dice import Dice, Roll
 from rules.core.encounter import AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Harm, PublicEvent, Voice
-from rules.core.kinds import Kind, Several, always, one_of
+from rules.core.language.kinds import Kind, Several, always, one_of
 from rules.core.text import listed
 from rules.core.verbs import verb
 from rules.core.views import Tone

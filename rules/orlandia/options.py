@@ -1,7 +1,7 @@
 """The table's choices, and every house reading."""
 
 from rules.core.body import ABILITY
-from rules.core.kinds import Kind, one_of, whole
+from rules.core.language.kinds import Kind, one_of, whole
 from rules.core.options import Option
 from rules.orlandia.scene import COSTS
 

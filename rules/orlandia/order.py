@@ -15,9 +15,9 @@ from rules.core.events import Event, Voice
 from rules.core.initiative import InitiativeSet, sort_order
 from rules.core.verbs import verb
 from rules.core.views import Tone
-from rules.orlandia.grappling import keep_pin
+from rules.orlandia.actions.grappling import keep_pin
+from rules.orlandia.actions.readiness import quick_off_the_mark
 from rules.orlandia.groups import SharedTurnEnded, fellows, likeness, require_turn
-from rules.orlandia.readiness import quick_off_the_mark
 from rules.orlandia.scene import Fight, Fighter, FightPlay, Scene, in_tag_order
 
 # What Ready earns, and what a delay carried into the next round gives.

@@ -9,7 +9,7 @@ from rules.core.copying import changed
 from rules.core.dice import D20, Bonus, Dice, Roll
 from rules.core.encounter import Id
 from rules.core.events import Remarked, Tested
-from rules.core.kinds import read_whole
+from rules.core.language.kinds import read_whole
 from rules.core.text import quote
 from rules.orlandia.armour import shifts
 from rules.orlandia.conditions import TURNED, exposure

@@ -6,42 +6,43 @@ from typing import Any
 
 from rules.core import body, effects, initiative
 from rules.core.encounter import Effect, Encounter, Id
-from rules.core.shelf import Shelf
+from rules.core.library.shelf import Shelf
+from rules.core.piloting.tactics import Tactics
 from rules.core.system import System
-from rules.core.tactics import Tactics
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer
 from rules.orlandia import (
     affording,
     armour,
-    attacks,
-    brawling,
     budget,
     building,
-    charging,
     checks,
-    choices,
-    chores,
     conditions,
     contact,
-    delaying,
     equipping,
-    grappling,
     groups,
     harm,
-    magic,
-    movement,
-    offers,
     options,
     order,
-    readiness,
     scene,
-    views,
+)
+from rules.orlandia.actions import (
+    attacks,
+    brawling,
+    charging,
+    chores,
+    delaying,
+    grappling,
+    magic,
+    movement,
+    readiness,
     volleys,
 )
-from rules.orlandia.bestiary import Bestiary
+from rules.orlandia.display import offers, views
+from rules.orlandia.library.bestiary import Bestiary
+from rules.orlandia.library.scribe import OrlandiaScribe
+from rules.orlandia.piloting import choices
 from rules.orlandia.scene import COSTS, Fight, Fighter, FightPlay, Scene, SceneCleared
-from rules.orlandia.scribe import OrlandiaScribe
 from rules.orlandia.sheet import Stats
 
 
@@ -71,7 +72,7 @@ class Orlandia(System[Stats, Scene]):
 
     @cached_property
     def tactics(self) -> Tactics[Stats, Scene]:
-        from rules.orlandia.tactics import OrlandiaTactics
+        from rules.orlandia.piloting.tactics import OrlandiaTactics
 
         return OrlandiaTactics()
 

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from rules.core.dice import Dice, Pool, parse_dice
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import LONGEST_NAME
+from rules.core.language.kinds import LONGEST_NAME
 from rules.core.text import MINUS_SIGNS, shorten
 
 SUBDUAL = "subdual"

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from rules.core.chances.trial import Trial, highest
 from rules.core.encounter import AnyCombatant
 from rules.core.errors import Refusal
 from rules.core.game import Game
-from rules.core.grammar import parse
-from rules.core.names import reference
+from rules.core.language.grammar import parse
+from rules.core.language.names import reference
+from rules.core.library.travel import offstage
 from rules.core.text import fold
-from rules.core.travel import offstage
-from rules.core.trial import Trial, highest
 from rules.core.verbs import Command
 
 

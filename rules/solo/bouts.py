@@ -6,16 +6,16 @@ from typing import Annotated
 from attrs import frozen
 
 from rules.core import roster
-from rules.core.autopilot import too_few_numbers
 from rules.core.copying import changed
 from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Combatant, Sheet
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
-from rules.core.kinds import one_of
+from rules.core.history.retaking import Retake
+from rules.core.language.kinds import one_of
 from rules.core.options import Option, OptionSet
-from rules.core.pilot import Pilot, sides_left
+from rules.core.piloting.autopilot import too_few_numbers
+from rules.core.piloting.pilot import Pilot, sides_left
 from rules.core.play import AnyPlay
-from rules.core.retaking import Retake
 from rules.core.text import listed
 from rules.core.verbs import Command, verb
 from rules.core.views import Tone

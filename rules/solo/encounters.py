@@ -6,10 +6,11 @@ from random import Random
 from statistics import NormalDist, fmean, stdev
 from typing import Literal, NamedTuple
 
-from rules.core import roster, travel
+from rules.core import roster
 from rules.core.copying import changed
 from rules.core.encounter import FOES, PARTY, AnyCombatant, AnyEncounter, Creature
 from rules.core.errors import NotUnderstood
+from rules.core.library import travel
 from rules.core.system import AnySystem
 from rules.solo.simulation import Outcome, play_out
 

@@ -9,7 +9,7 @@ from attrs import field, frozen
 
 from rules.core.encounter import OBJECT, PARTY, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
-from rules.core.pilot import sides_left
+from rules.core.piloting.pilot import sides_left
 from rules.core.system import AnySystem
 from rules.solo.simulation import play_out, require_playable
 

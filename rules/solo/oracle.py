@@ -8,11 +8,11 @@ from attrs import frozen
 from rules.core.dice import D20
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Voice
-from rules.core.kinds import Kind, read_text
+from rules.core.language.kinds import Kind, read_text
+from rules.core.language.words import unquote
 from rules.core.play import AnyPlay
 from rules.core.verbs import verb
 from rules.core.views import Tone
-from rules.core.words import unquote
 
 ANSWERS = ("no, and", "no", "no, but", "yes, but", "yes", "yes, and")
 # The highest face of a d20 that gives each answer.

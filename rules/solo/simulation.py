@@ -2,14 +2,14 @@
 
 from attrs import frozen
 
-from rules.core.autopilot import too_few_numbers
 from rules.core.encounter import PARTY, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
-from rules.core.pilot import Pilot, sides_left
+from rules.core.piloting.autopilot import too_few_numbers
+from rules.core.piloting.pilot import Pilot, sides_left
+from rules.core.piloting.tactics import Move
 from rules.core.play import AnyPlay, Play
 from rules.core.sources import SeededDice
 from rules.core.system import AnySystem
-from rules.core.tactics import Move
 from rules.core.verbs import Command
 
 

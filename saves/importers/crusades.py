@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from rules.core.copying import changed
 from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import LONGEST_NAME
+from rules.core.language.kinds import LONGEST_NAME
 from rules.core.roster import MOST_COMBATANTS
 from rules.core.text import clean
-from rules.orlandia.shorthand import read_shorthand
+from rules.orlandia.library.shorthand import read_shorthand
 from saves.errors import OtherSystem
 from saves.importers.imported import Found, Group, Skipped, Source, attempt, place
 from saves.importers.noted import Noted

@@ -6,8 +6,8 @@ from typing import Any
 
 from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
-from rules.core.forms import BadValue, Form
-from rules.core.kinds import read_whole
+from rules.core.language.kinds import read_whole
+from rules.core.library.forms import BadValue, Form
 from rules.core.roster import MOST_COMBATANTS
 from rules.core.text import clean, did_you_mean, either, fold, shorten
 from rules.registry import SYSTEMS, load_system

@@ -7,7 +7,7 @@ from pathlib import Path
 from attrs import evolve
 
 from rules.core.encounter import Creature
-from rules.core.shelf import Shelf
+from rules.core.library.shelf import Shelf
 from rules.core.text import either, fold, listed, shorten
 from rules.registry import load_system
 from saves.errors import OtherSystem, SaveError, explain

@@ -10,8 +10,8 @@ from pathlib import PurePath
 from rules.core.body import ABILITIES, SIZES
 from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
-from rules.core.forms import Form
-from rules.core.kinds import read_whole
+from rules.core.language.kinds import read_whole
+from rules.core.library.forms import Form
 from rules.core.roster import MOST_COMBATANTS
 from rules.core.text import clean, did_you_mean, fold, listed, shorten
 from rules.registry import load_system

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
-from rules.core.forms import Form, merged
+from rules.core.library.forms import Form, merged
 from rules.core.system import AnySystem
 from saves.errors import SaveError
 from saves.importers import own_toml

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from attrs import evolve, frozen
 
 from rules.core.encounter import Creature
+from rules.core.library.shelf import Band, Shelf
 from rules.core.roster import MOST_COMBATANTS, draft_of
-from rules.core.shelf import Band, Shelf
 from rules.core.system import AnySystem
 from rules.core.text import fold, listed, plural
 from rules.registry import DEFAULT_SYSTEM, load_system

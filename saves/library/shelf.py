@@ -7,7 +7,7 @@ from pathlib import Path
 from rules.core.encounter import AnyEncounter
 from rules.core.errors import NotUnderstood
 from rules.core.game import Game
-from rules.core.keeping import Kept
+from rules.core.library.keeping import Kept
 from rules.core.system import AnySystem
 from rules.core.text import fold
 from rules.core.timeline import Record, Step

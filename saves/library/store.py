@@ -10,7 +10,7 @@ from attrs import define
 
 from rules.core.copying import changed
 from rules.core.encounter import AnyCombatant, Creature
-from rules.core.shelf import Band, Listing, Shelf
+from rules.core.library.shelf import Band, Listing, Shelf
 from rules.core.system import AnySystem
 from rules.core.text import fold
 from saves.codec import codec_for

@@ -11,7 +11,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
-from rules.core.autopilot import too_few_numbers
+from rules.core.piloting.autopilot import too_few_numbers
 from rules.core.play import Play
 from rules.core.sources import SeededDice
 from rules.core.timeline import Step

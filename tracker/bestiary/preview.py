@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from rules.core import roster, travel
+from rules.core import roster
 from rules.core.encounter import AnyCombatant, Creature
-from rules.core.shelf import Band
+from rules.core.library import travel
+from rules.core.library.shelf import Band
 from rules.core.system import AnySystem
 from rules.core.views import Line
 from tracker.drawing import Row, box, inside, wrap

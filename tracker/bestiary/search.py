@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from attrs import frozen
 
-from rules.core.shelf import Listing
+from rules.core.library.shelf import Listing
 from rules.core.text import MINUS_SIGNS, fold
 from saves.library.store import Library
 

@@ -7,10 +7,10 @@ from threading import Thread
 
 from attrs import define, field
 
+from rules.core.chances.odds import percent
 from rules.core.encounter import AnyEncounter
 from rules.core.errors import Refusal
 from rules.core.game import Game
-from rules.core.odds import percent
 from rules.core.views import bar
 from rules.solo.forecast import Tally, chances_to_fall, require_forecast
 from tracker.bugs import log_bug

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from rules.core.chances.odds import percent
 from rules.core.encounter import AnyEncounter
-from rules.core.odds import percent
 from rules.solo.forecast import Tally, chances_to_fall
 
 

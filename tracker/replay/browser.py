@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 
 from rules.core.errors import NotUnderstood
-from rules.core.kinds import read_whole
+from rules.core.language.kinds import read_whole
 from rules.core.log import LogLine
 from rules.core.text import shorten
 from tracker.desk import Desk, Screen

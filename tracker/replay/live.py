@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
-from rules.core.amending import amendment_in
+from rules.core.chances.preview import preview
 from rules.core.errors import AgainstRules, NotUnderstood, Refusal
-from rules.core.kinds import Scope
-from rules.core.preview import preview
+from rules.core.history.amending import amendment_in
+from rules.core.language.kinds import Scope
 from tracker.drawing import Row, box, inside, overlay, wrap_all
 from tracker.replay.browser import LogBrowser
 from tracker.replay.reel import Reel

@@ -6,10 +6,10 @@ from pathlib import Path
 from string import ascii_uppercase
 from time import monotonic
 
-from rules.core.differences import differences
 from rules.core.encounter import AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.game import Game
+from rules.core.history.differences import differences
 from rules.core.text import shorten
 from saves.examples import finished_fight
 from saves.forking import fork

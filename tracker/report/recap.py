@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from attrs import define, evolve, field, frozen
 
-from rules.core.amending import Amended
 from rules.core.encounter import FOES, PARTY, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Tested
 from rules.core.game import Game
+from rules.core.history.amending import Amended
 from rules.core.log import LogLine, narrate
 from rules.core.options import OptionSet
 from rules.core.table import Noted

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from rules.core.completion import Completion, complete, ranked
+from rules.core.chances.preview import Preview
 from rules.core.errors import AgainstRules, Refusal
-from rules.core.grammar import LONGEST_COMMAND
-from rules.core.kinds import Scope
-from rules.core.preview import Preview
+from rules.core.language.completion import Completion, complete, ranked
+from rules.core.language.grammar import LONGEST_COMMAND
+from rules.core.language.kinds import Scope
 from rules.core.text import shorten
 from tracker.bestiary.actions import takes_paste
 from tracker.drawing import Row, clip, spread, width_of

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
 from rules.core.errors import AgainstRules, NotUnderstood, Question, Refusal
-from rules.core.grammar import with_force, without_faces
-from rules.core.names import reference
+from rules.core.language.grammar import with_force, without_faces
+from rules.core.language.names import reference
+from rules.core.language.words import unquote
 from rules.core.play import Answers
 from rules.core.timeline import Step
 from rules.core.verbs import Verb
 from rules.core.views import Offer
-from rules.core.words import unquote
 from saves import recent
 from saves.errors import SaveError
 from saves.opensave import OpenSave

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from attrs import frozen
 
-from rules.core.completion import ranked
+from rules.core.language.completion import ranked
 from rules.core.text import fold
 from tracker.desk import Desk, Screen
 from tracker.drawing import Row, box, fit, inside, overlay, restyle, text_of, window, wrap

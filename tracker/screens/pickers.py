@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from rules.core.names import matching
+from rules.core.language.names import matching
 from rules.core.verbs import Verb
 from tracker.panes.budget import affordable
 from tracker.screens.menu import Item, Menu

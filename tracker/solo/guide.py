@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
+from rules.core.chances.odds import percent
+from rules.core.chances.preview import Preview
 from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Id
 from rules.core.errors import AgainstRules, Refusal
 from rules.core.game import Game
-from rules.core.names import reference
-from rules.core.odds import percent
-from rules.core.pilot import sides_left
-from rules.core.preview import Preview
+from rules.core.language.names import reference
+from rules.core.piloting.pilot import sides_left
 from rules.core.text import listed, shorten
 from rules.solo.aiming import aimed_at
 from tracker.drawing import Row, fit

@@ -5,7 +5,7 @@ from functools import partial
 
 from rules.core.encounter import PARTY
 from rules.core.errors import Question
-from rules.core.pilot import sides_left
+from rules.core.piloting.pilot import sides_left
 from rules.core.timeline import Record, Step, Undo
 from rules.core.verbs import Verb
 from rules.core.views import Offer

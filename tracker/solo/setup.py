@@ -5,9 +5,9 @@ from functools import partial
 
 from rules.core.errors import Refusal
 from rules.core.game import Game
+from rules.core.language.words import split_words
 from rules.core.system import AnySystem
 from rules.core.text import fold, listed, quote
-from rules.core.words import split_words
 from rules.registry import load_system
 from rules.solo.bouts import DIFFICULTIES, SOLO
 from saves.examples import read_script

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
+from rules.core.chances.preview import preview
 from rules.core.errors import AgainstRules, NotUnderstood, Question
 from rules.core.play import Answers
-from rules.core.preview import preview
 from rules.registry import SYSTEMS
 from saves.examples import read_script
 from saves.opensave import OpenSave

@@ -1,10 +1,10 @@
 import pytest
 
+from rules.core.chances.preview import preview
 from rules.core.errors import AgainstRules, NotUnderstood, Question
 from rules.core.events import Overruled
-from rules.core.pilot import Chose
+from rules.core.piloting.pilot import Chose
 from rules.core.play import Answers
-from rules.core.preview import preview
 from tests.support import Table
 
 ARIA = 'pc Aria hp=400 ac=15 attack="Longsword +5 1d8+3 slashing"'

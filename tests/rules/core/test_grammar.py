@@ -1,9 +1,9 @@
 import pytest
 
-from rules.core.completion import complete
+from rules.core.chances.preview import preview
 from rules.core.errors import AgainstRules, Ambiguous
-from rules.core.grammar import without_faces
-from rules.core.preview import preview
+from rules.core.language.completion import complete
+from rules.core.language.grammar import without_faces
 from tests.support import Table
 
 CAST = """

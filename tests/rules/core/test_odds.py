@@ -8,12 +8,12 @@ from statistics import mean
 
 import pytest
 
-from rules.core.completion import complete
+from rules.core.chances.falls import count_falls, falls
+from rules.core.chances.odds import percent
+from rules.core.chances.preview import Preview, preview
 from rules.core.dice import parse_dice
 from rules.core.errors import AgainstRules
-from rules.core.falls import count_falls, falls
-from rules.core.odds import percent
-from rules.core.preview import Preview, preview
+from rules.core.language.completion import complete
 from tests.support import Table
 
 D20 = range(1, 21)

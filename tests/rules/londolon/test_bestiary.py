@@ -1,6 +1,6 @@
 import pytest
 
-from rules.londolon.bestiary import CORRECTIONS, Bestiary
+from rules.londolon.library.bestiary import CORRECTIONS, Bestiary
 from rules.londolon.reader.draft import read_creature
 from rules.londolon.reader.printing import draft_of
 from rules.registry import load_system

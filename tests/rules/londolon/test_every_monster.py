@@ -2,7 +2,7 @@ import re
 
 from rules.core.log import narrate
 from rules.core.text import quote
-from rules.londolon.bestiary import Bestiary
+from rules.londolon.library.bestiary import Bestiary
 from tests.support import Table
 
 

@@ -2,14 +2,14 @@ from functools import cache
 
 import pytest
 
-from rules.core.autopilot import take_step
 from rules.core.events import Overruled
+from rules.core.piloting.autopilot import take_step
 from rules.core.play import Play
 from rules.core.sources import SeededDice
 from rules.core.verbs import Command
-from rules.londolon import choices, planning, worth
-from rules.londolon.aiming import read_aim
-from rules.londolon.repertoire import repertoire
+from rules.londolon.piloting import choices, planning, worth
+from rules.londolon.piloting.aiming import read_aim
+from rules.londolon.piloting.repertoire import repertoire
 from rules.londolon.system import SYSTEM
 from rules.solo.simulation import play_out
 from tests.rules.londolon.mirror import BAND, party_share, share_won

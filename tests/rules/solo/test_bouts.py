@@ -1,8 +1,9 @@
 import pytest
 
-from rules.core import roster, travel
+from rules.core import roster
+from rules.core.chances.preview import preview
 from rules.core.errors import AgainstRules
-from rules.core.preview import preview
+from rules.core.library import travel
 from rules.solo.bouts import DIFFICULTIES
 from rules.solo.encounters import random_foes
 from rules.solo.forecast import play_fights

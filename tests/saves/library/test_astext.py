@@ -2,8 +2,8 @@ import pytest
 
 from rules.core.copying import changed
 from rules.core.errors import NotUnderstood
-from rules.core.forms import Form
-from rules.core.travel import packed
+from rules.core.library.forms import Form
+from rules.core.library.travel import packed
 from rules.registry import SYSTEMS, load_system
 from saves.importers import own_toml
 from saves.importers.reading import read_text

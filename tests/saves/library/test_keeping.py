@@ -1,7 +1,7 @@
 import pytest
 
-from rules.core.completion import complete
 from rules.core.errors import Refusal
+from rules.core.language.completion import complete
 from saves.opensave import OpenSave
 
 

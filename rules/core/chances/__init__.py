@@ -1,0 +1,1 @@
+"""What a command would do, and how likely that is."""

@@ -1,0 +1,1 @@
+"""The ready-made opponents, and sheets as the library keeps them."""

@@ -1,0 +1,1 @@
+"""What the autopilot chooses in Hippogryph."""

@@ -1,0 +1,1 @@
+"""What the autopilot may do in Londolon, and what it chooses."""

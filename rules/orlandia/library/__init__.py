@@ -1,0 +1,1 @@
+"""The bestiary, and sheets as the library and published modules give them."""

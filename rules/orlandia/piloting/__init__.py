@@ -1,0 +1,1 @@
+"""What the autopilot may do in Orlandia, and what it chooses."""
