@@ -45,7 +45,7 @@ _LATER = re.compile(
     r"\b(?:at (?:the )?(?:start|end|beginning) of|each time|every|starts its turn|ends its turn|for each)\b"
 )
 _OCCASION = re.compile(
-    r"^ at the (?:start|end|beginning) of (?:(?!or )[\w']{1,20} ){1,5}(?:turns?|rest)(?=[,;:]| taking)"
+    r"^ at (?:the )?(?:start|end|beginning) of (?:(?!or )[\w']{1,20} ){1,5}(?:turns?|rest)(?=[,;:]| taking)"
 )
 _OF_THE_RESULT = re.compile(r"succe|\b(?:sav|fail|pass|resist|otherwise|others|made|makes? it)|^half\b")
 _BY_MUCH = re.compile(r"\bby (?:\d{1,2}|five|ten) ?(?:or more|\+)")
