@@ -152,7 +152,8 @@ def test_a_full_disk_is_named_and_the_save_stays_whole(path):
     resource = pytest.importorskip("resource")
     room = path.stat().st_size + 500
     done = subprocess.run(
-        [sys.executable, "-m", "tracker", "run", path, "--json"],
+        # Without -B, the limit would also cut short any bytecode that Python stores.
+        [sys.executable, "-B", "-m", "tracker", "run", path, "--json"],
         input="damage A 1\n" * 30,
         capture_output=True,
         text=True,
