@@ -1,7 +1,6 @@
 """The `affray` command. Each subcommand is a module in `tracker.commands`, imported only when it is used."""
 
 import errno
-import gc
 import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
@@ -14,6 +13,7 @@ from rules.core.errors import Refusal
 from rules.core.text import clean
 from saves.errors import DamagedSave, SaveError, explain
 from tracker.bugs import log_bug
+from tracker.memory import collect_seldom
 
 # Each module has `configure(parser)` and `main(arguments) -> int`.
 COMMANDS = {
@@ -35,8 +35,7 @@ class Parser(ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Nearly all that start-up and long fights allocate is kept, so looking for garbage often is wasted time.
-    gc.set_threshold(50_000)
+    collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         # Windows gives a pipe or a file its old code page, which has no arrow and few people's names.
         if isinstance(stream, TextIOWrapper):

@@ -38,7 +38,6 @@ from rules.londolon.display import abilityview, budgetview, fields, reminders, s
 from rules.londolon.display.difficulty import appraisal
 from rules.londolon.keys import KEYS, equip
 from rules.londolon.magic import casting, spellwork
-from rules.londolon.piloting import choices
 from rules.londolon.sheet import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.statblock import CONDITIONS
 
@@ -126,7 +125,9 @@ class Londolon(System[LondolonSheet, Scene]):
             order.drop_plan(play, who, lapsed=True)
 
     def choices(self, state: State) -> Choices | None:
-        return choices.choices(state)
+        from rules.londolon.piloting.choices import choices
+
+        return choices(state)
 
     def roams(self, sheet: LondolonSheet) -> bool:
         return bool(sheet.listed_attacks) and (sheet.speed > 0 or "fly" in sheet.block.speeds)

@@ -1,5 +1,6 @@
 """`affray forecast` on two cores against one, timed from launch to exit. It needs two idle cores."""
 
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -9,8 +10,8 @@ from pathlib import Path
 from saves.opensave import OpenSave
 from tests.bench.figures import Ratio, report
 
-FIGHTS = 4000
-REPEATS = 3
+FIGHTS = 6000
+REPEATS = 5
 
 
 def _fights_a_second(save, jobs):
@@ -27,7 +28,7 @@ def measure():
             save.run("add 4 goblin")
         runs = [(jobs, *_fights_a_second(path, jobs)) for _ in range(REPEATS) for jobs in (1, 2)]
     assert len({reply for _, _, reply in runs}) == 1, "The answer depends on the number of cores"
-    one, two = (max(rate for jobs, rate, _ in runs if jobs == wanted) for wanted in (1, 2))
+    one, two = (statistics.median(rate for jobs, rate, _ in runs if jobs == wanted) for wanted in (1, 2))
     yield Ratio("Forecast, two cores against one", two, one, 1.7, unit="fights/s", at_least=True)
 
 

@@ -18,7 +18,7 @@ from tests.bench.figures import Ratio, report
 from tests.keyboard import Keyboard, Terminal, split_keys
 
 CREATURES, FEWER = 5000, 500
-LAUNCHES = 7
+LAUNCHES = 21
 SIZE = (120, 40)
 SEARCH = "ash wolf⌫⌫⌫⌫⌫⌫⌫⌫gob↓↓⌫⌫⌫→→⇥e<ctrl+u>"
 _PLACES = ["Ash", "Bog", "Cave", "Dune", "Elder", "Frost", "Grave", "Hill", "Iron", "Jade"]

@@ -76,7 +76,7 @@ def measure():
             "turns": affray("turns", steps=10_000, commands=ONLY_TURNS),
             "mixed": affray("mixed", steps=10_000),
         }
-        start = medians(7, lambda arguments: start_time(arguments, home), programs)
+        start = medians(15, lambda arguments: start_time(arguments, home), programs)
         yield Ratio("start / bare Textual app", start["small"], start["bare"], 2)
         yield Ratio("start after 10,000 turns / after none", start["turns"], start["small"], 2.5)
         yield Ratio("start after 10,000 mixed steps / after none", start["mixed"], start["small"], 2.5)

@@ -9,6 +9,8 @@ from multiprocessing.connection import Connection
 from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple
 
+from tracker.memory import collect_seldom
+
 if TYPE_CHECKING:
     from rules.core.game import Game
     from rules.solo.forecast import Tally
@@ -45,6 +47,7 @@ class Player:
 def serve(line: Connection, in_background: bool) -> None:
     """Send None when ready. Then each message is a new moment, or fights to play from the last, which get a reply."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
     Thread(target=_leave_with_parent, daemon=True).start()
     import rules.solo.forecast  # noqa: F401
 
