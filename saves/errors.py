@@ -10,8 +10,8 @@ class SaveError(Exception):
 class DamagedSave(SaveError):
     """A line in the middle cannot be read. `sound` is a whole save of everything before it."""
 
-    def __init__(self, path: Path, line: int, why: str, sound: bytes | None) -> None:
-        super().__init__(f"{path} is damaged at line {line}: {why}")
+    def __init__(self, path: Path, where: str, why: str, sound: bytes | None) -> None:
+        super().__init__(f"{path} is damaged at {where}: {why}")
         self.path = path
         self.sound = sound
 

@@ -54,6 +54,8 @@ class Document:
     in_order: bool
     # Whether part of a record, cut short by a crash or still being written, was left out.
     torn: bool = False
+    # Whether an editor has laid it out in its own way, so that we cannot say which line a record is on.
+    reformatted: bool = False
 
     def records(self) -> Iterator[Any]:
         for index, line in enumerate(self._lines):
@@ -70,7 +72,8 @@ class Document:
 
     def damage(self, index: int, why: str) -> DamagedSave:
         sound = lay_out(self.system, self.seed, map(_read_line, self._lines[:index]), self.version)
-        return DamagedSave(self.path, FIRST_RECORD_LINE + index, why, sound)
+        where = f"steps[{index + 1}]" if self.reformatted else f"line {FIRST_RECORD_LINE + index}"
+        return DamagedSave(self.path, where, why, sound)
 
 
 def _read_line(line: bytes) -> Any:
@@ -103,7 +106,9 @@ def read_document(path: Path, data: bytes) -> Document:
             whole = json.loads(data)
         except (ValueError, RecursionError) as error:
             return _read_by_line(path, lines, error)
-        return _open(path, whole, None, in_order=False)
+        document = _open(path, whole, None, in_order=False)
+        document.reformatted = not all(line.startswith(b",{") for line in lines[2:4] or [b""])
+        return document
     return _read_by_line(path, lines, None)
 
 
@@ -114,7 +119,7 @@ def _read_by_line(path: Path, lines: list[bytes], fault: Exception | None) -> Do
         if not any(f'"{FORMAT}"'.encode() in line for line in lines[:5]):
             why = "it is not an Affray save" if any(lines) else "the file is empty"
             raise SaveError(f"Cannot open {path}: {why}") from None
-        raise DamagedSave(path, getattr(fault or error, "lineno", 1), "it is not valid JSON", None) from None
+        raise DamagedSave(path, f"line {getattr(fault or error, 'lineno', 1)}", "it is not valid JSON", None) from None
     records, tail = lines[2:-1], lines[-1] if len(lines) > 2 else b""
     # A write that was cut short leaves a bad tail with no step after it. Any other bad line is damage.
     while records and records[-1].strip() in (CLOSING, b"") and not tail.strip():
@@ -139,4 +144,4 @@ def _open(path: Path, whole: Any, lines: list[bytes] | None, *, in_order: bool) 
             if lines is None:
                 lines = [b"," + json.dumps(record).encode() for record in records]
             return Document(path, system, seed, version, lines, in_order and version == migrations.VERSION)
-    raise DamagedSave(path, 1, "its version, system or seed is missing", None)
+    raise DamagedSave(path, "its start", "the version, system or seed is missing or unreadable", None)

@@ -59,7 +59,7 @@ def _collector_paused() -> Iterator[None]:
 def recover(damage: DamagedSave) -> Path:
     """Copy the steps before the damage into a new save beside the old one, which is left alone."""
     if damage.sound is None:
-        raise SaveError(f"{damage}. No steps can be copied until that line is mended in an editor")
+        raise SaveError(f"{damage}. No steps can be copied until that is mended in an editor")
     copy = unused_path(damage.path.parent, f"{damage.path.stem} recovered")
     write_whole(copy, damage.sound)
     return copy

@@ -158,3 +158,11 @@ def test_a_step_that_could_not_be_read_back_is_never_written(path):
     with OpenSave(path) as save, pytest.raises(TypeError):
         save.commit(Step("note", (Remarked(7),)))
     assert path.read_bytes() == before
+
+
+def test_damage_in_a_reformatted_save_is_placed_as_jq_would(path):
+    document = json.loads(path.read_bytes())
+    document["steps"][4]["events"] = 7
+    path.write_text(json.dumps(document, indent=2))
+    with pytest.raises(DamagedSave, match=r"at steps\[4\]"):
+        load_game(path)
