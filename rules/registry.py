@@ -20,7 +20,5 @@ DEFAULT_SYSTEM = next(iter(SYSTEMS))
 def load_system(name: str) -> AnySystem:
     if name not in SYSTEMS:
         raise NotUnderstood(f'There is no system "{name}": choose {either(SYSTEMS)}')
-    system: AnySystem = import_module(f"rules.{name}.system").SYSTEM
-    # Solo play is built on the core, which therefore cannot list these itself.
-    system.modules = (bouts, oracle, *system.modules)
-    return system
+    system_type: type[AnySystem] = import_module(f"rules.{name}.system").SYSTEM
+    return system_type(add_ons=(bouts, oracle))

@@ -26,7 +26,7 @@ _CORE_MODULES = (events, turns, roster, keeping, effects, table, options, undoin
 
 
 class System(ABC, Generic[S, C]):
-    """Subclass this in `rules/NAME/system.py`, and put an instance there as `SYSTEM`."""
+    """Subclass this in `rules/NAME/system.py`, and set `SYSTEM` there to the subclass. The registry makes one."""
 
     name: str
     title: str
@@ -46,10 +46,15 @@ class System(ABC, Generic[S, C]):
     # What `Event.harm` counts.
     harm_unit = "damage"
 
+    def __init__(self, add_ons: Sequence[ModuleType] = ()) -> None:
+        """`add_ons` are modules for every system that are built on the core, which therefore cannot list them."""
+        self._add_ons = add_ons
+
     # Tables, gathered from the modules.
 
     def _declared(self) -> list[Any]:
-        return [value for module in (*_CORE_MODULES, *self.modules) for value in vars(module).values()]
+        modules = (*_CORE_MODULES, *self._add_ons, *self.modules)
+        return [value for module in modules for value in vars(module).values()]
 
     @cached_property
     def verbs(self) -> Mapping[str, Verb]:

@@ -150,4 +150,4 @@ class Hippogryph(System[Character, Scene]):
         return panels.panels(state)
 
 
-SYSTEM = Hippogryph()
+SYSTEM = Hippogryph

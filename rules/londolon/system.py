@@ -169,4 +169,4 @@ class Londolon(System[LondolonSheet, Scene]):
         return clock.reading(state)
 
 
-SYSTEM = Londolon()
+SYSTEM = Londolon

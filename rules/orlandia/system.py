@@ -172,4 +172,4 @@ class Orlandia(System[Stats, Scene]):
         return f"{minutes}:{seconds:02}" if state.round else ""
 
 
-SYSTEM = Orlandia()
+SYSTEM = Orlandia

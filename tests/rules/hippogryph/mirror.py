@@ -1,9 +1,10 @@
 """Mirror matches. `python -m tests.rules.hippogryph.mirror` prints the figures that the docs give."""
 
-from rules.hippogryph.system import SYSTEM
+from rules.registry import load_system
 from rules.solo.simulation import play_out
 from tests.support import Table
 
+SYSTEM = load_system("hippogryph")
 BAND = ("Toll Bruiser", "Tallow Witch", "Gutter Cutpurse")
 DUELLIST = ("Velvet Duellist",)
 

@@ -5,10 +5,11 @@ from itertools import product
 import pytest
 
 from rules.core.events import Overruled
-from rules.hippogryph.system import SYSTEM
+from rules.registry import load_system
 from tests.rules.hippogryph.mirror import BAND, DUELLIST, party_share, share_won
 from tests.support import Table
 
+SYSTEM = load_system("hippogryph")
 HERO = 'pc Ysolde dex=2 skill="Fight +2" element=Proud'
 
 

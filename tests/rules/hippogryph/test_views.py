@@ -7,9 +7,10 @@ import pytest
 from rules.core.errors import Refusal
 from rules.core.play import Play
 from rules.core.sources import SeededDice
-from rules.hippogryph.system import SYSTEM
+from rules.registry import load_system
 from tests.support import Table
 
+SYSTEM = load_system("hippogryph")
 DEMO = (files("saves") / "examples" / "hippogryph.txt").read_text(encoding="utf-8").partition("\n")[2]
 
 

@@ -1,9 +1,10 @@
 """Mirror matches. `python -m tests.rules.londolon.mirror` prints the figures that the docs give."""
 
-from rules.londolon.system import SYSTEM
+from rules.registry import load_system
 from rules.solo.simulation import play_out
 from tests.support import Table
 
+SYSTEM = load_system("londolon")
 BAND = ("Priest", "Mage", "Veteran")
 MATCHES = (BAND, ("Young Silver Dragon",), ("Goblin",) * 4)
 

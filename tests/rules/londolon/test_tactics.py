@@ -10,11 +10,12 @@ from rules.core.verbs import Command
 from rules.londolon.piloting import choices, planning, worth
 from rules.londolon.piloting.aiming import read_aim
 from rules.londolon.piloting.repertoire import repertoire
-from rules.londolon.system import SYSTEM
+from rules.registry import load_system
 from rules.solo.simulation import play_out
 from tests.rules.londolon.mirror import BAND, party_share, share_won
 from tests.support import Table
 
+SYSTEM = load_system("londolon")
 SWORD = 'attack="Sword +5 1d8+3 slashing"'
 ARIA = f"pc Aria hp=500 ac=10 init=1 {SWORD}"
 BRON = f"pc Bron hp=500 ac=10 init=0 {SWORD}"

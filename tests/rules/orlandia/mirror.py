@@ -1,9 +1,10 @@
 """Mirror matches between tactics. `python -m tests.rules.orlandia.mirror` prints the figures for the docs."""
 
-from rules.orlandia.system import SYSTEM
+from rules.registry import load_system
 from rules.solo.simulation import play_out
 from tests.rules.orlandia.tables import table
 
+SYSTEM = load_system("orlandia")
 SIDES = {
     "veteran": 'Veteran class=fighter level=4 hp=30 ac=16 str=16 dex=13 attack="Sword 1d8" attack="Knife 1d4"',
     "three bugbears": "3 bugbear",

@@ -5,9 +5,10 @@ from random import Random
 import pytest
 
 from rules.core.errors import AgainstRules, Refusal
-from rules.orlandia.system import SYSTEM
+from rules.registry import load_system
 from tests.rules.orlandia.tables import HILD, HOLDING, NEXT_ROUND, PINNING, RAIDER, duel, table
 
+SYSTEM = load_system("orlandia")
 LEFT_AFTER = {
     "none": {"extended": 1, "normal": 1, "simple": 1, "free": 2},
     "free": {"extended": 1, "normal": 1, "simple": 1, "free": 1},

@@ -1,9 +1,11 @@
 import pytest
 
 from rules.core.errors import AgainstRules
-from rules.orlandia.system import SYSTEM
 from rules.orlandia.weapons import parse_damage
+from rules.registry import load_system
 from tests.rules.orlandia.tables import NEXT_ROUND, duel, table
+
+SYSTEM = load_system("orlandia")
 
 BTH_AT_LEVELS_1_2_5_AND_12 = {
     "fighter": [1, 2, 5, 12],

@@ -5,10 +5,12 @@ import pytest
 
 from rules.core.options import Option
 from rules.orlandia import options
-from rules.orlandia.system import SYSTEM
+from rules.registry import load_system
 from tests.keyboard import Keyboard
 from tests.rules.orlandia.tables import HILD, HOLDING, PINNING, RAIDER, duel
 from tracker.panes.budget import affordable
+
+SYSTEM = load_system("orlandia")
 
 
 def text(lines):

@@ -5,9 +5,11 @@ import pytest
 from rules.core.copying import changed
 from rules.core.play import Play
 from rules.core.sources import SeededDice
-from rules.orlandia.system import SYSTEM
+from rules.registry import load_system
 from tests.rules.orlandia.mirror import SIDES, cunning_wins
 from tests.rules.orlandia.tables import HILD, HOLDING, PINNING, RAIDER, duel, table
+
+SYSTEM = load_system("orlandia")
 
 
 def chosen(fight):
