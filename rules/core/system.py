@@ -7,7 +7,7 @@ from itertools import filterfalse
 from types import ModuleType
 from typing import Any, Generic
 
-from rules.core import effects, events, options, roster, table, turns
+from rules.core import effects, events, options, roster, roster_verbs, table, turns
 from rules.core.chances import odds
 from rules.core.encounter import OBJECT, C, Combatant, Effect, Encounter, Id, S
 from rules.core.events import Event
@@ -22,7 +22,10 @@ from rules.core.play import Play
 from rules.core.verbs import Choices, Key, Verb
 from rules.core.views import Health, Line, Offer, Panel
 
-_CORE_MODULES = (events, turns, roster, keeping, effects, table, options, undoing, amending, autopilot, pilot, odds)
+_CORE_MODULES = (
+    *(events, turns, roster, roster_verbs, keeping, effects, table, options),
+    *(undoing, amending, autopilot, pilot, odds),
+)
 
 
 class System(ABC, Generic[S, C]):

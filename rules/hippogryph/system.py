@@ -16,6 +16,7 @@ from rules.hippogryph import (
     deciding,
     elements,
     harm,
+    hits,
     invoking,
     order,
     outcomes,
@@ -37,7 +38,7 @@ class Hippogryph(System[Character, Scene]):
     name = "hippogryph"
     title = "Hippogryph"
     sheet_type = Character
-    modules = (actions, rolls, correcting, invoking, outcomes, harm, elements, points, story, order, deciding)
+    modules = (actions, rolls, correcting, invoking, outcomes, harm, hits, elements, points, story, order, deciding)
     keys = KEYS
     name_is_enough = True
     hinted = ("attack", "advantage", "overcome", "handoff")

@@ -27,6 +27,7 @@ from rules.londolon import (
     maneuvers,
     manner,
     movement,
+    multiattacking,
     order,
     readying,
     revising,
@@ -47,8 +48,8 @@ class Londolon(System[LondolonSheet, Scene]):
     title = "Londolon"
     sheet_type = LondolonSheet
     modules = (
-        *(body, initiative, order, attacking, using, casting, actions, readying, checks, maneuvers, movement),
-        *(revising, saving, hitpoints, afflictions, clock),
+        *(body, initiative, order, attacking, multiattacking, using, casting, actions, readying, checks),
+        *(maneuvers, movement, revising, saving, hitpoints, afflictions, clock),
         *(abilities, budget, d20, limits, harm, spellwork, vitals, manner),
     )
     keys = KEYS

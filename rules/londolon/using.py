@@ -14,11 +14,11 @@ from rules.core.text import fold, listed
 from rules.core.verbs import verb
 from rules.londolon import abilities, budget, harm, limits, routines, traits
 from rules.londolon.arguments import LairAction, LegendaryAction, OwnAbility, Points, find_name
-from rules.londolon.attacking import use_multiattack
 from rules.londolon.d20 import Circumstances
 from rules.londolon.keys import with_abilities
 from rules.londolon.magic import casting, spellbook
 from rules.londolon.manner import Manner
+from rules.londolon.multiattacking import use_multiattack
 from rules.londolon.sheet import LondolonPlay, LondolonSheet, with_fields
 from rules.londolon.statblock import Ability, Section, StatBlock
 

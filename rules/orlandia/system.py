@@ -25,6 +25,7 @@ from rules.orlandia import (
     options,
     order,
     scene,
+    vitals,
 )
 from rules.orlandia.actions import (
     attacks,
@@ -52,7 +53,7 @@ class Orlandia(System[Stats, Scene]):
     sheet_type = Stats
     modules = (
         *(attacks, movement, charging, magic, grappling, brawling, chores, delaying, readiness),
-        *(harm, checks, order, options, body, initiative, budget, contact, groups, scene, volleys),
+        *(harm, vitals, checks, order, options, body, initiative, budget, contact, groups, scene, volleys),
     )
     keys = building.KEYS
     riders = (budget.AS,)

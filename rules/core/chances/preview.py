@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from rules.core import roster
+from rules.core import roster, roster_verbs
 from rules.core.chances import odds
 from rules.core.chances.reckoning import Reckoning
 from rules.core.decision import History
@@ -72,7 +72,7 @@ class Preview:
             self._told = [line.text for line in command.verb.handler(history, **command.arguments).log]
         elif command.verb.role == "query":
             self._told = [line.text for line in game.decide(text).log]
-        elif command.verb is roster.add:
+        elif command.verb is roster_verbs.add:
             # Who arrives says more than the first die for their ammunition or hit points.
             play = Play(game.system, game.state, TableDice(""), game.shelf)
             play.do(command)

@@ -5,7 +5,7 @@ from typing import Generic
 
 from attrs import define
 
-from rules.core import roster
+from rules.core import roster_verbs
 from rules.core.encounter import C, Combatant, Encounter, S
 from rules.core.events import Event
 from rules.core.verbs import Command
@@ -46,7 +46,7 @@ class Tactics(Generic[S, C]):
     def give_up(self, state: Encounter[S, C], one: Combatant[S]) -> Command | None:
         """How one whose morale has broken leaves the fight on its turn, or None if it cannot."""
         # Removing a hero would take them out of the campaign, and not only out of this fight.
-        return None if one.hero else Command(roster.remove, {"targets": (one.id,)})
+        return None if one.hero else Command(roster_verbs.remove, {"targets": (one.id,)})
 
     def acts_off_turn(self, one: Combatant[S]) -> bool:
         """Whether `react` and `interject` are worth asking. It must not depend on what has been spent."""

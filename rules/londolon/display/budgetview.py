@@ -6,10 +6,11 @@ from rules.core.text import either, plural
 from rules.core.verbs import Verb
 from rules.core.views import Line, Span, bar, pips
 from rules.londolon import abilities, budget, conditions, movement, revising, routines
-from rules.londolon.attacking import can_multiattack, default_attack
+from rules.londolon.attacking import default_attack
 from rules.londolon.display.abilityview import glued
 from rules.londolon.display.fields import budget_left
 from rules.londolon.magic import slots, spellbook
+from rules.londolon.multiattacking import can_multiattack
 from rules.londolon.sheet import Fighter, State
 from rules.londolon.vitals import death_saves
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from rules.core import roster
+from rules.core import roster_verbs
 from rules.core.copying import changed
 from rules.core.effects import EffectImposed, lift
 from rules.core.encounter import Effect
@@ -104,7 +104,7 @@ def flee(play: FightPlay) -> None:
         raise NotUnderstood(f"That would remove {actor.name} from the save: disengage hasty gets a hero away")
     disengage.handler(play, manner="hasty")
     if play[actor.id].sheet.status == UP:
-        roster.remove.handler(play, (actor.id,))
+        roster_verbs.remove.handler(play, (actor.id,))
 
 
 def _run_the_gauntlet(play: FightPlay, runner: Fighter) -> None:

@@ -11,9 +11,10 @@ from rules.core.events import Event, Remarked, Tested, Voice
 from rules.core.text import either, listed, plural
 from rules.core.views import Tone
 from rules.orlandia.contact import foes_in_melee
-from rules.orlandia.harm import Hurt, fell_just_now
+from rules.orlandia.harm import fell_just_now
 from rules.orlandia.scene import FightPlay, in_tag_order, standing_foes
 from rules.orlandia.sheet import DEAD, UP
+from rules.orlandia.vitals import Hurt
 
 
 @frozen

@@ -1,0 +1,145 @@
+"""The commands that add, change and remove combatants."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from rules.core import turns
+from rules.core.copying import changed
+from rules.core.encounter import Creature
+from rules.core.errors import NotUnderstood
+from rules.core.events import Remarked
+from rules.core.language import names
+from rules.core.language.catalogue import Catalogue, catalogue_of
+from rules.core.language.kinds import Kind, Number, Scope, Several, Who, always, read_name
+from rules.core.play import AnyPlay
+from rules.core.roster import (
+    CORE_KEYS,
+    Edited,
+    Entered,
+    Removed,
+    Renamed,
+    Revealed,
+    check_room,
+    draft_of,
+    enlist,
+    join_fight,
+    with_keys,
+)
+from rules.core.text import did_you_mean, fold, listed
+from rules.core.verbs import KeyTable, verb
+
+
+def _recruit(play: AnyPlay, creature: Creature, count: int, keys: Mapping[str, Any]) -> None:
+    enlist(play, [with_keys(play, draft_of(creature), keys, fresh=True) for _ in range(count)])
+
+
+def _from_library(play: AnyPlay, name: str) -> Creature | None:
+    creature = play.shelf.creature(name)
+    if play.shelf.fault:
+        play.emit(Remarked(play.shelf.fault))
+    return creature
+
+
+def _catalogue(scope: Scope) -> Catalogue:
+    return catalogue_of((*scope.system.bestiary().names(), *scope.shelf.names()))
+
+
+def _creatures_fitting(typed: str, scope: Scope) -> list[str]:
+    return _catalogue(scope).fitting(typed)
+
+
+def _kept_heroes(scope: Scope) -> list[str]:
+    kept = scope.shelf.listings(scope.system.scribe().listing)
+    return [each.name for each in kept if each.hero and not names.exactly_named(scope.state, each.name)]
+
+
+def _is_one_name(text: str, scope: Scope) -> bool:
+    """Bare words make a name, unless they look like a key that lost its equals sign, as in `Aria hp 20`."""
+    keys = {key.name for key in scope.system.keys} | {"hidden"}
+    return not any(word.lower() in keys or not word[0].isalpha() for word in text.split()[1:])
+
+
+def _groups(scope: Scope) -> list[str]:
+    return list(dict.fromkeys(one.waiting for one in scope.state.combatants.values() if one.waiting))
+
+
+CreatureKeys = Annotated[Mapping[str, Any], KeyTable(lambda system: (*system.keys, *CORE_KEYS))]
+NewName = Annotated[str, Kind("NAME", read_name, _kept_heroes, joins=_is_one_name)]
+CreatureName = Annotated[str, Kind("NAME", read_name, joins=_is_one_name, search=_creatures_fitting)]
+GroupName = Annotated[str, Kind("GROUP", read_name, _groups, joins=always)]
+
+
+@verb("pc", "Add a hero. Only the name is required.", aliases=("hero",), key="*")
+def pc(play: AnyPlay, name: NewName, *, keys: CreatureKeys) -> None:
+    kept = _from_library(play, name)
+    blank = Creature(name, play.system.blank_sheet(hero=True), hero=True)
+    _recruit(play, kept if kept and kept.hero else blank, 1, keys)
+
+
+@verb("add", "Add foes from the library, or with numbers of your own.", key="+")
+def add(play: AnyPlay, count: Number = 1, name: CreatureName = "", *, keys: CreatureKeys) -> None:
+    if not name:
+        raise NotUnderstood("NAME is missing: add [COUNT] NAME [key=value…]")
+    if count < 1:
+        raise NotUnderstood(f"Cannot add {count} of anything")
+    check_room(play.state, count)
+    creature = _from_library(play, name) or play.system.bestiary().creature(name)
+    if creature is None and count > 1 and (singular := name.removesuffix("s")) != name:
+        creature = play.shelf.creature(singular) or play.system.bestiary().creature(singular)
+    if creature is None and not keys and not play.system.name_is_enough:
+        if play.shelf.fault:
+            raise NotUnderstood(play.shelf.fault)
+        near = _catalogue(Scope(play.system, play.state, play.shelf)).did_you_mean(name)
+        raise NotUnderstood(f'The library has no "{name}"{near or ". Give it a number, such as hp=10, to make it up"}')
+    creature = creature or Creature(name, play.system.blank_sheet(hero=False))
+    _recruit(play, changed(creature, hero=False), count, keys)
+
+
+@verb("set", "Change any of a combatant's numbers by hand.", key="=", on_selection=True)
+def set_(play: AnyPlay, targets: Several, *, keys: CreatureKeys) -> None:
+    if not keys:
+        raise NotUnderstood("Say what to set: set WHO key=value")
+    for who in targets:
+        if "group" in keys and who in play.state.order:
+            raise NotUnderstood(f"{play[who].name} is in the fight already, and cannot wait to enter it")
+        play.emit(Edited(with_keys(play, play[who], keys, fresh=False), tuple(keys)))
+        play.system.edited(play, who, keys)
+    join_fight(play, targets)
+
+
+@verb("remove", "Take combatants out of the encounter.", key="-", on_selection=True)
+def remove(play: AnyPlay, targets: Several) -> None:
+    was_up = play.state.active in targets
+    for who in targets:
+        play.system.leave(play, who)
+        play.emit(Removed(who))
+    if was_up:
+        turns.finish_turn(play)
+        turns.hand_on(play)
+
+
+@verb("rename", "Give a combatant another name. Its tag stays.")
+def rename(play: AnyPlay, who: Who, name: Annotated[str, Kind("NAME", read_name, joins=always)]) -> None:
+    namesake = names.exactly_named(play.state, name)
+    if namesake and namesake.id != who:
+        raise NotUnderstood(f"There is a {namesake.name} already")
+    play.emit(Renamed(who, name))
+
+
+@verb("reveal", "Show hidden combatants to the players.", key=";", on_selection=True)
+def reveal(play: AnyPlay, targets: Several) -> None:
+    hidden = [who for who in targets if play[who].hidden]
+    if not hidden:
+        raise NotUnderstood(f"Not hidden: {listed(play[who].name for who in targets)}")
+    for who in hidden:
+        play.emit(Revealed(who))
+
+
+@verb("enter", "Bring in a prepared group.")
+def enter(play: AnyPlay, group: GroupName) -> None:
+    members = [one.id for one in play.state.combatants.values() if fold(one.waiting) == fold(group)]
+    if not members:
+        near = did_you_mean(group, _groups(Scope(play.system, play.state, play.shelf)))
+        raise NotUnderstood(f'No group called "{group}" is waiting{near}')
+    play.emit(Entered(tuple(members)))
+    join_fight(play, members)
