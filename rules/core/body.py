@@ -16,11 +16,11 @@ from rules.core.text import quote
 from rules.core.verbs import Key
 from rules.core.views import Health, Tone
 
-_ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-ABILITIES = tuple(name[:3] for name in _ABILITY_NAMES)
+ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+ABILITIES = tuple(name[:3] for name in ABILITY_NAMES)
 SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
 
-ABILITY = one_of(*ABILITIES, label="ABILITY", aliases=dict(zip(_ABILITY_NAMES, ABILITIES, strict=True)))
+ABILITY = one_of(*ABILITIES, label="ABILITY", aliases=dict(zip(ABILITY_NAMES, ABILITIES, strict=True)))
 AbilityName = Annotated[str, ABILITY]
 
 
@@ -69,7 +69,7 @@ BODY_KEYS = (
     INIT_KEY,
     Key("speed", COUNT, "Feet of normal movement. The default is 30."),
     Key("size", one_of(*SIZES, label="SIZE"), "From `tiny` to `colossal`. The default is `medium`."),
-    *(Key(name[:3], whole(1, 99), f"{name.capitalize()} score. The default is 10.") for name in _ABILITY_NAMES),
+    *(Key(name[:3], whole(1, 99), f"{name.capitalize()} score. The default is 10.") for name in ABILITY_NAMES),
 )
 
 

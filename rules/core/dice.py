@@ -1,7 +1,7 @@
 """Dice notation, and the record of a roll."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from attrs import field, frozen
@@ -20,6 +20,10 @@ _TERM = re.compile(
 
 # A modifier and the reason for it, such as ("Dex", 2).
 Bonus = tuple[str, int]
+
+
+def sum_of(bonuses: Iterable[Bonus]) -> int:
+    return sum([amount for _, amount in bonuses])
 
 
 @frozen(cache_hash=True)

@@ -1,6 +1,6 @@
 """The state of an encounter. A system composes in its own `Sheet` for each combatant, and a scene."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Generic, Literal, TypeVar
 
 from attrs import field, frozen
@@ -102,6 +102,11 @@ class Combatant(Generic[S]):
         return not self.hidden and not self.waiting
 
 
+def in_tag_order(combatants: Iterable[Combatant[S]]) -> list[Combatant[S]]:
+    """A to Z, then AA."""
+    return sorted(combatants, key=lambda one: (len(one.tag), one.tag))
+
+
 @frozen(slots=False)
 class Creature:
     """An entry in a bestiary or library."""
@@ -137,8 +142,7 @@ class Encounter(Generic[S, C]):
 
     def present(self) -> list[Combatant[S]]:
         """Everyone who is not waiting to enter, in tag order."""
-        here = (combatant for combatant in self.combatants.values() if not combatant.waiting)
-        return sorted(here, key=lambda combatant: (len(combatant.tag), combatant.tag))
+        return in_tag_order(combatant for combatant in self.combatants.values() if not combatant.waiting)
 
     def lineup(self) -> list[Combatant[S]]:
         """The turn order in a fight, and otherwise the order added."""
@@ -165,6 +169,10 @@ class Encounter(Generic[S, C]):
         combatants = {**self.combatants}
         combatants[who] = changed(combatants[who], sheet=sheet)
         return changed(self, combatants=combatants)
+
+    def with_scene(self, **changes: object) -> "Encounter[S, C]":
+        scene: Any = self.scene
+        return changed(self, scene=changed(scene, **changes))
 
 
 AnyCombatant = Combatant[Any]

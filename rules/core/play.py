@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic
 
 from rules.core.copying import shared
-from rules.core.dice import MOST_DICE, Bonus, Dice, Roll
+from rules.core.dice import MOST_DICE, Bonus, Dice, Roll, sum_of
 from rules.core.encounter import C, Combatant, Encounter, Id, S
 from rules.core.errors import AgainstRules, NotUnderstood, Question
 from rules.core.events import Event, Overruled
-from rules.core.language.kinds import read_whole
+from rules.core.language.kinds import Scope, read_whole
 from rules.core.library.shelf import Shelf
 from rules.core.options import PLAYERS_ROLL
 from rules.core.sources import SeededDice, check_face
@@ -97,6 +97,9 @@ class Play(Generic[S, C]):
             raise NotUnderstood(f"Nobody is up, so say who does it, as in A: {self.command.verb.name}")
         return self.state[who]
 
+    def scope(self) -> Scope:
+        return Scope(self.system, self.state, self.shelf)
+
     def forbid(self, rule: str) -> None:
         """Refuse by a rule of the game. Under `force` this logs the ruling and returns, so carry on after it."""
         if not self.command.force:
@@ -128,7 +131,7 @@ class Play(Generic[S, C]):
         if called is not None:
             return Roll(called)
         if self.answers and dice.pools and by is not None and self._rolls_for_real(by):
-            name, notation = self.state[by].name, dice.plus(sum(amount for _, amount in bonuses))
+            name, notation = self.state[by].name, dice.plus(sum_of(bonuses))
             hint = "the total, @ and the face, or Enter to roll it"
             if answer := self.answers.to(f"{name}: {purpose}", f"{name}, {purpose} ({notation})?", hint):
                 return self._answered(answer, dice, bonuses)

@@ -89,7 +89,7 @@ def add(play: AnyPlay, count: Number = 1, name: CreatureName = "", *, keys: Crea
     if creature is None and not keys and not play.system.name_is_enough:
         if play.shelf.fault:
             raise NotUnderstood(play.shelf.fault)
-        near = _catalogue(Scope(play.system, play.state, play.shelf)).did_you_mean(name)
+        near = _catalogue(play.scope()).did_you_mean(name)
         raise NotUnderstood(f'The library has no "{name}"{near or ". Give it a number, such as hp=10, to make it up"}')
     creature = creature or Creature(name, play.system.blank_sheet(hero=False))
     _recruit(play, changed(creature, hero=False), count, keys)
@@ -139,7 +139,7 @@ def reveal(play: AnyPlay, targets: Several) -> None:
 def enter(play: AnyPlay, group: GroupName) -> None:
     members = [one.id for one in play.state.combatants.values() if fold(one.waiting) == fold(group)]
     if not members:
-        near = did_you_mean(group, _groups(Scope(play.system, play.state, play.shelf)))
+        near = did_you_mean(group, _groups(play.scope()))
         raise NotUnderstood(f'No group called "{group}" is waiting{near}')
     play.emit(Entered(tuple(members)))
     join_fight(play, members)

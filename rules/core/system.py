@@ -203,7 +203,7 @@ class System(ABC, Generic[S, C]):
         return lists
 
     def shortcuts(self, state: Encounter[S, C], combatant: Combatant[S]) -> Sequence[Offer]:
-        """The combatant's numbered abilities, keyed "1" to "9" and "0"."""
+        """The combatant's numbered abilities, on the `SHORTCUT_KEYS`."""
         return ()
 
     def offers(self, state: Encounter[S, C]) -> Sequence[Offer]:

@@ -96,6 +96,11 @@ class FightEnded(PublicEvent):
         return f"The fight ends after {plural(rounds, 'round')}" if rounds else "The scene ends"
 
 
+def require_fight(play: AnyPlay) -> None:
+    if not play.state.round:
+        raise NotUnderstood("No fight is under way: start begins one")
+
+
 def can_take_turn(play: AnyPlay, who: Id) -> bool:
     combatant = play.state.combatants.get(who)
     return combatant is not None and play.system.takes_turn(combatant)
@@ -121,8 +126,7 @@ def start_fight(play: AnyPlay, first: Id | None = None) -> None:
 
 def pass_turn(play: AnyPlay, to: Id | None = None) -> None:
     """End the turn in progress and begin the next, which is `to`'s if the system lets someone be picked."""
-    if not play.state.round:
-        raise NotUnderstood("No fight is under way: start begins one")
+    require_fight(play)
     if not _anyone_is_left(play):
         raise NotUnderstood("Nobody is left to take a turn: end finishes the fight")
     finish_turn(play)

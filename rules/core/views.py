@@ -10,6 +10,9 @@ Span = tuple[str, Tone]
 # A pane wraps a long line at its spaces and indents what runs over. A no-break space holds words together.
 Line = Sequence[Span]
 
+# The keys of a combatant's numbered abilities, in the order of the keyboard.
+SHORTCUT_KEYS = "1234567890"
+
 
 @frozen
 class Health:

@@ -7,7 +7,7 @@ from rules.core.dice import Roll
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Remarked, Voice
-from rules.core.language.kinds import Count, Number, Scope, Who
+from rules.core.language.kinds import Count, Number, Who
 from rules.core.text import fold
 from rules.core.verbs import verb
 from rules.hippogryph import elements, ladder, order, outcomes, rolls
@@ -74,7 +74,7 @@ def _against_difficulty(
     actor, difficulty, secret = play.actor, opposition.difficulty, opposition.secret
     if difficulty is None:
         # The command was given bare, so the table is asked for what it left out.
-        scope = Scope(play.system, play.state, play.shelf)
+        scope = play.scope()
         hint = "a number or a name such as tough, and secret to hide it"
         words = play.ask("difficulty", "How difficult is it?", hint, otherwise=_NO_OPPOSITION).lower().split()
         secret |= "secret" in words

@@ -1,7 +1,7 @@
 """Putting the open roll right with what the table says after the die has fallen."""
 
 from rules.core.copying import changed
-from rules.core.dice import D20
+from rules.core.dice import D20, sum_of
 from rules.core.errors import NotUnderstood
 from rules.core.play import rolled
 from rules.core.verbs import verb
@@ -19,7 +19,7 @@ def _effort_meant(play: Table, contest: Contest) -> Effort:
 
 def could_be_twenty(effort: Effort) -> bool:
     """Whether a called total is high enough to hide a natural 20. The sheet may not have all that was added."""
-    added = sum(amount for _, amount in effort.bonuses)
+    added = sum_of(effort.bonuses)
     return effort.roll.dice is None and effort.roll.total >= CRITICAL_FACE + min(0, added)
 
 
@@ -39,6 +39,6 @@ def twenty(play: Table) -> None:
     effort = _effort_meant(play, contest)
     if effort.roll.dice is not None:
         raise NotUnderstood(f"{play[effort.who].name}'s die is known: it showed {effort.roll.natural}")
-    own = effort.roll.total - CRITICAL_FACE - sum(amount for _, amount in effort.from_invokes)
+    own = effort.roll.total - CRITICAL_FACE - sum_of(effort.from_invokes)
     added = (("", own), *effort.from_invokes)
     rolls.restate(play, contest.with_effort(changed(effort, roll=rolled(D20, (CRITICAL_FACE,), added), bonuses=added)))

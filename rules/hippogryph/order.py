@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from rules.core import turns
 from rules.core.copying import changed
-from rules.core.encounter import OBJECT, Id
+from rules.core.encounter import OBJECT, Id, in_tag_order
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event
 from rules.core.language.kinds import WHO, Who
@@ -83,8 +83,8 @@ def spend_action(play: Table) -> None:
 
 
 def join(play: Table, joining: Sequence[Id]) -> None:
-    tags = {who: play[who].tag for who in (*play.state.order, *joining)}
-    play.emit(turns.Ordered(tuple(sorted(tags, key=lambda who: (len(tags[who]), tags[who])))))
+    everyone = in_tag_order(play[who] for who in dict.fromkeys((*play.state.order, *joining)))
+    play.emit(turns.Ordered(tuple(one.id for one in everyone)))
 
 
 def _require_able(member: Member) -> None:

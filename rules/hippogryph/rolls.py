@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from rules.core.copying import changed
-from rules.core.dice import D20, Bonus, Roll
+from rules.core.dice import D20, Bonus, Roll, sum_of
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Tested, Voice
@@ -104,7 +104,7 @@ def throw(
 def with_bonuses(effort: Effort, added: tuple[Bonus, ...]) -> Effort:
     """The same die, or the same called total, with other bonuses."""
     roll = effort.roll
-    total = roll.total + sum(amount for _, amount in added) - sum(amount for _, amount in effort.bonuses)
+    total = roll.total + sum_of(added) - sum_of(effort.bonuses)
     return changed(effort, roll=Roll(total, roll.dice, roll.faces, added if roll.dice else ()), bonuses=added)
 
 

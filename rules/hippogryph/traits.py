@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Annotated
 
+from rules.core.body import ABILITIES, ABILITY_NAMES
 from rules.core.dice import Bonus
 from rules.core.errors import Ambiguous, NotUnderstood
 from rules.core.language.kinds import Kind, Scope, list_of, read_name
@@ -11,14 +12,7 @@ from rules.core.language.names import starts_a_word
 from rules.core.text import MINUS_SIGNS, did_you_mean, either, fold, listed, shorten
 from rules.hippogryph.sheet import Character
 
-ATTRIBUTES = {
-    "str": "strength",
-    "dex": "dexterity",
-    "con": "constitution",
-    "int": "intelligence",
-    "wis": "wisdom",
-    "cha": "charisma",
-}
+ATTRIBUTES = dict(zip(ABILITIES, ABILITY_NAMES, strict=True))
 _RATING = re.compile(r"(?:([+-]) ?| )(\d{1,3})$", re.ASCII)
 
 

@@ -15,7 +15,7 @@ from rules.core.text import DAY, HOUR, MINUTE, in_words, listed
 from rules.core.verbs import verb
 from rules.core.views import Tone
 from rules.londolon import afflictions, conditions, harm, limits
-from rules.londolon.sheet import LondolonPlay, Scene, State, with_scene
+from rules.londolon.sheet import LondolonPlay, Scene, State
 from rules.londolon.vitals import VitalsSet
 
 ROUND = Scene.round_seconds
@@ -33,7 +33,7 @@ class TimePassed(PublicEvent):
     seconds: int = ROUND
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        return with_scene(state, elapsed=state.scene.elapsed + self.seconds)
+        return state.with_scene(elapsed=state.scene.elapsed + self.seconds)
 
     def tell(self, voice: Voice) -> str:
         return "" if self.seconds == ROUND else f"Time passes: {in_words(self.seconds)}"
@@ -48,7 +48,7 @@ class PaceSet(PublicEvent):
     pace: str
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        return with_scene(state, pace=self.pace)
+        return state.with_scene(pace=self.pace)
 
     def tell(self, voice: Voice) -> str:
         return f"The pace is {self.pace}"

@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from rules.core import effects
 from rules.core.copying import shared
-from rules.core.dice import D20, Bonus, Dice, Roll, parse_dice
+from rules.core.dice import D20, Bonus, Dice, Roll, parse_dice, sum_of
 from rules.core.encounter import OBJECT, Id
 from rules.core.events import Event, Tested, Voice
 from rules.core.options import PLAYERS_ROLL
@@ -72,7 +72,7 @@ class Throw:
 
     @property
     def bonus(self) -> int:
-        return sum(amount for _, amount in self.bonuses)
+        return sum_of(self.bonuses)
 
     def make(self, play: LondolonPlay, who: Id, against: int | None = None) -> Roll:
         purpose = f"{self.purpose}, {self.d4_words}" if self.d4s else self.purpose

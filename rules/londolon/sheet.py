@@ -113,7 +113,3 @@ LondolonPlay = Play[LondolonSheet, Scene]
 def with_fields(state: AnyEncounter, who: Id, **fields: Any) -> AnyEncounter:
     """For reducers: the state with these fields of one sheet changed."""
     return state.with_sheet(who, changed(state[who].sheet, **fields))
-
-
-def with_scene(state: AnyEncounter, **fields: Any) -> AnyEncounter:
-    return changed(state, scene=changed(state.scene, **fields))

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from rules.core.dice import Bonus
+from rules.core.dice import Bonus, sum_of
 from rules.core.effects import EffectImposed, until_round_ends, until_turn
 from rules.core.encounter import Effect, Id
 from rules.orlandia.scene import Fighter, FightPlay
@@ -48,4 +48,4 @@ def shifts(one: Fighter, *, ranged: bool, attacker: Id | None = None) -> list[Bo
 
 def armour_class(one: Fighter, *, ranged: bool) -> int | None:
     """Against anyone that it is not evading."""
-    return None if one.sheet.ac is None else one.sheet.ac + sum(amount for _, amount in shifts(one, ranged=ranged))
+    return None if one.sheet.ac is None else one.sheet.ac + sum_of(shifts(one, ranged=ranged))

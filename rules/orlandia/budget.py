@@ -15,7 +15,7 @@ from rules.orlandia.contact import let_go_of_all
 from rules.orlandia.groups import require_turn
 from rules.orlandia.harm import fell_just_now
 from rules.orlandia.options import COST
-from rules.orlandia.scene import EXTENDED, FREE, NO_COST, NORMAL, SIMPLE, Budget, Fighter, FightPlay, with_scene
+from rules.orlandia.scene import EXTENDED, FREE, NO_COST, NORMAL, SIMPLE, Budget, Fighter, FightPlay
 from rules.orlandia.sheet import UP
 
 AS = Key("as", COST, "The GM's ruling on what the action costs.")
@@ -41,7 +41,7 @@ class Acted(Event):
     ruled: bool = False
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        return state if self.left is None else with_scene(state, budgets={**state.scene.budgets, self.who: self.left})
+        return state if self.left is None else state.with_scene(budgets={**state.scene.budgets, self.who: self.left})
 
     def tell(self, voice: Voice) -> str:
         if not self.deed and not self.ruled:
@@ -65,7 +65,7 @@ class BudgetSet(Event):
     left: Budget
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        return with_scene(state, budgets={**state.scene.budgets, self.who: self.left})
+        return state.with_scene(budgets={**state.scene.budgets, self.who: self.left})
 
 
 def action(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rules.core.body import ABILITIES, ABILITY, BODY_KEYS, SIZES
+from rules.core.body import ABILITIES, ABILITY, ABILITY_NAMES, BODY_KEYS, SIZES
 from rules.core.copying import changed
 from rules.core.dice import MOST_DICE, Dice, Pool, parse_dice
 from rules.core.errors import NotUnderstood
@@ -15,7 +15,6 @@ from rules.orlandia.weapons import Attack, parse_attack
 
 MONSTER_HIT_DIE = 8
 _PRIME_SETS = {"physical": ABILITIES[:3], "p": ABILITIES[:3], "mental": ABILITIES[3:], "m": ABILITIES[3:], "none": ()}
-_ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 
 
 def parse_hit_dice(text: str) -> Dice:
@@ -35,7 +34,7 @@ def parse_primes(text: str) -> tuple[str, ...]:
     """Read abilities parted by commas, or `physical`, `mental` or `none`."""
     primes: set[str] = set()
     for word in fold(text).replace(",", " ").split():
-        if word not in (*_PRIME_SETS, *ABILITIES, *_ABILITY_NAMES):
+        if word not in (*_PRIME_SETS, *ABILITIES, *ABILITY_NAMES):
             near = did_you_mean(word, (*ABILITIES, "physical", "mental"))
             raise NotUnderstood(f'"{shorten(word)}" is not an ability, physical or mental{near}')
         primes.update(_PRIME_SETS.get(word, (word[:3],)))

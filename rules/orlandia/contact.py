@@ -3,10 +3,10 @@
 from attrs import frozen
 
 from rules.core.effects import lift_effect
-from rules.core.encounter import AnyEncounter, Effect, Id
+from rules.core.encounter import AnyEncounter, Effect, Id, in_tag_order
 from rules.core.events import Event
 from rules.orlandia.conditions import GRAPPLED, PINNED, SENSELESS, first_of
-from rules.orlandia.scene import Fight, Fighter, FightPlay, in_tag_order, with_scene
+from rules.orlandia.scene import Fight, Fighter, FightPlay
 from rules.orlandia.sheet import UP
 
 _NOBODY: frozenset[Id] = frozenset()
@@ -22,7 +22,7 @@ class Engaged(Event):
         engaged = dict(state.scene.engaged)
         for one, other in ((self.who, self.other), (self.other, self.who)):
             engaged[one] = engaged.get(one, _NOBODY) | {other}
-        return with_scene(state, engaged=engaged)
+        return state.with_scene(engaged=engaged)
 
 
 @frozen
@@ -36,7 +36,7 @@ class Parted(Event):
         engaged = dict(state.scene.engaged)
         for other in engaged.pop(self.who, _NOBODY):
             engaged[other] -= {self.who}
-        return with_scene(state, engaged=engaged)
+        return state.with_scene(engaged=engaged)
 
 
 def engaged_with(state: Fight, who: Id) -> list[Fighter]:

@@ -8,7 +8,7 @@ from rules.core.encounter import AnyEncounter, Id
 from rules.core.events import Event
 from rules.core.text import fold
 from rules.orlandia.options import INITIATIVE
-from rules.orlandia.scene import Fight, Fighter, FightPlay, with_scene
+from rules.orlandia.scene import Fight, Fighter, FightPlay
 from rules.orlandia.sheet import UP
 
 
@@ -20,7 +20,7 @@ class TurnShared(Event):
     who: Id
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        return with_scene(changed(state, acted=state.acted | {self.who}), sharing=(*state.scene.sharing, self.who))
+        return changed(state, acted=state.acted | {self.who}).with_scene(sharing=(*state.scene.sharing, self.who))
 
 
 @frozen
@@ -28,7 +28,7 @@ class SharedTurnEnded(Event):
     tag = "shared-turn-ended"
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        return with_scene(state, sharing=())
+        return state.with_scene(sharing=())
 
 
 def likeness(state: Fight, one: Fighter) -> Id | tuple[str, str]:

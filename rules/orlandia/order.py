@@ -9,8 +9,7 @@ from rules.core import turns
 from rules.core.copying import changed
 from rules.core.dice import D10, Roll
 from rules.core.effects import expire_at_turn
-from rules.core.encounter import AnyEncounter, Id
-from rules.core.errors import NotUnderstood
+from rules.core.encounter import AnyEncounter, Id, in_tag_order
 from rules.core.events import Event, Voice
 from rules.core.initiative import InitiativeSet, sort_order
 from rules.core.verbs import verb
@@ -18,7 +17,7 @@ from rules.core.views import Tone
 from rules.orlandia.actions.grappling import keep_pin
 from rules.orlandia.actions.readiness import quick_off_the_mark
 from rules.orlandia.groups import SharedTurnEnded, fellows, likeness, require_turn
-from rules.orlandia.scene import Fight, Fighter, FightPlay, Scene, in_tag_order
+from rules.orlandia.scene import Fight, Fighter, FightPlay, Scene
 
 # What Ready earns, and what a delay carried into the next round gives.
 TOP_INITIATIVE = 10
@@ -128,8 +127,7 @@ def end_turn(play: FightPlay, who: Id) -> None:
 
 @verb("next-group", "End the turn of every monster that shares this one's initiative die.")
 def next_group(play: FightPlay) -> None:
-    if not play.state.round:
-        raise NotUnderstood("No fight is under way: start begins one")
+    turns.require_fight(play)
     for one in fellows(play.state):
         require_turn(play, one)
     turns.pass_turn(play)

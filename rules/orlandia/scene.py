@@ -1,7 +1,6 @@
 """What Orlandia tracks about a fight, apart from each creature's own numbers."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from attrs import field, frozen
 
@@ -67,14 +66,6 @@ class Scene:
 Fighter = Combatant[Stats]
 Fight = Encounter[Stats, Scene]
 FightPlay = Play[Stats, Scene]
-
-
-def with_scene(state: AnyEncounter, **changes: Any) -> AnyEncounter:
-    return changed(state, scene=changed(state.scene, **changes))
-
-
-def in_tag_order(fighters: list[Fighter]) -> list[Fighter]:
-    return sorted(fighters, key=lambda one: (len(one.tag), one.tag))
 
 
 def standing_foes(state: Fight, of: Fighter) -> list[Fighter]:

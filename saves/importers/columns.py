@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable
 
-from rules.core.body import ABILITIES
+from rules.core.body import ABILITIES, ABILITY_NAMES
 from rules.core.errors import NotUnderstood
 from rules.core.text import MINUS_SIGNS, clean, fold, shorten
 
@@ -46,7 +46,7 @@ _OTHER_WORDS = {
     "skills": "skill proficiencies, proficient skills",
     "maneuvers": "manoeuvres, maneuvers known",
     "temp-hp": "temporary hp, temporary hit points, temp hit points, thp",
-    **{name[:3]: name for name in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")},
+    **dict(zip(ABILITIES, ABILITY_NAMES, strict=True)),
 }
 _MEANINGS = {words: key for key, others in _OTHER_WORDS.items() for words in others.split(", ")}
 _MODIFIER_HEADING = re.compile(r" (?:mod|modifier|bonus)$")

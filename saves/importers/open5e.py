@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, get_args
 
+from rules.core.body import ABILITY_NAMES
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.draft import Draft
-from rules.londolon.reader.fivebits import SCORES, SECTIONS, Record
+from rules.londolon.reader.fivebits import SECTIONS, Record
 from rules.londolon.statblock import Section
 from saves.importers.imported import Found, Source
 from saves.importers.records import any_has, printed, read_records
@@ -58,8 +59,8 @@ def _draft_v1(record: Record) -> Draft:
     book = record.get("document__slug")
     return Draft(
         **_common(record),
-        scores=[printed(record.get(score)) for score in SCORES],
-        saves=printed({score: record.get(f"{score}_save") for score in SCORES}),
+        scores=[printed(record.get(score)) for score in ABILITY_NAMES],
+        saves=printed({score: record.get(f"{score}_save") for score in ABILITY_NAMES}),
         skills=printed(record.get("skills")),
         vulnerabilities=printed(record.get("damage_vulnerabilities")),
         resistances=printed(record.get("damage_resistances")),
@@ -83,7 +84,7 @@ def _draft_v2(record: Record) -> Draft:
     ranges = [f"{sense} {feet:g} ft." for sense in _SENSES if (feet := record.get(f"{sense}_range"))]
     return Draft(
         **_common(record),
-        scores=[printed(record["ability_scores"].get(score)) for score in SCORES],
+        scores=[printed(record["ability_scores"].get(score)) for score in ABILITY_NAMES],
         initiative=printed(record.get("initiative_bonus")),
         saves=printed(record.get("saving_throws")),
         skills=printed(record.get("skill_bonuses")),

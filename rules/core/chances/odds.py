@@ -44,7 +44,7 @@ def asked_about(asked: Command, scope: Scope) -> Command:
 
 @verb("odds", "The exact chance that a command's first roll succeeds, and the harm to expect.", role="query", key="%")
 def odds(play: AnyPlay, command: Annotated[str, Kind("COMMAND", read_text, verbatim=True, is_command=True)]) -> None:
-    tried = asked_about(play.command, Scope(play.system, play.state, play.shelf))
+    tried = asked_about(play.command, play.scope())
     reckoning = Reckoning(play, tried)
     reckoning.work()
     test, chance, toll = reckoning.test, reckoning.chance, reckoning.toll

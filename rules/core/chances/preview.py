@@ -6,7 +6,7 @@ from rules.core import roster, roster_verbs
 from rules.core.chances import odds
 from rules.core.chances.reckoning import Reckoning
 from rules.core.decision import History
-from rules.core.dice import Bonus, Dice, Roll
+from rules.core.dice import Bonus, Dice, Roll, sum_of
 from rules.core.encounter import Id
 from rules.core.errors import Question, Refusal
 from rules.core.events import Tested
@@ -44,7 +44,7 @@ class _Rehearsal(AnyPlay):
     ) -> Roll:
         if called is not None or not dice.pools or self.dice.has_typed():
             return super().roll(dice, by, purpose, bonuses, called=called, against=against)
-        whole = dice.plus(sum(amount for _, amount in bonuses))
+        whole = dice.plus(sum_of(bonuses))
         subject = ", ".join(filter(None, ("" if by is None else self[by].name, purpose)))
         raise _AtTheDice(f"{subject}: {whole}{'' if against is None else f' vs {against}'}".removeprefix(": "))
 

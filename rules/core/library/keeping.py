@@ -95,7 +95,7 @@ def party(play: AnyPlay, from_: From = "", source: Source = "") -> None:
         if members := look(play, source):
             _bring(play, members)
             return
-    near = did_you_mean(source, _sources(Scope(play.system, play.state, play.shelf)))
+    near = did_you_mean(source, _sources(play.scope()))
     raise NotUnderstood(play.shelf.fault or f'There is no party or save called "{shorten(source, 80)}"{near}')
 
 

@@ -13,6 +13,7 @@ from rules.core.language.names import reference
 from rules.core.piloting.pilot import MOST_ROUNDS, Pilot, sides_left
 from rules.core.play import AnyPlay
 from rules.core.text import listed
+from rules.core.turns import require_fight
 from rules.core.verbs import Command, verb
 from rules.core.views import Tone
 
@@ -104,8 +105,7 @@ def _pass_turn(pilot: Pilot, command: Command) -> None:
 
 @verb("auto", "Let the autopilot play this turn, or with `all` the rest of the fight.", key="p")
 def auto(play: AnyPlay, extent: Annotated[str, one_of("all")] = "") -> None:
-    if not play.state.round:
-        raise NotUnderstood("No fight is under way: start begins one")
+    require_fight(play)
     if extent:
         _play_out(play)
     else:

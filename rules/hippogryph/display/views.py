@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from rules.core import effects
+from rules.core.dice import sum_of
 from rules.core.language import names
 from rules.core.text import listed, quote
 from rules.core.verbs import Verb
-from rules.core.views import Health, Line, Offer, Span, Tone, pips
+from rules.core.views import SHORTCUT_KEYS, Health, Line, Offer, Span, Tone, pips
 from rules.hippogryph import actions, order, points, repertoire, story
 from rules.hippogryph.scene import Member, State
 from rules.hippogryph.sheet import SEVERITIES, TRACKS, Approach, Character, Track
@@ -82,7 +83,7 @@ def marks(member: Member) -> Line:
 
 def _added(sheet: Character, traits: Sequence[str]) -> str:
     added = bonuses(sheet, traits)
-    return f"{sum(amount for _, amount in added):+} {', '.join(name for name, _ in added)}".rstrip()
+    return f"{sum_of(added):+} {', '.join(name for name, _ in added)}".rstrip()
 
 
 def _attack_label(sheet: Character, approach: Approach) -> str:
@@ -171,7 +172,7 @@ def shortcuts(state: State, member: Member) -> list[Offer]:
             f"{who}: attack using={quote(_typed(each.traits))}{' mental' if each.mental else ''} ",
             ready=False,
         )
-        for key, each in zip("1234567890", repertoire.skilled_attacks(sheet), strict=False)
+        for key, each in zip(SHORTCUT_KEYS, repertoire.skilled_attacks(sheet), strict=False)
     ]
 
 

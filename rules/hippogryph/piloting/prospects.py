@@ -5,6 +5,7 @@ from statistics import fmean
 
 from attrs import frozen
 
+from rules.core.dice import sum_of
 from rules.hippogryph.absorption import capacity
 from rules.hippogryph.harm import Scale
 from rules.hippogryph.outcomes import victim
@@ -89,7 +90,7 @@ class OpenRoll:
         return self._stakes.worth(self._margin + change, *self._faces)
 
     def after_reroll(self, effort: Effort) -> float:
-        die = effort.roll.total - sum(amount for _, amount in effort.bonuses)
+        die = effort.roll.total - sum_of(effort.bonuses)
         if effort is self._contest.actor:
             return _after_new_die(self._stakes, self._margin - die, self._faces[1], acting=True)
         return _after_new_die(self._stakes, self._margin + die, self._faces[0], acting=False)

@@ -4,14 +4,13 @@ from collections.abc import Iterable
 
 from rules.core.language import names
 from rules.core.text import fold, quote
-from rules.core.views import Line, Offer, Span, pips
+from rules.core.views import SHORTCUT_KEYS, Line, Offer, Span, pips
 from rules.londolon import abilities, limits, routines, striking
 from rules.londolon.magic import casting, slots, spellbook
 from rules.londolon.magic.spell import Spell, casting_of, spell_dc
 from rules.londolon.sheet import Fighter, LondolonSheet, State
 from rules.londolon.statblock import Ability, Damage, Inflicted, Save
 
-_DIGITS = "1234567890"
 _SECTIONS = ("action", "bonus", "reaction", "legendary", "lair", "trait")
 
 
@@ -30,7 +29,7 @@ def numbered(sheet: LondolonSheet) -> list[tuple[str, Ability]]:
     parents = {each.shares for each in sheet.block.abilities}
     usable = [each for each in sheet.block.abilities if each.name not in parents and _is_usable(each)]
     usable.sort(key=lambda each: _SECTIONS.index(each.section))
-    return [(_DIGITS[index : index + 1], each) for index, each in enumerate(usable)]
+    return [(SHORTCUT_KEYS[index : index + 1], each) for index, each in enumerate(usable)]
 
 
 def _is_rolled(spell: Spell) -> bool:
@@ -39,7 +38,7 @@ def _is_rolled(spell: Spell) -> bool:
 
 def numbered_spells(sheet: LondolonSheet) -> list[tuple[str, Spell]]:
     """The digits that are left go to spells. If there are too few, those with something to roll come first."""
-    digits = _DIGITS[len(numbered(sheet)) :]
+    digits = SHORTCUT_KEYS[len(numbered(sheet)) :]
     spells = [spellbook.find(name) for name in spellbook.listed_spells(sheet)]
     if len(spells) > len(digits):
         best = sorted(filter(_is_rolled, spells), key=lambda each: not each.amounts)[: len(digits)]
@@ -59,7 +58,7 @@ def _ability_command(state: State, one: Fighter, ability: Ability) -> str:
 
 def shortcuts(state: State, one: Fighter) -> list[Offer]:
     actor, offers = names.reference(state, one), []
-    for digit, ability in numbered(one.sheet)[: len(_DIGITS)]:
+    for digit, ability in numbered(one.sheet)[: len(SHORTCUT_KEYS)]:
         inner = abilities.underlying(one.sheet, ability)
         aimed = inner.attack or inner.save or abilities.heals_others(inner) or routines.is_multiattack(inner)
         offers.append(Offer(digit, ability.name, f"{actor}: {_ability_command(state, one, ability)}", not aimed))

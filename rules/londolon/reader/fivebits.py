@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rules.core.body import ABILITY_NAMES
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.draft import Draft
 from rules.londolon.statblock import Section
 
 Record = Mapping[str, Any]
 
-SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 SECTIONS: dict[str, Section] = {
     "special_abilities": "trait",
     "actions": "action",
@@ -27,7 +27,7 @@ def draft_from_5e_bits(record: Record) -> Draft:
         ac=_armour_class(record["armor_class"]),
         hp=f"{record['hit_points']} ({record.get('hit_points_roll', '')})",
         speed=_phrases(record.get("speed") or {}).removeprefix("walk "),
-        scores=[str(record[score]) for score in SCORES],
+        scores=[str(record[score]) for score in ABILITY_NAMES],
         saves=_bonuses(proficiencies, "Saving Throw: "),
         skills=_bonuses(proficiencies, "Skill: "),
         vulnerabilities=_names(record.get("damage_vulnerabilities")),

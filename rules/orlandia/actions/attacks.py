@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rules.core.copying import changed
-from rules.core.dice import Dice, Roll
+from rules.core.dice import Dice, Roll, sum_of
 from rules.core.effects import EffectImposed
 from rules.core.encounter import Effect
 from rules.core.errors import NotUnderstood
@@ -164,7 +164,7 @@ def coup_de_grace(play: FightPlay, target: Who, damage: Damage | None = None, *,
         hurt(play, target, max(0, roll.total), roll=roll, source=actor.id)
         return
     terms = that_count(("maximum", weapon.damage.maximum), *weapon_force(actor, weapon))
-    once = max(1, sum(amount for _, amount in terms))
+    once = max(1, sum_of(terms))
     hurt(play, target, 2 * once, weapon.damage_type, Roll(2 * once, Dice(), (), (*terms, ("doubled", once))), actor.id)
 
 

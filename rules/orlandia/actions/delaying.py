@@ -14,7 +14,7 @@ from rules.core.text import either
 from rules.orlandia.budget import AS, able_actors, action, hindrance_to, spend
 from rules.orlandia.contests import roll_off
 from rules.orlandia.groups import require_turn
-from rules.orlandia.scene import NO_COST, Fight, Fighter, FightPlay, with_scene
+from rules.orlandia.scene import NO_COST, Fight, Fighter, FightPlay
 from rules.orlandia.sheet import UP
 
 
@@ -29,7 +29,7 @@ class Delayed(PublicEvent):
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
         delaying = (*_without(state.scene.delaying, self.who), self.who)
-        return with_scene(state, delaying=delaying, sharing=_without(state.scene.sharing, self.who))
+        return state.with_scene(delaying=delaying, sharing=_without(state.scene.sharing, self.who))
 
     def tell(self, voice: Voice) -> str:
         return f"{voice.name(self.who)} delays"
@@ -41,7 +41,7 @@ class DelayEnded(Event):
     who: Id
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        return with_scene(state, delaying=_without(state.scene.delaying, self.who))
+        return state.with_scene(delaying=_without(state.scene.delaying, self.who))
 
 
 @frozen
@@ -55,7 +55,7 @@ class Requeued(PublicEvent):
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
         state = changed(state, order=self.order, acted=state.acted - {self.who})
-        return with_scene(state, resuming=self.resuming, delaying=_without(state.scene.delaying, self.who))
+        return state.with_scene(resuming=self.resuming, delaying=_without(state.scene.delaying, self.who))
 
     def tell(self, voice: Voice) -> str:
         return f"{voice.name(self.who)} goes after this turn"

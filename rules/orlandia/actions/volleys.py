@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from rules.core.encounter import Id
+from rules.core.encounter import Id, in_tag_order
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Tested, Voice
 from rules.core.text import either, listed, plural
 from rules.core.views import Tone
 from rules.orlandia.contact import foes_in_melee
 from rules.orlandia.harm import fell_just_now
-from rules.orlandia.scene import FightPlay, in_tag_order, standing_foes
+from rules.orlandia.scene import FightPlay, standing_foes
 from rules.orlandia.sheet import DEAD, UP
 from rules.orlandia.vitals import Hurt
 

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from rules.core.language.names import reference
 from rules.core.text import fold, quote
-from rules.core.views import Offer
+from rules.core.views import SHORTCUT_KEYS, Offer
 from rules.orlandia.actions import chores, grappling, movement
 from rules.orlandia.actions.delaying import delayers
 from rules.orlandia.affording import can_afford, can_attack
@@ -16,7 +16,6 @@ from rules.orlandia.groups import fellows
 from rules.orlandia.options import INITIATIVE
 from rules.orlandia.scene import Fight, Fighter
 
-_DIGITS = "1234567890"
 _KEYS = "gte"
 
 
@@ -24,7 +23,7 @@ def shortcuts(state: Fight, one: Fighter) -> list[Offer]:
     who = reference(state, one)
     return [
         Offer(digit, attack.name, f"{who}: attack with={quote(attack.name)} ", ready=False)
-        for digit, attack in zip(_DIGITS, one.sheet.attacks, strict=False)
+        for digit, attack in zip(SHORTCUT_KEYS, one.sheet.attacks, strict=False)
     ]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rules.core.body import ABILITIES, body_health
+from rules.core.dice import sum_of
 from rules.core.effects import effect_line
 from rules.core.text import listed
 from rules.core.views import Line, Span, pips
@@ -100,8 +101,8 @@ def _contact_lines(state: Fight, one: Fighter) -> Iterator[Line]:
 
 
 def _attack_line(one: Fighter, place: int, attack: Attack) -> Line:
-    to_hit = sum(amount for _, amount in weapon_skill(one, attack))
-    damage = attack.damage.plus(sum(amount for _, amount in weapon_force(one, attack)))
+    to_hit = sum_of(weapon_skill(one, attack))
+    damage = attack.damage.plus(sum_of(weapon_force(one, attack)))
     traits = [trait for trait in TRAITS if getattr(attack, trait)] + [attack.damage_type] * bool(attack.damage_type)
     times = f" ×{attack.times}" if attack.times > 1 else ""
     return [

@@ -1,10 +1,9 @@
 """Quick estimates of what one combatant's blows do to another. They rank choices, and never decide a roll."""
 
-from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from rules.core.copying import changed
-from rules.core.dice import Bonus, Dice, parse_dice
+from rules.core.dice import Dice, parse_dice, sum_of
 from rules.orlandia.armour import shifts
 from rules.orlandia.conditions import PINNED, exposure
 from rules.orlandia.piloting.repertoire import repertoire
@@ -16,10 +15,6 @@ from rules.orlandia.weapons import Attack
 _USUAL_AC = 14
 _USUAL_HP_A_LEVEL = 5
 _USUAL_ATTACK = (Attack("", parse_dice("1d6")),)
-
-
-def total(bonuses: Iterable[Bonus]) -> int:
-    return sum([amount for _, amount in bonuses])
 
 
 def staying_power(one: Fighter) -> int:
@@ -65,15 +60,15 @@ class Matchup:
             # To strike, the attacker must let go of its own pin.
             kept = (each for each in target.effects if each.name != PINNED or each.source != attacker.id)
             target = changed(target, effects=tuple(kept))
-        self.exposure = total(exposure(state, target))
+        self.exposure = sum_of(exposure(state, target))
         self._terms: dict[bool, tuple[int, int]] = {}
 
     def _work_out(self, attack: Attack) -> tuple[int, int]:
         """The face that hits, and what is added to damage. They are the same for all missiles, and for all else."""
         attacker, target = self.attacker, self.target
         ac = _USUAL_AC if target.sheet.ac is None else target.sheet.ac
-        ac += total(shifts(target, ranged=attack.ranged, attacker=attacker.id))
-        terms = ac - self.exposure - total(weapon_skill(attacker, attack)), total(weapon_force(attacker, attack))
+        ac += sum_of(shifts(target, ranged=attack.ranged, attacker=attacker.id))
+        terms = ac - self.exposure - sum_of(weapon_skill(attacker, attack)), sum_of(weapon_force(attacker, attack))
         self._terms[attack.ranged] = terms
         return terms
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from rules.core.dice import sum_of
 from rules.core.verbs import Command
 from rules.orlandia.actions.attacks import TWO_WEAPON_PENALTIES
 from rules.orlandia.actions.brawling import OVERBEAR_DICE, PUMMEL_DICE, WRESTLING_AC, size_bonus
@@ -20,7 +21,6 @@ from rules.orlandia.piloting.matchups import (
     chance_to_roll,
     harm_from,
     staying_power,
-    total,
 )
 from rules.orlandia.piloting.repertoire import repertoire
 from rules.orlandia.scene import Fight, Fighter
@@ -74,7 +74,7 @@ class Prospect:
             case "overbear":
                 return self._overbear()
             case "grapple":
-                return self._wrestle(self._chance_against(WRESTLING_AC + total(grapple_terms(self.foe, self.one))))
+                return self._wrestle(self._chance_against(WRESTLING_AC + sum_of(grapple_terms(self.foe, self.one))))
             case "pin":
                 return self._wrestle()
             case "injure":
@@ -108,7 +108,7 @@ class Prospect:
         return worth
 
     def _chance_against(self, ac: int) -> float:
-        return chance_to_roll(ac - self.ours.exposure - total(skill(self.one)))
+        return chance_to_roll(ac - self.ours.exposure - sum_of(skill(self.one)))
 
     def _invited_by(self, stance: Stance) -> float:
         """The extra damage that a lowered AC draws from this foe, and from the others in their share."""
@@ -144,7 +144,7 @@ class Prospect:
     def _coup(self, by: Fighter) -> tuple[float, float]:
         if (weapon := repertoire(by).melee) is None:
             return 0, 0
-        damage = 2 * (weapon.damage.maximum + total(weapon_force(by, weapon)))
+        damage = 2 * (weapon.damage.maximum + sum_of(weapon_force(by, weapon)))
         return min(max(1, damage), self.ours.hp), damage >= self.ours.hp
 
     def _injury(self) -> tuple[float, float]:
