@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Union, get_args, get_origin
+from typing import Any, TypeVar, Union, get_args, get_origin
 
 from cattrs import Converter
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
@@ -14,6 +14,7 @@ from rules.core.events import Event
 from rules.core.system import AnySystem
 from rules.core.timeline import Record, Redo, Step, Undo
 
+T = TypeVar("T")
 Reader = Callable[[Any, Any], Any]
 
 TAG = "is"
@@ -82,7 +83,7 @@ class Codec:
         converter.register_unstructure_hook_func(lambda t: t is Event, self._write_event)
         self._read_step: Callable[[Any, Any], Step] = converter.get_structure_hook(Step)
 
-    def read(self, data: Any, kind: Any) -> Any:
+    def read(self, data: Any, kind: type[T]) -> T:
         """Plain data as any of the system's classes."""
         return self._converter.structure(data, kind)
 

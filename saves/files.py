@@ -51,6 +51,15 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+def stamp_of(path: Path) -> object:
+    """Something that differs once the file has changed."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
 def unused_path(folder: Path, stem: str, suffix: str = ".json") -> Path:
     names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
     return next(path for name in names if not (path := folder / f"{name}{suffix}").exists())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rules.core.game import Game
 from saves.errors import SaveError
-from saves.files import read_bytes
+from saves.files import read_bytes, stamp_of
 from saves.layout import CLOSING, read_document
 from saves.loading import extend, replay
 
@@ -13,7 +13,7 @@ from saves.loading import extend, replay
 class Follower:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._stamp: object = self._current_stamp()
+        self._stamp = stamp_of(path)
         # The bytes that `game` stands for, up to where the next record will go.
         self._known = b""
         self.game: Game = self._load(read_bytes(path))
@@ -22,7 +22,7 @@ class Follower:
 
     def refresh(self) -> bool:
         """Catch up, and say whether the file had changed. If it has not, this costs one `stat`."""
-        stamp = self._current_stamp()
+        stamp = stamp_of(self._path)
         if stamp == self._stamp:
             return False
         try:
@@ -39,13 +39,6 @@ class Follower:
         except SaveError:
             self.lost = True
         return True
-
-    def _current_stamp(self) -> tuple[int, int, int] | None:
-        try:
-            status = self._path.stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_size, status.st_mtime_ns
 
     def _load(self, data: bytes) -> Game:
         document = read_document(self._path, data)

@@ -21,17 +21,17 @@ FORMAT = "affray"
 CLOSING = b"]}"
 FIRST_RECORD_LINE = 3
 
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _decode = json.JSONDecoder().raw_decode
 
 
 def record_line(record: Any) -> bytes:
-    return f",{_encode(record)}\n".encode(errors="backslashreplace")
+    return f",{compact_json(record)}\n".encode(errors="backslashreplace")
 
 
 def lay_out(system: str, seed: int, records: Iterable[Any], version: int | None = None) -> bytes:
-    opening = _encode({"format": FORMAT, "version": version or migrations.VERSION, "system": system, "steps": []})
-    head = f"{opening.removesuffix(']}')}\n{_encode({'seed': seed})}\n".encode()
+    opening = compact_json({"format": FORMAT, "version": version or migrations.VERSION, "system": system, "steps": []})
+    head = f"{opening.removesuffix(']}')}\n{compact_json({'seed': seed})}\n".encode()
     return b"".join((head, *map(record_line, records), CLOSING))
 
 

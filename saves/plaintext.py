@@ -16,3 +16,7 @@ def decode(data: bytes, source: str) -> str:
     if read.unicode_markup and read.contains_replacement_characters:
         raise SaveError(f"Cannot read {source}: it is not text in UTF-8, UTF-16 or Windows-1252")
     return read.unicode_markup or ""
+
+
+def with_bare_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

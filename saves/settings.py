@@ -57,12 +57,11 @@ class Settings:
 
     def _load(self) -> None:
         # Most people have no settings, and start-up should not pay for reading them.
-        from saves.plaintext import decode
+        from saves.plaintext import decode, with_bare_newlines
         from saves.tomltext import BrokenToml, parse, version_fault
 
         try:
-            self._text = decode(read_bytes(self.path), str(self.path))
-            self._text = self._text.replace("\r\n", "\n").replace("\r", "\n")
+            self._text = with_bare_newlines(decode(read_bytes(self.path), str(self.path)))
             values = parse(self._text)
         except SaveError as error:
             self._faults[0, str(error)] = None

@@ -19,6 +19,11 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _UNSAFE.sub("", _SPACE.sub(" ", text)))
 
 
+def tidy(text: str) -> str:
+    """Clean text with single spaces, and none at its ends."""
+    return " ".join(clean(text).split())
+
+
 def fold(text: str) -> str:
     """The form in which names are compared."""
     return " ".join(text.casefold().replace("’", "'").split())

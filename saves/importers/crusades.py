@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from rules.core.copying import changed
 from rules.core.encounter import Creature
@@ -10,9 +11,7 @@ from rules.core.language.kinds import LONGEST_NAME
 from rules.core.roster import MOST_COMBATANTS
 from rules.core.text import clean
 from rules.orlandia.library.shorthand import read_shorthand
-from saves.errors import OtherSystem
-from saves.importers.imported import Found, Group, Skipped, Source, attempt, place
-from saves.importers.noted import Noted
+from saves.importers.imported import Found, Group, Noted, Skipped, Source, attempt, place
 
 _SYSTEM = "orlandia"
 _FIGURE = r"\b(?:HD|HP|AC):?\s?\d"
@@ -36,12 +35,11 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Found]:
     if source.system != _SYSTEM:
-        cause = f"it holds Castles & Crusades stat blocks, which are for {_SYSTEM}"
-        raise OtherSystem(f"Cannot import {source.name} for {source.system}: {cause}", _SYSTEM)
+        raise source.meant_for(_SYSTEM, f"it holds Castles & Crusades stat blocks, which are for {_SYSTEM}")
     text = re.sub(r"[*_]", "", source.text)
     openings = [opening.start() for opening in _OPENING.finditer(text)]
     line, counted, last_end = 1, 0, 0
-    for start, limit in zip(openings, [*openings[1:], len(text)], strict=False):
+    for start, limit in pairwise([*openings, len(text)]):
         line, counted = line + text.count("\n", counted, start), start
         name, count = _name_and_count(text[max(last_end, start - 300) : start])
         end = _closing(text, start, min(limit, start + _LONGEST_BLOCK))

@@ -13,7 +13,6 @@ from rules.core.errors import NotUnderstood
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.draft import Draft, read_creature
 from rules.londolon.statblock import Section
-from saves.errors import SaveError
 from saves.importers.imported import Found, Skipped, Source, attempt, place
 
 _ROOT = re.compile(r"<(?:compendium|campaign|monster)[\s>]")
@@ -42,10 +41,10 @@ def read(source: Source) -> Iterator[Found]:
     try:
         elements: Iterable[Element | Skipped] = _parse(text, first_line).iter()
     except DefusedXmlException:
-        raise SaveError(f"Cannot import {source.name}: its XML declares entities, which is not safe") from None
+        raise source.unreadable("its XML declares entities, which is not safe") from None
     except NotUnderstood as broken:
         if not _OPENING.search(text):
-            raise SaveError(f"Cannot import {source.name}: {broken}") from None
+            raise source.unreadable(str(broken)) from None
         elements = _one_by_one(text, first_line)
     creatures = (each for each in elements if isinstance(each, Skipped) or (each.tag in _CREATURES and len(each)))
     for number, each in enumerate(creatures, 1):

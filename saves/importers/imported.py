@@ -11,7 +11,7 @@ from attrs import frozen
 from rules.core.encounter import Creature
 from rules.core.errors import Refusal
 from rules.core.text import clean, shorten
-from saves.errors import SaveError
+from saves.errors import OtherSystem, SaveError
 
 T = TypeVar("T")
 
@@ -26,6 +26,13 @@ class Source:
     text: str
     system: str
 
+    def unreadable(self, why: str) -> SaveError:
+        """The error to raise when none of it can be imported."""
+        return SaveError(f"Cannot import {self.name}: {why}")
+
+    def meant_for(self, system: str, why: str) -> OtherSystem:
+        return OtherSystem(f"Cannot import {self.name} for {self.system}: {why}", system)
+
     @cached_property
     def json(self) -> Any:
         """Parsed once for all the formats. None if the text does not open as JSON."""
@@ -36,9 +43,9 @@ class Source:
         try:
             return json.loads(text, strict=False)
         except json.JSONDecodeError as error:
-            raise SaveError(f"Cannot import {self.name}: its JSON breaks at line {error.lineno}") from None
+            raise self.unreadable(f"its JSON breaks at line {error.lineno}") from None
         except (RecursionError, ValueError):
-            raise SaveError(f"Cannot import {self.name}: its JSON nests too deeply, or has a huge number") from None
+            raise self.unreadable("its JSON nests too deeply, or has a huge number") from None
 
 
 @frozen
@@ -53,6 +60,11 @@ class Group:
 class Skipped:
     where: str
     why: str
+
+
+@frozen
+class Noted(Skipped):
+    """A remark on how something was read. It travels with what was skipped, but no creature was lost."""
 
 
 @frozen

@@ -9,9 +9,9 @@ from rules.core.errors import NotUnderstood
 from rules.core.language.kinds import read_whole
 from rules.core.library.forms import BadValue, Form
 from rules.core.roster import MOST_COMBATANTS
-from rules.core.text import clean, did_you_mean, either, fold, shorten
+from rules.core.text import did_you_mean, either, fold, shorten, tidy
 from rules.registry import SYSTEMS, load_system
-from saves.errors import OtherSystem, SaveError
+from saves.errors import SaveError
 from saves.importers.imported import Found, Group, Skipped, Source, place
 from saves.tomltext import BrokenToml, assignment, line_of, parse, version_fault
 
@@ -37,7 +37,7 @@ def read(source: Source) -> Iterator[Found]:
     """Each table is parsed apart from the others, so that a slip in one loses only that one."""
     preamble, *parts = _HEADER.split(source.text)
     if not parts:
-        raise SaveError(f"Cannot import {source.name}: it has no [[hero]] or [[creature]] table")
+        raise source.unreadable("it has no [[hero]] or [[creature]] table")
     top = _read_top(preamble, source)
     form, line = Form(load_system(source.system)), preamble.count("\n") + 1
     members: list[Creature] = []
@@ -53,12 +53,12 @@ def read(source: Source) -> Iterator[Found]:
 
 def _read_top(text: str, source: Source) -> dict[str, Any]:
     def fault(key: str, why: str) -> SaveError:
-        return SaveError(f"Cannot import {source.name}: line {line_of(text, key)}: {why}")
+        return source.unreadable(f"line {line_of(text, key)}: {why}")
 
     try:
         top = parse(text)
     except BrokenToml as broken:
-        raise SaveError(f"Cannot import {source.name}: {broken}") from None
+        raise source.unreadable(str(broken)) from None
     if why := version_fault(top, VERSION):
         raise fault("version", why)
     for key in top:
@@ -71,8 +71,8 @@ def _read_top(text: str, source: Source) -> dict[str, Any]:
     if system not in SYSTEMS:
         raise fault("system", f'there is no system "{shorten(system)}": choose {either(SYSTEMS)}')
     if system != source.system:
-        raise OtherSystem(f"Cannot import {source.name} for {source.system}: it says that it is for {system}", system)
-    return {key: " ".join(clean(top[key]).split()) for key in ("party", "encounter") if key in top}
+        raise source.meant_for(system, f"it says that it is for {system}")
+    return {key: tidy(top[key]) for key in ("party", "encounter") if key in top}
 
 
 def _read_table(form: Form, text: str, first_line: int, *, hero: bool) -> list[Creature] | Skipped:

@@ -10,10 +10,10 @@ from rules.core.encounter import Creature
 from rules.core.library.shelf import Shelf
 from rules.core.text import either, fold, listed, shorten
 from rules.registry import load_system
-from saves.errors import OtherSystem, SaveError, explain
+from saves.errors import SaveError, explain
 from saves.importers.formats import FORMATS, Format
 from saves.importers.imported import Derived, Found, Group, Imported, Skipped, Source, attempt
-from saves.plaintext import decode
+from saves.plaintext import decode, with_bare_newlines
 
 MOST_MEGABYTES = 50
 _MOST_BYTES = MOST_MEGABYTES * 1_000_000
@@ -44,12 +44,12 @@ def read_text(
     known = _recognise(given)
     if known is None:
         cause = "it holds no creatures in a format that Affray reads" if text.strip() else "it is empty"
-        raise SaveError(f"Cannot import {source}: {cause}")
+        raise given.unreadable(cause)
     return evolve(_gather(known.read(given), source, system, progress, shelf), format=known.name)
 
 
 def _source(text: str, name: str, system: str) -> Source:
-    return Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), system)
+    return Source(name, with_bare_newlines(text.removeprefix("\ufeff")), system)
 
 
 def _check_size(size: int, source: str) -> None:
@@ -73,8 +73,7 @@ def _recognise(source: Source) -> Format | None:
     serving_first = sorted(FORMATS, key=lambda each: source.system not in each.systems)
     known = next((each for each in serving_first if each.recognises(source)), None)
     if known and source.system not in known.systems:
-        cause = f"it is {known.name}, which is for {either(known.systems)}"
-        raise OtherSystem(f"Cannot import {source.name} for {source.system}: {cause}", known.systems[0])
+        raise source.meant_for(known.systems[0], f"it is {known.name}, which is for {either(known.systems)}")
     return known
 
 

@@ -13,14 +13,12 @@ from rules.core.errors import NotUnderstood
 from rules.core.language.kinds import read_whole
 from rules.core.library.forms import Form
 from rules.core.roster import MOST_COMBATANTS
-from rules.core.text import clean, did_you_mean, fold, listed, shorten
+from rules.core.text import clean, did_you_mean, fold, listed, shorten, tidy
 from rules.registry import load_system
-from saves.errors import SaveError
 from saves.importers import columns
 from saves.importers.columns import COUNT, GROUP, HERO, INITIATIVE, NAME, SIDE
 from saves.importers.grid import GridRow, Heading, find_heading, rows_of
-from saves.importers.imported import Found, Group, Skipped, Source, place
-from saves.importers.noted import Noted
+from saves.importers.imported import Found, Group, Noted, Skipped, Source, place
 
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _HEROES = ("party", "hero", "heroes", "pc", "player", "yes", "y", "true", "1", "x")
@@ -45,13 +43,14 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Found]:
     form = Form(load_system(source.system))
     heading = _heading(source, form)
-    if heading is None or NAME not in _keys(heading.row.cells, form):
-        where = f"its headings, on line {heading.row.line}, have" if heading else "it has no row of headings with"
-        raise SaveError(f"Cannot import {source.name}: {where} {'no' if heading else 'a'} Name column")
+    if heading is None:
+        raise source.unreadable("it has no row of headings with a Name column")
+    if NAME not in _keys(heading.row.cells, form):
+        raise source.unreadable(f"its headings, on line {heading.row.line}, have no Name column")
     rows = list(rows_of(source.text, heading.delimiter, heading.row.line))[1:]
     if not rows:
-        raise SaveError(f"Cannot import {source.name}: it has headings, on line {heading.row.line}, and no rows")
-    sheet = _Sheet(form, source.name, heading.row, [row for row in rows if isinstance(row, GridRow)])
+        raise source.unreadable(f"it has headings, on line {heading.row.line}, and no rows")
+    sheet = _Sheet(form, source, heading.row, [row for row in rows if isinstance(row, GridRow)])
     for row in rows:
         if found := sheet.read(row) if isinstance(row, GridRow) else row:
             yield found
@@ -65,16 +64,16 @@ def _heading(source: Source, form: Form) -> Heading | None:
 
 def _keys(headings: Sequence[str], form: Form) -> list[str | None]:
     keys = [columns.key_for(heading, form.keys) for heading in headings]
+    words = [columns.heading_words(heading) for heading in headings]
     # With no better column, "Hero" or "Player" holds the names.
     for stand_in in ("hero", "pc", "player", "player name"):
-        words = [columns.heading_words(heading) for heading in headings]
         if NAME not in keys and stand_in in words:
             keys[words.index(stand_in)] = NAME
     return keys
 
 
 class _Sheet:
-    def __init__(self, form: Form, source: str, heading: GridRow, rows: list[GridRow]) -> None:
+    def __init__(self, form: Form, source: Source, heading: GridRow, rows: list[GridRow]) -> None:
         self._form, self._source, self._heading, self._rows = form, source, heading, rows
         self.notes: list[Noted] = []
         self._members: dict[tuple[str, bool], list[Creature]] = defaultdict(list)
@@ -114,7 +113,7 @@ class _Sheet:
                 self._note(at, 'it is left out, as it holds rolls. For bonuses, head it "Init bonus"')
             elif key in keys[:at] and key and not (key in known and known[key].repeats):
                 twins = f'"{shorten(clean(headings[keys.index(key)]))}" and "{shorten(clean(heading))}"'
-                raise SaveError(f"Cannot import {self._source}: line {self._heading.line}: {twins} both give {key}")
+                raise self._source.unreadable(f"line {self._heading.line}: {twins} both give {key}")
 
     def _holds_rolls(self, at: int) -> bool:
         says_bonus = " " in columns.heading_words(self._heading.cells[at])
@@ -176,7 +175,7 @@ class _Sheet:
         hero = side in _HEROES if side else not (rated or count > 1 or HERO in self._keys)
         creature = self._form.fill(name, texts, hero=hero)
         if hero or COUNT in self._keys or GROUP in own:
-            self._members[" ".join(clean(own.get(GROUP, "")).split()), hero] += [creature] * count
+            self._members[tidy(own.get(GROUP, "")), hero] += [creature] * count
         return creature
 
     def _values(self, at: int, key: str, cell: str) -> list[str]:
@@ -196,7 +195,7 @@ class _Sheet:
 
     def groups(self) -> Iterator[Group]:
         """A party and an encounter cannot share a name."""
-        stem = " ".join(clean(PurePath(self._source).stem).split())
+        stem = tidy(PurePath(self._source.name).stem)
         for (name, hero), members in self._members.items():
             clashes = not hero and (name, True) in self._members
             yield Group(f"{name or stem}{' foes' * clashes}", tuple(members))

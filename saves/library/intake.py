@@ -1,7 +1,7 @@
 """Importing: read everything first, then store it in one change, so that a failure leaves the library as it was."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,13 +15,10 @@ from rules.core.system import AnySystem
 from rules.core.text import fold, listed, plural
 from rules.registry import DEFAULT_SYSTEM, load_system
 from saves.errors import OtherSystem
-from saves.importers.imported import Group, Imported, Skipped
-from saves.importers.noted import Noted
-from saves.importers.reading import read_path, read_text
+from saves.importers.imported import Group, Imported, Noted, Skipped
+from saves.importers.reading import Progress, read_path, read_text
 from saves.library.store import Library, Tally
 
-# Told how many records have been read so far, in all the files.
-Progress = Callable[[int], None]
 Named = TypeVar("Named", Creature, Group)
 
 
@@ -81,17 +78,14 @@ class Haul:
 
     def reply(self, tally: Tally) -> dict[str, Any]:
         scribe = self.system.scribe()
-        bands = {True: "parties", False: "encounters"}
         return {
             "system": self.system.name,
             "creatures": [
                 {"name": read.name, "kept_as": kept.name, "hero": read.hero, **scribe.summary(read.sheet)}
                 for read, kept in zip(self.as_read, self.creatures, strict=True)
             ],
-            **{
-                key: [_band_reply(band) for band in self.bands if band.is_party == party]
-                for party, key in bands.items()
-            },
+            "parties": [_band_reply(band) for band in self.bands if band.is_party],
+            "encounters": [_band_reply(band) for band in self.bands if not band.is_party],
             "skipped": [{"where": each.where, "why": each.why} for each in self.skipped],
             "notes": [{"where": each.where, "why": each.why} for each in self.notes],
             "new": tally.new,

@@ -13,8 +13,9 @@ from rules.core.text import fold
 from rules.core.timeline import Record, Step
 from saves import recent
 from saves.errors import SaveError
+from saves.files import stamp_of
 from saves.folders import saves_folder
-from saves.library.store import Library, stamp_of
+from saves.library.store import Library
 from saves.loading import load_game
 
 

@@ -3,8 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import define
 
@@ -14,10 +13,12 @@ from rules.core.library.shelf import Band, Listing, Shelf
 from rules.core.system import AnySystem
 from rules.core.text import fold
 from saves.codec import codec_for
+from saves.files import stamp_of
 from saves.folders import data_folder
+from saves.layout import compact_json
 from saves.library.database import LibraryError, query, transaction
 
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+T = TypeVar("T")
 
 
 @define
@@ -59,12 +60,10 @@ class Library(Shelf):
         return self._listed[1:]
 
     def creature(self, name: str) -> Creature | None:
-        creature: Creature | None = self._decoded("creatures", name, Creature)
-        return creature
+        return self._decoded("creatures", name, Creature)
 
     def band(self, name: str) -> Band | None:
-        band: Band | None = self._decoded("bands", name, Band)
-        return band
+        return self._decoded("bands", name, Band)
 
     def parties(self) -> list[str]:
         return [str(name) for (name,) in self._rows("SELECT name FROM bands WHERE party ORDER BY key")]
@@ -80,7 +79,7 @@ class Library(Shelf):
             self.fault = str(error)
             return []
 
-    def _decoded(self, table: str, name: str, kind: type) -> Any:
+    def _decoded(self, table: str, name: str, kind: type[T]) -> T | None:
         for shown, data in self._rows(f"SELECT name, data FROM {table} WHERE key = ?", fold(name)):
             # Damaged data can fail in any way, in json or in cattrs.
             with suppress(Exception):
@@ -93,7 +92,7 @@ class Library(Shelf):
     def store(self, creatures: Iterable[Creature] = (), bands: Iterable[Band] = ()) -> Tally:
         """Each replaces any of the same name."""
         rows, codec = self._creature_rows(creatures), codec_for(self.system)
-        band_rows = [(fold(each.name), each.name, each.is_party, _encode(codec.write(each))) for each in bands]
+        band_rows = [(fold(each.name), each.name, each.is_party, compact_json(codec.write(each))) for each in bands]
         self._listed, tally = None, Tally()
         with transaction(self.path) as database:
             for key, row in rows.items():
@@ -122,7 +121,7 @@ class Library(Shelf):
 
     def _creature_rows(self, creatures: Iterable[Creature]) -> dict[str, tuple[Any, ...]]:
         codec, scribe = codec_for(self.system), self.system.scribe()
-        return {fold(each.name): (*scribe.listing(each), _encode(codec.write(each))) for each in creatures}
+        return {fold(each.name): (*scribe.listing(each), compact_json(codec.write(each))) for each in creatures}
 
     def delete(self, name: str) -> None:
         self._listed = None
@@ -132,12 +131,3 @@ class Library(Shelf):
     def delete_band(self, name: str) -> None:
         with transaction(self.path) as database:
             database.execute("DELETE FROM bands WHERE key = ?", [fold(name)])
-
-
-def stamp_of(path: Path) -> object:
-    """Something that differs once the file has changed."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino

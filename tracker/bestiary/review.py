@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from rules.core.text import plural, quote
 from rules.core.views import Line
-from saves.library.intake import Haul, Progress
+from saves.importers.reading import Progress
+from saves.library.intake import Haul
 from saves.library.store import Library, Tally
 from tracker.bestiary.preview import Preview, creature_lines
 from tracker.desk import Desk, Screen

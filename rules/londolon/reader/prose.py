@@ -3,7 +3,7 @@
 import re
 from html import unescape
 
-from rules.core.text import MINUS_SIGNS, clean
+from rules.core.text import MINUS_SIGNS, tidy
 from rules.londolon.statblock import DAMAGE_TYPES
 
 ABILITY = r"(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)\b"
@@ -40,7 +40,7 @@ def paragraphs(text: str) -> list[str]:
     text = _LINK.sub(lambda link: link[1] or link[2], _TAG.sub("", _LINE_BREAK.sub("\n", text)))
     # The SRD's own PDF prints each hyphen as three.
     text = _EMPHASIS.sub("", unescape(text)).replace("-\u2010\u2011", "-")
-    lines = (" ".join(clean(line).split()) for line in text.split("\n"))
+    lines = (tidy(line) for line in text.split("\n"))
     return [_RUN_TOGETHER.sub(" ", _BULLET.sub("", line)) for line in lines if line]
 
 
