@@ -51,15 +51,19 @@ _OTHER_WORDS = {
 _MEANINGS = {words: key for key, others in _OTHER_WORDS.items() for words in others.split(", ")}
 _MODIFIER_HEADING = re.compile(r" (?:mod|modifier|bonus)$")
 _NOTHING = ("", "-", "--", "?", "n/a", "#n/a", "na", "null", "none", "unknown")
+# A value written as a formula's text, or after an apostrophe. Matches "'+3".
 _SPREADSHEET_QUOTES = re.compile(r"""="(.*)"|'([\d+-].*)""")
 # A figure, then any zeros that a cell's format added, a unit, or a remark such as (+3) or (chain mail).
 _DRESSED = re.compile(
     r"([+-]?) ?(\d+)(?:[.,]00?)?(?: ?(?:ft\.?|feet|'|hp|lbs?\.?|xp|st|nd|rd|th))?(?: ?\((.*)\))?", re.I
 )
+# Matches "1,800" and "1 800".
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '])\d{3}")
+# Matches "2.4E+01".
 _EXPONENT = re.compile(r"[+-]?\d(?:\.\d+)?e[+-]0\d", re.I)
 _SIGNS = MINUS_SIGNS | str.maketrans("＋／⁄", "+//")
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+# What a spreadsheet makes of 12/20 or 1/4. Matches "20-Dec", "1/4/2024" and the day's number, "45295".
 _DATE = re.compile(
     rf"\d+[-./ ]+(?:{_MONTHS})\w*.*|(?:{_MONTHS})\w*[-./ ]+\d+|\d+([-./])\d+\1\d+(?: [\d:]+)?|4[4-9]\d{{3}}", re.I
 )

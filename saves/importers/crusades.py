@@ -15,14 +15,18 @@ from saves.importers.imported import Found, Group, Noted, Skipped, Source, attem
 
 _SYSTEM = "orlandia"
 _FIGURE = r"\b(?:HD|HP|AC):?\s?\d"
+# The bracket that opens a block. Matches "Orcs (Their vital stats are" and "Orc (HD 1d8, HP 5".
 _OPENING = re.compile(rf"\((?=[^()]{{0,300}}?(?:vital\s+stat|{_FIGURE}(?:[^()]|\(d\d+\)){{0,60}}{_FIGURE}))", re.I)
 # Fifth-edition prose also has "(AC 10, hp 5)", but never these.
 _TELLTALE = re.compile(r"vital\s+stats|\bHD:?\s?\d")
 _BRACKETS = re.compile(r"[()]")
+# Matches "Orcs x4", "Orcs (4)" and "4 Orcs".
 _COUNT = re.compile(
     r"[,\s]*(?:\(\s?[x×]?\s?(\d{1,4})\s?\)|\b[x×]\s?(\d{1,4})|[×,] ?(\d{1,4}))$|^(\d{1,4})\s?[x×]?\s+", re.I
 )
+# All up to the end of the sentence before. Matches "They are asleep. Orcs".
 _BEFORE_NAME = re.compile(r"^.*(?:(?<!\bSt)(?<!\bMr)(?<!\bDr)[.!?:]\s|\.\)\s?)")
+# Capitalised words that end a line. Matches "here waits the Keeper of the Gate".
 _TITLE = re.compile(r"(?:\d+ )?[A-Z][\w'’-]*(?: (?:of |the )*[A-Z][\w'’-]*)*(?: ?[x×] ?\d+| \(\d+\))?$")
 _LONGEST_BLOCK = 5000
 _MOST_WORDS_IN_NAME = 3

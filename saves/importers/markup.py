@@ -10,7 +10,9 @@ from rules.londolon.reader.prose import paragraphs
 _MARGIN = re.compile(r"[>\s]*(?:[-+*] (?=[*_]))?")
 _HEADING = re.compile(r"#{1,6} ?|<h[1-6]\b[^<>]{0,200}>")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
+# Matches "***Bite.***" and "<b>Bite</b>".
 _BOLD = re.compile(r"(?:\*\*[*_]?|__[*_]?|_\*\*|<(?:b|strong)>(?:<(?:i|em)>)?) ?([^*_<]{1,150})")
+# Tables, pictures and Homebrewery's frames. Matches "<td>", "{{monster,frame" and "![map](map.png)".
 _LAYOUT = re.compile(
     r"</?(?:table|thead|tbody|tr|th|td|h[1-6])\b[^<>]{0,200}>|\||::|\{\{[\w,:#%-]{0,200}|\}\}|^\\(?:page|column)\w{0,5}"
     r"|!\[[^\[\]]{0,200}\]\([^()]{0,400}\)"

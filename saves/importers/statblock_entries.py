@@ -20,6 +20,7 @@ _SECTIONS: dict[str, Section] = {
 }
 _WORD = r"[A-ZÀ-Þ][\w'’/!-]{0,24}"
 _SMALL = r"(?:of|the|and|or|a|an|in|on|to|with|from|for|by|at|into|as|&)"
+# Matches "Sword of the Deep (Recharge 6). The".
 _NAME = re.compile(rf"({_WORD}(?:\s(?:{_SMALL}\s){{0,2}}{_WORD}){{0,5}}(?:\s?\([^()]{{1,80}}\)){{0,2}})\.(?=\s\S)")
 # Before an attack, or with a limit, a name need not be in title case, nor follow a full stop.
 _SURE_NAME = re.compile(
@@ -27,19 +28,24 @@ _SURE_NAME = re.compile(
     r"(?:[.:](?=\s(?:Melee|Ranged)\s[\w\s]{0,25}Attack)"
     r"|(?:(?<=harge \d\))|(?<=\d[-–]6\))|(?<=/[Dd]ay\)))[.:](?=\s[A-Z]))"
 )
+# A section's title with no line to itself. Matches "Bonus Actions Nimble Escape".
 _RUN_IN_SECTION = re.compile(
     "(?:" + "|".join(f"{name.title()}|{name.upper()}".replace(" ", r"\s") for name in _SECTIONS) + r")\s(?=[A-Z])"
 )
 _AFTER_RATING = r"(?<=XP\))|(?<=PB \+\d\))|(?<=Bonus \+\d)"
+# Where an entry could start. A `weak` one has only a capital to go by. Matches "damage. Claw" and "light Claw".
 _BREAK = re.compile(rf"\n|(?:(?<=[.!])|{_AFTER_RATING}) |(?P<weak>(?<=[a-z)]) (?=[A-Z]))")
+# Matches "Hit:", "Dexterity Saving Throw:" and "Melee Weapon Attack".
 _NOT_A_NAME = re.compile(
     rf"(?:hit(?:\spoints?)?|miss|failure|success|trigger|response|at will|cantrips"
     rf"|{ABILITY}(?: saving throw)?)\b ?(?:$|[:(]|or\b)"
     r"|\d|(?:melee|ranged) .{0,20}attack",
     re.I,
 )
+# A list of spells that runs to the end of the text. Matches "At will: light, mage hand".
 _SPELL_LIST = re.compile(r"(?:slots?\)|will\)?|day|each)\s?:[^.]{0,400}[^,.]$", re.I)
 _LONGEST_LIST = 500
+# A word or a range that is broken across lines. A hyphen that belongs, as in "two-handed", stays.
 _SPLIT_WORD = re.compile(
     r"(?<=[a-z]{2})(?<!\dst)(?<!\d[nr]d)(?<!\dth)(?<!non)(?<!half)(?<!two)(?<!foot)-\n(?=[a-z])|(?<=\w[-–])\n(?=\w)"
 )

@@ -34,6 +34,7 @@ LABEL = re.compile(
 )
 _COLUMN_HEADS = re.compile(r"\b(?:MOD\sSAVE|Mod\sSave|Ability\sScore)\b")
 _ASIDE = re.compile(r"\([^()]{0,20}\)")
+# A score, then any modifier and save. Matches "dex 14" and "dex 14 +2 +4".
 _LABELLED_SCORE = re.compile(rf"\b({ABILITY}):? ([+-]?\d{{1,2}})\b(?: [+-]?\d{{1,2}} ([+-]?\d{{1,2}})\b)?")
 
 

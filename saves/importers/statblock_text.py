@@ -19,14 +19,18 @@ from saves.importers.statblock_figures import with_figures
 _ARMOUR = r"(?:A(?i:rmou?r\sclass)|AC)\b"
 _HEALTH = r"(?:H(?i:it\spoints)|HP)\b"
 _LABEL = re.compile(rf"\b(?:{_ARMOUR}|{_HEALTH})")
+# Matches "Armor Class 15 (leather) Hit Points" and "AC 15 HP".
 _BOTH = re.compile(rf"(?:{_ARMOUR}\s?:?\s?(?:\d(?:(?!Armou?r\sClass)[^.]){{0,200}}?|\S{{1,20}}\s)\b{_HEALTH})")
 _MORE_FIGURES = re.compile(r"[^.]{1,200}?\b(?:Speed|SPEED|STR|Str)\b")
+# A size, unless it is the second of two or a swarm's members'. Matches "Small humanoid".
 _SIZE = re.compile(rf"(?<!\b(?:or|of|to)\s)\b(?:(?:legendary|elite)\s)?(?:{'|'.join(SIZES)})\s", re.I)
+# What follows a size. Matches "humanoid" and, for a type that we do not know, "horror, unaligned".
 _TYPE = re.compile(
     r"(?:\S{1,12}\s){0,2}(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity"
     r"|ooze|plant|swarm|undead)|[^\n.]{1,40},",
     re.I,
 )
+# A title that ends in a rating. Matches "Goblin CR 1/4".
 _RATED = re.compile(r"(?:^|\s)(?:CR|Challenge|CHALLENGE)\s([\d/]{1,4})$")
 # How far, in characters, a block's size may stand before its first figure.
 _NEAR = 200

@@ -22,24 +22,31 @@ _MOST_READ = 5000
 _UNNAMED = "Note"
 _MOST_WORDS_IN_A_NAME = 8
 
+# Matches "Bite. Melee" and "Web (Recharge 5-6): Ranged".
 _NAMED = re.compile(r"(?P<name>(?:[^.:()]|\([^()]{0,200}\)){1,100})(?:[.:](?: |$|(?=[A-Z]))|$)")
 _ATTACK_LABEL = re.compile(r"(?:(?:melee|ranged|or|weapon|spell) ){1,4}attack(?: roll)?:", re.I)
+# With its slips. Matches "Multi-attack" and "Mulitattack".
 _MULTIATTACK = re.compile(r"mu[lit]{2,4}[ -]?at{1,2}ack", re.I)
 _STANDARD_ACTIONS = {
     **{action: action for action in ("dash", "disengage", "dodge", "help", "hide", "search")},
     "use an object": "use-object",
     "utilize": "use-object",
 }
+# Matches "take the disengage or hide action".
 _TAKES_ACTION = re.compile(
     r"\b(?:takes?|uses?|bonus action to) (?:the |a )?(?:(?:dash|disengage|dodge|help|hide|search|use an object|utilize"
     r"|attack),? ?(?:or |and )?){1,6}(?:actions?\b|(?<! )\.|$|as a bonus|on each)"
 )
 _ONCE_A_ROUND = re.compile(r"can't take this action again until the start of its next turn")
 _ON_A_HIT = re.compile(r"\bon a hit\b|\bif (?:the|this|that) attack hits\b")
+# A heading's usage that has slipped into the text. Matches "(Recharge 6). The".
 _STRAY_USAGE = re.compile(r"(\([^()]{1,60}\))[.:]? ")
+# A legendary action's cost. Matches "Wing Attack (2)".
 _BARE_COST = re.compile(r"\(([2-5])\)")
+# Matches "as a bonus action, it" and "the ogre can use a bonus action to".
 _AS_BONUS = re.compile(r"^as a bonus action|^[^,]{0,40} (?:can )?(?:uses?|takes?) a bonus action to")
 _ON_DYING = re.compile(r"(?:when|if) [^,.]{1,60} dies\b")
+# Matches "regains 11 (2d8 + 2) hit points" and "restores 10 hp".
 _HEALS = re.compile(
     rf"\b(?:regains|restores|restoring) (?:\d{{1,4}} ?\(({DICE})\)|({DICE})|(\d{{1,4}})) "
     r"(?:hit points|hp)\b(?! equal| for| per)"

@@ -8,22 +8,31 @@ from rules.londolon.reader.damage import Blow, mentions, read_blow
 from rules.londolon.reader.prose import sentences
 from rules.londolon.statblock import Attack
 
+# A bonus that is a whole number, and not the start of dice or of a sum with a word in it.
 _BONUS = r"(?P<sign>[+-]?) ?(?P<bonus>\d{1,2})(?![\d/]|d\d| \d to\b| ?[+-] ?[a-z])"
 _KIND = r"(?:melee|ranged?|weapon|spell|magic(?:al)?)"
 _OPENINGS = tuple(
     re.compile(opening)
     for opening in (
+        # Matches "melee or ranged weapon attack: +4" and "melee attack roll: +4".
         rf"\b{_KIND}(?:(?: or |/|, | and | ){_KIND}){{0,4}}(?: ?attacks?(?: roll)? ?[:.,;(]?|:) ?"
         rf"(?=[+-]|\d\d? to hit){_BONUS}",
+        # Matches "one sword, +4 to hit".
         rf"^[^.]{{0,60}}?(?<![\w+-])(?=[+-]){_BONUS} ?to hit(?! with spell)",
+        # Matches "it lunges. +4 to hit, reach 5 ft".
         rf"(?<![\w+-])(?=[+-]){_BONUS} ?to hit(?=,? (?:reach|range))",
+        # Matches "attack: +4" and "to hit +4".
         rf"^(?:attack(?: roll)?|to hit):? ?(?=[+-]){_BONUS}",
     )
 )
+# Where what a hit does begins. Matches "hit: 5", "hit 5" and "on a hit, it".
 _HIT = re.compile(r"(?<!to )\bhit ?[:.;]|(?<!to )\bhit,? (?=\d)|\bon a hit[,:]|(?<=to hit): (?=\d)")
+# Matches "miss: half", "hit or miss: the spear returns" and "on a miss, it".
 _MISS = re.compile(r"(?P<either>\bhit or )?\bmiss ?:|\bon a miss[,:]")
 _REACH = re.compile(r"\breach:? ?(\d{1,3})")
+# Matches "range 80/320 ft" and "range: 30 ft".
 _RANGE = re.compile(r"\branged?:? ?\(?(\d{1,4})(?: ?(?:ft|feet|'))?\.?(?: ?/ ?(\d{1,4}))?")
+# A reach or a range with no word before it. Matches " to hit, 20/60 ft".
 _UNLABELLED = re.compile(r"(?: ?to hit)?,? (\d{1,4})(?:/(\d{1,4}))? ?(?:ft|feet|')")
 # With neither "Hit:" nor a full stop, as in "one target the target is restrained".
 _RUNS_ON = re.compile(r"\bone (?:target|creature),?(?= (?:the |an? |\w{1,6} or smaller )?(?:target|creature)\b)")
@@ -35,6 +44,7 @@ _ALSO_TAKES = re.compile(
     r"|(?:in addition,? )?(?:(?:the )?target|it) (?:also )?takes (?:an (?:extra|additional) )?(?=\d))"
 )
 _ANY_CREATURE = re.compile(r"^if (?:the )?target is a creature,? (?=(?:it|the target) takes)")
+# Before the first damage, these words put it on another occasion. Matches "at the start of its turn".
 _NOT_THE_BLOW = re.compile(r"\b(?:if|when|until|while|at the (?:start|end|beginning)|ac \d|each)\b")
 # What hangs on a check, or on a save that names no ability, does not come with every hit.
 _AFTER_A_ROLL = re.compile(r"\bcheck\. on a fail.*|\bdc \d\d? (?:[a-z]{4,12} )?sav(?:e|ing throw) or .*")

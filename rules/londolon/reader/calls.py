@@ -11,21 +11,27 @@ _TERSE = rf"(?= or (?!{ABILITY}|dc)|,? taking|\.?\)|[:,]? (?:for |to )?(?:half|h
 _WORDINGS = tuple(
     re.compile(wording)
     for wording in (
+        # Matches "dc 13 dexterity saving throw" and "(dc 12 dex half)".
         rf"(?<!escape ){_DC}\)?,? ?(?P<ability>{ABILITY})(?: or (?:dc \d\d? )?{ABILITY})?(?: ?{_SAVING}|{_TERSE})",
+        # Matches "wisdom saving throw: dc 13" and "con save against poison (dc 11)".
         rf"\b(?P<ability>{ABILITY})(?: or {ABILITY})? {_SAVING}"
         rf"(?: against [a-z ]{{3,20}}(?=\())?"
         rf"[:,]? ?\(?(?:(?:against|with|at|vs|of) (?:an? )?)?(?:spell save )?{_DC}\)?",
+        # Matches "dexterity (dc 13) save" and "dex dc 13 for half".
         rf"\b(?P<ability>{ABILITY}) \(?{_DC}(?:\)? {_SAVING}|(?= (?:for )?(?:half|negates)))",
         # A misspelt ability, such as "Consitution".
         rf"{_DC} (?P<ability>str|dex|con|int|wis|cha)[a-z]{{2,11}} ?sav",
     )
 )
+# The creature's own save. Matches "if it takes 30 damage or more" and "or regurgitate".
 _USERS_OWN = re.compile(
     r"regurgitat|\btakes \d{1,3}(?: damage or more| or more damage|\+ damage| damage\+)|\bcan,? with a successful"
 )
+# Matches " at the end of each of its turns" and " at the start of its turn".
 _ON_A_TURN = re.compile(
     r" at (?:the )?(?:start|end|beginning) of (?:each|every|(?:its|their) next|(?P<this>its|their))\b"
 )
+# Matches "after 24 hours", "if it moves at least 20 feet" and "on a critical hit".
 _NOT_ON_EVERY_HIT = re.compile(
     r"\b(?:at (?:the )?(?:start|end|beginning) of (?:each|its|the)|(?:every|after) \d|(?:long|short) rest|as an action"
     r"|(?:an|its) action to|swallowed creature|move[sd] (?:at least |more than )?\d|critical hit|if both"

@@ -13,6 +13,7 @@ from rules.londolon.statblock import CONDITIONS, Inflicted
 # These have no rules of their own here, but the GM still wants to see who has them, and for how long.
 _MARKS = ("confused", "cursed", "diseased", "rattled", "slowed")
 _CONDITION = "|".join((*CONDITIONS, *_MARKS))
+# Matches "be knocked prone", "is also poisoned" and "has the grappled condition".
 _CAUSED = re.compile(
     r"(?:\b(?:be|being|becomes?|becoming|is|are|it's|falls?|falling|drops?|knocked|knocking it|knocks it"
     r"|(?:has|have|gains?) the|and|(?:target|creature)(?! \w{1,15} by))|[,:]|^ ?or|^)"
@@ -20,6 +21,7 @@ _CAUSED = re.compile(
     rf" ({_CONDITION})\b"
     r"(?! (?:creature|target))"
 )
+# In the clause before a condition, these only mention it. Matches "if it is" and "can't be".
 _NOT_CAUSED = re.compile(
     r"\b(?:if|while|unless|when|not|cannot|no longer|already|against|immune|instead of"
     r"|that (?:is|are|has)|in this way)\b|n't"
@@ -27,13 +29,16 @@ _NOT_CAUSED = re.compile(
 _CLAUSE_BREAK = re.compile(
     r",|(?<=smaller) (?=it )|(?<=a creature) (?=it )|\b(?:grapple|poison) ends\b|\bor (?=be|fall|take)"
 )
+# Matches "after 1 minute, it succeeds automatically".
 _ENDS_ANYWAY = re.compile(rf"\bafter (?P<count>{NUMBER}) (?P<unit>minute|hour)s?, it succeeds automatically")
+# Matches "if the target is a creature, it is".
 _PREMISE = re.compile(r"(?:^|[,:;] |\band )(?:if|when|whenever)\b([^,]{0,200})")
 # Who can be affected is for the GM to judge. Any other "if" makes the condition something that may not happen.
 _ELIGIBLE = re.compile(
     r" (?:it|(?:the )?(?:target|creature))(?: is|'s) (?:an? |one )?(?:[\w-]{1,20},? ){0,5}?"
     r"(?:creature|smaller|humanoid)"
 )
+# Matches "if it moved 20 feet", "fails by 5 or more" and "reduces it to 0".
 _BY_CHANCE = re.compile(
     r"\b(?:move[ds]|tries|attempts|fails (?:two|three))\b|\bcharge|\bby \d"
     r"|(?<!n't )\balready\b|\bto 0\b|\b0 h|advantage"
@@ -42,16 +47,20 @@ _FAILS = re.compile(r" (?:\w{1,20} ){1,3}fails\b")
 # A sentence that goes on to tell what happens to the target, and not what may happen afterwards.
 _GOES_ON = re.compile(r"(?:in addition,? )?(?:(?:the |that |each )?(?:target|creature)s?|it|if)\b")
 _ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400, "min": 10, "hr": 600, "rd": 1}
+# Matches "for 1 minute" and "until the end of its next turn".
 _LASTS = re.compile(
     rf"(?:\bfor (?:the next )?|^ )(?P<count>{NUMBER}|an?) (?P<unit>{'|'.join(_ROUNDS)})"
     r"|\buntil (?:the )?(?P<edge>start|beginning|end) of (?P<whose>[\w' -]{1,50}?) (?:next )?turn\b"
 )
 _TARGETS_OWN = re.compile(r"its|their|his|her|(?:the |that )?(?:target|creature)'?s")
+# Matches "repeat the saving throw at the end of each of its turns" and "(save ends)".
 _REPEATS = re.compile(
     r"(?:repeat|another|new|re-?attempt|re-?save)[^.]{0,80}\b(?:end of (?:each|its turn|their turn|every)|on each of)"
     r"|\bend of each of [^.]{0,160}(?:repeat|another|can make)|\bsave ends\b"
 )
+# Matches "(escape dc 13)" and "dc 13 to escape".
 _ESCAPE = re.compile(r"escape:? (?:dc:? ?)?(\d{1,2})\b|dc (\d{1,2}) to escape")
+# Matches "while poisoned", "until this grapple ends" and "the charmed target is".
 _HANGS_ON = re.compile(
     r"\b(?:while|as long as) (?:(?:it|the target|a creature|the creature) is )?(poisoned|grappled|charmed|frightened)"
     r"|\buntil (?:this |the )?(grapple|poison) ends"

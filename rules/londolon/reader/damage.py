@@ -16,6 +16,7 @@ from rules.londolon.statblock import DAMAGE_TYPES, Alternative, Damage
 DICE = r"\d{0,4} ?d ?\d{1,4}(?: ?[+-]{1,2} ?\d{1,4}(?:d\d{1,4})?(?![\dd]| ?\(\d)){0,4}"
 _OTHER_SPELLINGS = {"lighting": "lightning", "bludgeon": "bludgeoning", "pierce": "piercing", "slash": "slashing"}
 _TYPE = "|".join((*DAMAGE_TYPES, *_OTHER_SPELLINGS))
+# Matches "7 (2d6) fire damage", "2d6 + 3 (10) slashing" and "1 point of magical cold dmg".
 _AMOUNT = re.compile(
     r"(?<![\w/])(?:"
     rf"(?P<average>\d{{1,4}})(?: ?[(\[] ?| )(?P<dice>(?=\d|d){DICE}) ?[)\]]{{0,2}}"
@@ -27,17 +28,22 @@ _AMOUNT = re.compile(
 )
 # An amount with neither a type nor the word "damage" is damage only after these words.
 _DEALT = re.compile(r"(?:^|[:,+]|\b(?:hit|takes?|taking|deals?|plus|or)) ?$")
+# The number that follows is the end of some dice, and no amount. Matches "2d6 + ".
 _UNFINISHED_DICE = re.compile(r"d\d{1,4} ?[+-] ?$")
+# After dice that are not damage. Matches " rounds" and " temporary hit points".
 _OTHER_UNIT = re.compile(r" ?(?:[x×]\b|\+ ?[a-z]|(?:temporary )?hit points|hp|rounds?|minutes?|hours?|days?|feet|ft)")
+# Between two amounts that add up. Matches "plus " and "and the target takes an extra ".
 _ADDS = re.compile(
     r"(?:\bplus|\band|\+|&|^,|^|\bas well as|\balong with)"
     r"(?: (?:the target|the creature|it))?(?: also)?(?: (?:takes?|taking|deals?))?"
     r"(?: (?:an )?(?:extra|additional)| another)? ?$"
 )
 _REPLACES = re.compile(r"\bor(?: takes?)? ?$")
+# After damage that is not dealt at once. Matches " for each 10 feet" and " at the start of".
 _RECURS = re.compile(
     r",? (?:for (?:each|every)|per|(?:each|every) (?:round|turn|time|\d{1,3})|at (?:the )?(?:start|end|beginning) of)\b"
 )
+# After damage that may not be dealt. Matches " if it has advantage" and " to undead".
 _CONDITIONAL = re.compile(r",? ?\(?(?:if|when|while|against|unless|to (?!the target|it\b)|on a critical|vs)\b")
 # An "if" that usually holds, or that runs on into a new clause: ", if the target is Large, it must...".
 _NO_CONDITION = re.compile(

@@ -21,12 +21,16 @@ from rules.londolon.statblock import StatBlock
 
 _LONGEST_NAME = 120
 _USUAL_LEGENDARY_ACTIONS = 3
+# A figure that is whole, and not the start of dice or a sum. Matches "15 (leather)" and "1,200".
 _LEADING = re.compile(r"(\d{1,3}(?:,\d{3})+|\d{1,6})(?:\.0)?(?![\dd]|[.,]\d| ?\+ ?[a-z\d])")
 _HIT_DICE = re.compile(rf"(?<!\w)(?=\d){DICE}")
 _WALK = re.compile(r"(?:^|\bwalk(?:ing)?:? )(\d{1,4})")
 _SIGNED = r" ?:? ?([+-]? ?\d{1,2})(?![\dd])"
+# Matches "dex +5" and "wisdom: -1".
 _SAVE = re.compile(rf"\b({ABILITY})\.?{_SIGNED}")
+# Matches "sleight of hand +4".
 _SKILL = re.compile(rf"\b([a-z][a-z ]{{2,20}}?){_SIGNED}")
+# Matches "can take three legendary actions" and "legendary action uses: 3".
 _LEGENDARY_COUNT = re.compile(
     rf"\b({NUMBER}) legendary actions?\b(?! can be)|legendary action(?: uses: |s \()(\d{{1,2}})"
 )

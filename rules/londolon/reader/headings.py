@@ -9,16 +9,21 @@ from rules.londolon.statblock import Limit, Section
 
 _LONGEST = 200
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]{1,200})(?:[)\]]|$)")
+# A usage with no brackets. Matches "Web, Recharge 5-6" and "Roar 3/Day".
 _BARE_USAGE = re.compile(r"[ ,:-]{1,3}(recharge \d(?: ?\W ?\d)?|\d{1,2} ?/ ?day)$", re.I)
 _NOTES = re.compile(r"[,;] ?|(?<=only) ", re.I)
+# Matches "recharge 5-6", "recharges on a roll of 6" and "5-6".
 _ROLL = re.compile(
     r"\brecha?r?ge?s?:? ?(?:on )?(?:a )?(?:roll of )?([1-6])(?![\d/])(?! (?:hour|minute|round|day))|^([2-5]) ?-+ ?6$"
 )
 _TIMES = rf"(?P<uses>{NUMBER}|once|twice)(?: ?x| times?| uses?)? ?(?:/|per |a |each ) ?"
+# Matches "3/day", "twice per short rest" and "1/turn".
 _COUNTED = re.compile(rf"\b{_TIMES}(?P<per>day|turn|round|long rest|lr\b|short|sr\b|rest)")
+# Matches "recharges after a long rest" and "short or long rest".
 _AFTER_REST = re.compile(r"\brecharg.{0,60}\brest\b|^(?:short|long)[a-z /]{0,20} rest$")
 # Limits that the rules do not count, and so leave in the text.
 _UNCOUNTED = re.compile(r"recharge|\d{1,2} ?/ ?(?:\d{1,2} )?(?:minute|hour|night|week|month|year|day)")
+# Matches "costs 2 actions" and "two legendary actions".
 _COST = re.compile(rf"\b(?:costs? ({NUMBER})\b|({NUMBER}) (?:legendary )?actions?\b)")
 _SECTIONS: dict[str, Section] = {"bonus action": "bonus", "reaction": "reaction", "legendary action": "legendary"}
 

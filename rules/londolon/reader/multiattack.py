@@ -12,26 +12,40 @@ from rules.londolon.reader.routines import Parts, read_alternatives, read_count
 from rules.londolon.statblock import Routine, Strikes
 
 _MOST_ROUTINES = 16
+# Where a sentence's subject ends. Matches "the bear makes" and "two claws".
 _PREDICATE = re.compile(rf"^{NUMBER}\b(?!-)|\b(?:can|may|makes?|uses|attacks|replaces?)\b")
 # As in "gores once" and "Roar then one Bite".
 _NAMED_FIRST = re.compile(rf"{MARK}\d{{1,3}} (?:or {MARK}\d{{1,3}} )?(?:, )?(?:once|twice|then)\b")
+# Matches "in hybrid form, it".
 _PREMISE = re.compile(r"^(?:if|when|while|in|as long as)\b[^,]{0,200},")
+# The number of attacks is not fixed. Matches "makes 1d4 attacks" and "one for each head".
 _UNCOUNTED = re.compile(r"\bas many\b|\d ?d\d|\bnumber of\b|\bfor each\b|\bequal to\b|\bper \w")
+# Matches "as many bite attacks as it has heads".
 _ONE_FOR_EACH = re.compile(r"as many ([a-z ]{1,40}) as it has ([a-z]{1,20})")
+# Matches "makes a tail attack" and "one melee attack".
 _USES = re.compile(r"^one (?!creature|target)|\b(?:makes?|uses?|attacks (?:once )?with)\b")
+# Before the verb: someone else attacks, or it does later. Matches "one ally " and "if it is hit and ".
 _NOT_NOW = re.compile(r"\b(?:until|whenever|each time|commands?|all(?:y|ies))\b|(?:\bif\b[^,]{0,100}|\bto |n't )$")
+# Another routine, and not more of the last. Matches "or it makes" and "it can instead make".
 _OTHERWISE = re.compile(r"^(?:or|alternat\w{1,6}|otherwise|in [^,]{0,60} form)\b|\binstead\b|\balternatively\b")
+# Where a limit on the attacks begins. Matches "three attacks, only one of which can be a bite".
 _RIDER = re.compile(
     r"(?<!only)(?<!than),? (?:but )?(?=only one\b|no more than one\b|(?:each|one|any|either) of which\b|replacing\b)"
 )
 _SWAPS = tuple(
     re.compile(wording)
     for wording in (
+        # Matches "in place of one claw, it can bite".
         r"^(?:in place|instead) of (?P<old>[^,]{1,200}?)(?:,| (?=(?:it|he|she|they|the \w{1,20}) can))(?P<new>.*)",
+        # Matches "one of which it can replace with a bite".
         r"^(?P<old>\w{1,6}) of which (?:\w{1,20} ){0,3}(?:replaced? with|be)(?P<new>.*)",
+        # Matches "it can replace one attack with a bite".
         r"\b(?:replac(?:es?|ing)|forgo)(?P<old>.{1,200}) (?:with|to(?! cast))(?! its §\d+ with)(?P<new>.*)",
+        # Matches "it can substitute a bite for one claw".
         r"\bsubstitute(?P<new>.{1,200}) for (?P<old>.*)",
+        # Matches "it can bite instead of one claw".
         r"^(?P<new>.{1,300}) in(?: place|stead| lieu) of (?P<old>.*)",
+        # Matches "one claw can be replaced by a bite".
         r"^(?P<old>.{1,200}) be replaced (?:with|by)(?P<new>.*)",
     )
 )

@@ -10,6 +10,7 @@ from rules.londolon.statblock import Ability
 _MOST_OPTIONS = 12
 _OFFERS = re.compile(r"one of the following(?! spells)|one of:|(?:detailed|described|sequence) below")
 _WORD = r"[A-Z][\w'’-]{1,20}"
+# The name of an option. Matches "weapons. Fire Breath. The" and "these: 1. Charm Ray. The".
 _OPTION = re.compile(rf"(?<=[.:] )(?:\d[.)] |- )?({_WORD}(?: (?:of|the|{_WORD})){{0,3}})[.:] (?=[A-Z])")
 _NOT_OPTIONS = re.compile(r"Hit|Miss|Fail|Success|Trigger|Response|Effect$|Attack(?: Roll)?$|Saving Throw")
 

@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from itertools import pairwise
 
 from rules.core.text import MINUS_SIGNS, tidy
 from rules.londolon.statblock import DAMAGE_TYPES
@@ -17,9 +18,12 @@ _LINE_BREAK = re.compile(r"\r\n?|\\n|<(?:br|/?p|/?li) ?/?>|\[br/\]", re.I)
 _TAG = re.compile(
     r"</?(?:b|i|u|em|strong|span|div|a|ul|ol|hr|sup|small)\b[^<>]{0,200}>|\[/?\+{1,2}\]|\\(?=['*_+-])", re.I
 )
+# Obsidian's and Markdown's. Matches "[[Conditions|prone]]" and "[prone](rules.md)".
 _LINK = re.compile(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]|\[([^\[\]]{1,200})\]\([^()]{0,400}\)")
 _EMPHASIS = re.compile(r"[*`\xad]|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])")
+# Matches "At will:", "3/day each:" and "1st level (4 slots):".
 _SPELL_LIST = re.compile(r"(?:at[ -]will|cantrips?|\d{1,2} ?/ ?day|\d(?:st|nd|rd|th)[ -]level)[^.:]{0,30}:", re.I)
+# A lost space. Matches "one target.Hit".
 _RUN_TOGETHER = re.compile(r"(?<=[a-z)][.:])(?=[A-Z][a-z])")
 # Before a number, a dash or a plus is a sign: the line broke in the middle of some dice.
 _BULLET = re.compile(r"^[-+] (?=[A-Z][a-z]|[a-z]{2}|\d(?:st|nd|rd|th|\d? ?/))|^[•·] ?")
@@ -30,6 +34,7 @@ _SCANNED_ONE = re.compile(r"(?<![a-zA-Z])l(?=\d?d[\dl])|(?<=[\dl]d)l(?=\d)|(?<=D
 _SPLIT_TYPE = re.compile(r"(?<=[\d)] )([a-z]{1,10}) ([a-z]{1,10})(?= damage)")
 # One virtual tabletop prints "7, 2d6, fire damage".
 _COMMAS_FOR_BRACKETS = re.compile(r"(?<=\d), (\d{1,3}d\d{1,3}(?: ?[+-] ?\d{1,3})?),")
+# A lost or mistyped apostrophe. Matches "cant" and "isn'st".
 _CONTRACTION = re.compile(r"\b(ca|is|are|does|do|was|has|wo)n(?:'s)?t\b")
 _ABBREVIATION = re.compile(r"\b(ft|lbs?|vs)\.(?! (?-i:[A-Z]))", re.I)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
@@ -47,12 +52,10 @@ def paragraphs(text: str) -> list[str]:
 def one_line(text: str) -> str:
     """Text as it is shown. Lists of spells are parted by semicolons."""
     lines = paragraphs(text)
-    ends = ["; " if line[-1:].isalnum() and _SPELL_LIST.match(after) else " " for line, after in _pairs(lines)]
-    return "".join(line + end for line, end in zip(lines, ends, strict=True)).strip()
-
-
-def _pairs(lines: list[str]) -> list[tuple[str, str]]:
-    return list(zip(lines, [*lines[1:], ""], strict=False))
+    return "".join(
+        line + ("; " if line[-1:].isalnum() and _SPELL_LIST.match(after) else " ")
+        for line, after in pairwise([*lines, ""])
+    ).strip()
 
 
 def regular(line: str) -> str:

@@ -10,11 +10,14 @@ from rules.londolon.statblock import Strikes
 
 Parts = tuple[Strikes, ...]
 
+# These patterns read marked text, in which MARK and a number stand for an ability. Matches "§0 , and then §1".
 _JOINT = re.compile(r" ((?:(?:[,:;]|--|and|or|then|followed by|plus) ){1,4})")
 # Where a comma is missing, as in "one bite one claw".
 _UNJOINED = re.compile(rf"({MARK}\d{{1,3}}(?: attacks?)?|attacks)(?= (?:{NUMBER}|once|twice) (?:with|{MARK}))")
+# The second, third and fourth groups are one, two and three. Matches "two with", "once" and "both §1".
 _COUNT = re.compile(rf"(?<!{MARK})\b(?:({NUMBER})|(once|an?|another)|(twice|both)|(thrice))\b")
 _VERB = re.compile(r"\b(?:makes?|uses?|casts?|attacks (?:with|once|twice))\b")
+# Attacks that are not named. Matches "two melee attacks" and "attacks twice".
 _PLAIN_ATTACKS = re.compile(
     rf"\b(?:{NUMBER}|an?) (?:(?:melee|ranged|weapon|spell|more|additional|other) ){{0,3}}(?:attacks?\b(?! with)|$)"
     rf"|\battacks (?:twice|{NUMBER} times)$|^(?:melee|ranged) "

@@ -10,30 +10,41 @@ from rules.londolon.reader.damage import mentions, read_blow
 from rules.londolon.reader.prose import sentences
 from rules.londolon.statblock import Damage, Save
 
+# A terse outcome, straight after the save. Matches " for half" and " negates".
 _VERDICT = re.compile(r"[:,]? (?:for |to (?:take )?)?(?:(?P<half>half|halves?)|negates?|not|no)\b")
 # The outcome comes first in "7 (2d6) fire (DC 12 Dex half)" and "is blinded unless it makes a DC 12 save".
 _SPARES = re.compile(
     r"\bunless\b|\bhalf (?:as much|\w{0,12} ?damage|that|with|on)\b"
     r"|\bno damage\b|\bhalved (?:by|on|with)\b|\([^()]{0,40}$"
 )
+# Just before a save whose outcome came first. Matches "is blinded if it fails a " and "on a failed ".
 _ON_FAILING = re.compile(r"\b(?:(?:if (?:\w{1,9} ){1,2}|who )fails? an?|on a failed) $")
 _GOES_ON = (" is ", " are ", " take", " become", " fall")
+# Just after such a save. Matches " reduces the damage" and ", it takes only half".
 _RELIEVES = re.compile(r",? (?:\w{1,9} ){0,2}(?:reduc|halve|negat|prevent|avoid|takes? (?:only )?(?:half|no))")
+# The damage is dealt either way. Matches " negates the blindness" and " is not stunned".
 _ONLY_SPARES_CONDITION = re.compile(
     r",? (?:(?:is |are )?not|isn't|aren't|(?:negates|prevents|avoids) (?:the )?(?:\w{1,15}ness|\w{1,15} condition)"
     r"|(?:negates|prevents|avoids) (?:being|becoming))\b(?!.{0,80}damage)"
 )
+# Matches "takes 7 fire damage and must succeed on a ".
 _AND_MUST = re.compile(r"\b(?:and|then)(?: \w{1,9}){0,4} (?:must|makes?)\b[a-z ]{0,30}$")
 _SAME_TARGET = re.compile(r"the target must\b")
 _DEALS = re.compile(r"(?:\b(?:takes?|deals?|causes?|inflicts?|dealing|inflicting)|:) $")
+# Matches "when the mephit dies: each creature".
 _TRIGGER = re.compile(r"^(?:if|when|whenever) [^:]{1,300}(?=: )")
+# Where the telling of a failure stops. Matches ", or half as much" and " unless it makes".
 _SPARED = re.compile(r"(?:[;,] | or )(?:\w{1,9} ){0,2}(?:half|no damage|a successful)\b|\bunless\b|\([^()]{0,40}$")
+# Any failure, but not one by some margin. Matches "on a failed save" and "otherwise".
 _FAILURE = re.compile(r"\bfail(?:s|ed|ure|ing)?\b(?! (?:or success|(?:\w{1,9} ){0,3}by (?:\d|five|ten)))|\botherwise\b")
 _LABELLED_FAILURE = re.compile(r"(?:first )?failure\b")
+# Matches "failure by 5 or more" and "second failure".
 _WORSE_FAILURE = re.compile(r"failure by \d|(?:second|third|subsequent) fail")
+# Matches "; on a success", "success: half" and "if the target succeeds".
 _SUCCESS = re.compile(r"(?:[,;] (?:and |or |but )?|^)(?:on a success|success:|if (?:[\w']{1,20} ){1,4}succe)")
 # After this, "on a failure" is about a later roll.
 _NEXT_ROLL = re.compile(r"\brepeat|\bre-?save|\bfailure or success|\bcheck\b.{0,60}\bon a\b")
+# Half damage on a success, and not half of anything else. Matches "or half as much" and "damage is halved".
 _HALF = re.compile(
     r"(?<!equal to )(?<!deal )(?<!deals )(?<!deal only )(?<!deals only )(?<!do )(?<!regains )"
     r"\bhalf(?: as much| ?\)| ?(?:of )?(?:[\w,]{1,12} ){0,4}?(?:damage|dmg)| (?:that|this|if)\b"
@@ -44,11 +55,14 @@ _HALF = re.compile(
 _LATER = re.compile(
     r"\b(?:at (?:the )?(?:start|end|beginning) of|each time|every|starts its turn|ends its turn|for each)\b"
 )
+# When the save is made. Matches " at the start of its turn, taking".
 _OCCASION = re.compile(
     r"^ at (?:the )?(?:start|end|beginning) of (?:(?!or )[\w']{1,20} ){1,5}(?:turns?|rest)(?=[,;:]| taking)"
 )
+# A later sentence that is still about the save. Matches "those who resist" and "on a success".
 _OF_THE_RESULT = re.compile(r"succe|\b(?:sav|fail|pass|resist|otherwise|others|made|makes? it)|^half\b")
 _BY_MUCH = re.compile(r"\bby (?:\d{1,2}|five|ten) ?(?:or more|\+)")
+# Matches "a creature that makes a successful".
 _WHO_SUCCEEDS = re.compile(r"(?:[a-z ]{1,20} (?:that|who) makes? )?a successful")
 _ESCAPE = re.compile(r".*\(escape [^()]{0,20}\)")
 
@@ -67,6 +81,7 @@ def read_save(text: str, *, after_hit: bool) -> Called | None:
     call = first_call(text)
     if call is None:
         return None
+    # The save's own sentence is `lead`, the call, then `rest`: "it must make a", "dc 12 dex save", " or fall prone".
     *earlier, lead = sentences(text[: call.start()])
     rest, *following = _scope(text[call.end() :], call)
     whole, outcome = " ".join((lead, rest, *following)), _on_failure(_OCCASION.sub("", rest), following)
@@ -76,6 +91,7 @@ def read_save(text: str, *, after_hit: bool) -> Called | None:
     half = bool(verdict["half"] if verdict else _HALF.search(results))
     regardless = False
     if not damage and (verdict or _is_told_first(lead, rest)):
+        # As in "takes 7 (2d6) fire damage unless it makes a dc 12 dex save".
         start = _outcome_start(text[:start], half=half, after_hit=after_hit)
         told = _SPARED.split(_ON_FAILING.sub("", text[start : call.start()]))[0].strip()
         damage = read_blow(told).damage or _damage_at_once(["", *outcome[1:]])

@@ -9,6 +9,7 @@ from attrs import evolve
 from rules.londolon.reader.prose import ABILITY, regular
 from rules.londolon.statblock import Ability, Spellcasting
 
+# The head of a list. Matches "cantrips (at will):", "1st level (4 slots):", "at will:" and "3/day each:".
 _LIST = re.compile(
     r"(?:(?P<cantrips>cantrips?)(?: ?\([^()]{0,30}\))?"
     r"|(?P<level>[1-9])(?:st|nd|rd|th)[ -](?:level|circle) ?"
@@ -17,10 +18,12 @@ _LIST = re.compile(
 )
 _ASIDE = re.compile(r"\([^()]{0,200}\)")
 _SPELL = re.compile(r"[a-z][a-z'/ -]{1,40}")
+# Matches "spellcasting ability is wisdom" and "using charisma".
 _ABILITY = re.compile(rf"ability(?: score)? is ({ABILITY})|(?:\b(?:using|uses) |^)({ABILITY})")
 _DC = re.compile(r"(?:save |\()dc:? ?(\d{1,2})\b")
 _BONUS = re.compile(r"([+-] ?\d{1,2}) (?:to hit )?with spell")
 _LEVEL = re.compile(r"(\d{1,2})(?:st|nd|rd|th)[ -]level spell ?caster")
+# Matches "can innately cast sleep, requiring".
 _SINGLE = re.compile(r"can innately cast ([a-z' ]{3,40}?)(?: \(|,|\.| at will)")
 
 

@@ -14,14 +14,18 @@ from rules.orlandia.weapons import Attack, parse_damage
 _COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "both": 2}
 _ROLL = r"\d{0,3}d\d{1,3}(?: ?[+-] ?\d{1,3})?"
 _DAMAGE = rf"{_ROLL}|\d{{1,3}} ?- ?\d{{1,3}}(?: ?\+ ?\d{{1,3}})?"
+# Matches "hd 2d8", "hd 3 (d10)" and "hit dice: ½".
 _HIT_DICE = re.compile(r"\b(?:hd|hit dice):? ?(\d{1,3}(?: ?\(?d\d{1,3}\)?)?(?: ?[+-] ?\d{1,3})?|½|1/2)(?![\w/])")
 _HALF_DIE = "1d4"
+# Matches "hp 9" and, for a group, "hp 7, 5 and 4".
 _HIT_POINTS = re.compile(r"\b(?:hps?|hit points):? ?(\d{1,4}(?:(?:,| and|, and) \d{1,4}\b(?![a-z]))*)(?![\w/]|[-.,]\d)")
 _ARMOUR = re.compile(r"\b(?:ac|armou?r class):? ?(\d{1,2})(?![\w]|[.,]\d)")
 _LABELS = {"HD": (r"\bhd\b:? ?\S", _HIT_DICE), "HP": (r"\bhps?\b", _HIT_POINTS), "AC": (r"\bac\b", _ARMOUR)}
 _CLASS = "|".join((*CLASSES, "thief"))
+# Matches "5th level" and "level: 5".
 _LEVEL = re.compile(r"\b(\d{1,2}) ?(?:st|nd|rd|th|ˢᵗ|ⁿᵈ|ʳᵈ|ᵗʰ)?[ -](?:level|lvl)\b|\b(?:level|lvl):? (\d{1,2})\b")
 _ABILITY = r"\b(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)\b"
+# Matches "primary attributes are physical" and "saves: m".
 _PRIMES = re.compile(r"\b(?:prim(?:ary|e) (?:attributes?|saves?)|primes|pa\b|saves?(?=:| [pmn]\b| are)):? ([^.;]*)")
 _PRIME = re.compile(rf"{_ABILITY}|\b(?:physical|mental|p|m)\b")
 _SIGNIFICANT = re.compile(r"significant attributes? ([^.;]*)")
@@ -29,18 +33,21 @@ _SPEED = re.compile(r"\b(?:mv|moves?|movement|speed):? (?:is |of )?(\d{1,3})\b")
 _BTH = re.compile(r"\bbth:? \+?(\d{1,2})\b")
 _SIZE = re.compile(rf"\bsize:? ({'|'.join(SIZES)})\b|\b({'|'.join(SIZES)})(?:[ -]sized?| creature)")
 _ATTACKING = re.compile(r"\b(?:attacks?|fights?|wields?|armed|carr(?:y|ies)|makes?|uses?)\b:?", re.I)
+# An attack's damage. Matches "for 1d6+1 points of damage", "doing 2-8" and "(1d4)".
 _BLOW = re.compile(
     rf"(?:\b(?:for|doing|dealing|inflicting|causing|(?:that|which) (?:do|does|deals?|inflicts?)) |\()"
     rf"({_DAMAGE}|\d{{1,2}}(?= (?:points?|damage|dmg)))(?![\w]| (?:rounds?|turns?|days?|hours?|minutes?|feet|[cgsp]p))"
     r"(?: points?(?: of)?)?(?: damage| dmg)?(?: each)?\)?",
     re.I,
 )
+# All that comes before an attack's name. Matches "with a bite or two claws".
 _LEAD_IN = re.compile(r"^.*(?:,|\b(?:with|and|or|by|using|plus|then|either|has|have)\b|;)", re.I)
 _FILLER = ("a", "an", "the", "their", "its", "his", "her", "single", "attack", "attacks")
 _RANGED = re.compile(r"bow\b|sling|dart|javelin|rock|boulder", re.I)
 _REACH = re.compile(r"pike|halberd|glaive|lance|pole|long ?spear", re.I)
 _NATURAL = re.compile(r"bite|claw|talon|slam|gore|sting|tail|hoof|hoove|horn|tentacle|fist|beak|tusk|fang|touch", re.I)
 _SENTENCE = re.compile(r"(?<=[.;])\s+(?=[A-Z])")
+# A sentence of figures, which is left out of the special powers. Matches "Their vital stats are".
 _FIGURES = re.compile(r"vital stat|\b(?:hd|hp|ac):? ?\d|prim(?:ary|e) att|significant att|saves:", re.I)
 
 
@@ -89,7 +96,7 @@ def _number(pattern: re.Pattern[str], words: str) -> int | None:
 def _class_and_level(words: str) -> tuple[str, int | None]:
     """Only from the opening: later on, "as a 5th level wizard" describes a power."""
     figures = _ARMOUR.search(words)
-    opening = words[: words.find(". ", figures.end()) % (len(words) + 1)] if figures else words
+    opening = words[: figures.end()] + words[figures.end() :].partition(". ")[0] if figures else words
     level, named = _number(_LEVEL, opening), re.search(rf"\b({_CLASS})s?\b", opening.replace("thieves", "thief"))
     return named[1].replace("thief", "rogue") if named and level is not None else "", level
 
