@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar
 from attrs import frozen
 
 from rules.core.copying import changed
+from rules.core.dice import Dice
 from rules.core.encounter import AnyCombatant, AnyEncounter, Id, Sheet
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Voice
@@ -71,6 +72,10 @@ BODY_KEYS = (
     Key("size", one_of(*SIZES, label="SIZE"), "From `tiny` to `colossal`. The default is `medium`."),
     *(Key(name[:3], whole(1, 99), f"{name.capitalize()} score. The default is 10.") for name in ABILITY_NAMES),
 )
+
+
+def average_hit_points(hit_dice: Dice) -> int:
+    return max(1, int(hit_dice.mean))
 
 
 def wants_hit_dice(keys: Mapping[str, Any]) -> bool:

@@ -1,14 +1,15 @@
 """Plain data that a system hands to the panes. Text in it is never read as markup."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from attrs import frozen
 
 Tone = Literal["plain", "dim", "strong", "accent", "good", "warn", "bad"]
 Span = tuple[str, Tone]
-# A pane wraps a long line at its spaces and indents what runs over. A no-break space holds words together.
+# A pane wraps a long line at its spaces and indents what runs over. NO_BREAK holds words together.
 Line = Sequence[Span]
+NO_BREAK = "\N{NO-BREAK SPACE}"
 
 # The keys of a combatant's numbered abilities, in the order of the keyboard.
 SHORTCUT_KEYS = "1234567890"
@@ -43,6 +44,15 @@ class Panel:
     title: str
     lines: Sequence[Line]
     urgent: bool = False
+
+
+def glued(text: str) -> str:
+    """Words that stay on one row."""
+    return text.replace(" ", NO_BREAK)
+
+
+def spaced(spans: Iterable[Span], gap: str = "  ") -> list[Span]:
+    return [(f"{gap if index else ''}{text}", tone) for index, (text, tone) in enumerate(spans)]
 
 
 def pips(left: int, most: int) -> str:

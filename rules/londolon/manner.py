@@ -1,5 +1,7 @@
 """How an attack or ability is used this once: the flags and numbers that came with the command."""
 
+from collections.abc import Sequence
+
 from attrs import frozen
 
 from rules.core.dice import Dice
@@ -32,7 +34,15 @@ class Manner:
     lulls: bool = False
 
     def takes_average(self, state: State, user: Fighter | None) -> bool:
+        if self.damage is not None:
+            return False
         return self.average or (user is not None and not user.hero and AVERAGE.is_on(state))
+
+    def called_damage(self, listed: Sequence[Damage]) -> Damage | None:
+        """What was called out in place of the `listed` damage, whose type it takes unless it was given one."""
+        if self.damage is None:
+            return None
+        return Damage(self.damage, self.damage_type or (listed[0].type if listed else ""))
 
 
 USUAL = Manner()

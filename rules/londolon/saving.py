@@ -42,10 +42,9 @@ def call_for_saves(
     """Roll the damage once, then every save, and only then any concentration saves. Returns who saved."""
     if not (targets := living(play, targets)):
         return {}
-    parts = save.damage
-    if manner.damage is not None:
-        parts = (Damage(manner.damage, manner.damage_type or (parts[0].type if parts else "")),)
-    average = manner.damage is None and manner.takes_average(play.state, None if user is None else play[user])
+    called = manner.called_damage(save.damage)
+    parts = (called,) if called else save.damage
+    average = manner.takes_average(play.state, None if user is None else play[user])
     hurts = harm.roll_damage(play, user, parts, average=average)
     saved = d20.roll_saves(play, targets, save.ability, save.dc, manner.roll, magical="magical" in manner.qualities)
     for who in targets:

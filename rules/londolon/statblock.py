@@ -15,6 +15,7 @@ CONDITIONS = (
     *("blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated", "invisible"),
     *("paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned", "unconscious"),
 )
+USUAL_LEGENDARY_ACTIONS = 3
 
 Section = Literal["trait", "action", "bonus", "reaction", "legendary", "lair"]
 

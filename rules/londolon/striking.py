@@ -85,8 +85,8 @@ def _own_damage(
     if ability is UNLISTED and manner.damage is None:
         return [_called_damage(play, attacker, manner.damage_type)]
     parts = list(listed_damage(attacker, attack, manner))
-    if manner.damage is not None:
-        return [Damage(manner.damage, manner.damage_type or (parts[0].type if parts else ""))]
+    if called := manner.called_damage(parts):
+        return [called]
     if manner.damage_type and parts:
         parts[0] = changed(parts[0], type=manner.damage_type)
     return parts
@@ -156,7 +156,7 @@ def _miss(play: LondolonPlay, attacker: Fighter, ability: Ability, attack: Attac
             play.emit(Remarked(f"{ability.name}, on a miss: {miss.text}"))
         return
     parts = _own_damage(play, attacker, ability, attack, manner) if half else attack.miss
-    average = manner.damage is None and manner.takes_average(play.state, attacker)
+    average = manner.takes_average(play.state, attacker)
     hurts = harm.roll_damage(play, attacker.id, parts, average=average)
     inflicted = afflictions.effects_of(play.state, inflicts, attacker.id, target, None, sustained=manner.sustained)
     impact = Impact(hurts, inflicted, qualities_of(attacker.sheet, ability.name, attack, manner))
@@ -182,7 +182,7 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, manner: Ma
         if attack.miss or "Miss" in ability.text:
             _miss(play, attacker, ability, attack, target, manner)
         return
-    average = manner.damage is None and manner.takes_average(play.state, attacker)
+    average = manner.takes_average(play.state, attacker)
     qualities = qualities_of(attacker.sheet, ability.name, attack, manner)
     critical = outcome == "critical"
     parts = _damage(play, attacker, ability, attack, manner)

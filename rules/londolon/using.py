@@ -20,9 +20,7 @@ from rules.londolon.magic import casting, spellbook
 from rules.londolon.manner import Manner
 from rules.londolon.multiattacking import use_multiattack
 from rules.londolon.sheet import LondolonPlay, LondolonSheet, with_fields
-from rules.londolon.statblock import Ability, Section, StatBlock
-
-_USUAL_LEGENDARY_ACTIONS = 3
+from rules.londolon.statblock import USUAL_LEGENDARY_ACTIONS, Ability, Section, StatBlock
 
 
 def _use(play: LondolonPlay, name: str, section: Section | None, targets: Sequence[Id], manner: Manner) -> None:
@@ -128,7 +126,7 @@ def _with_added(block: StatBlock, added: Sequence[Ability]) -> StatBlock:
     return changed(
         block,
         abilities=linked(block.abilities),
-        legendary_actions=block.legendary_actions or _USUAL_LEGENDARY_ACTIONS * is_legendary,
+        legendary_actions=block.legendary_actions or USUAL_LEGENDARY_ACTIONS * is_legendary,
         spellcasting=(read_spellcasting(added) and read_spellcasting(block.abilities)) or block.spellcasting,
     )
 

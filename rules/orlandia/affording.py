@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from rules.core.verbs import Verb
+from rules.core.views import NO_BREAK
 from rules.orlandia.actions.brawling import is_overborne
 from rules.orlandia.actions.chores import PRICED_BY_OPTION
 from rules.orlandia.actions.delaying import delayers
@@ -15,7 +16,6 @@ from rules.orlandia.contact import held_by, holders
 from rules.orlandia.groups import is_up
 from rules.orlandia.scene import COSTS, EXTENDED, FREE, FREE_ACTIONS, NO_COST, NORMAL, SIMPLE, Budget, Fight, Fighter
 
-_TIE = "\N{NO-BREAK SPACE}"
 _HOSTILE = (
     *("attack", "called-shot", "charge", "coup-de-grace", "two-weapon"),
     *("disarm", "grapple", "overbear", "pummel", "touch"),
@@ -106,11 +106,11 @@ def _moves(state: Fight, one: Fighter, budget: Budget) -> Iterator[tuple[str, st
     left = speed - budget.moved
     for cost, feet in ((SIMPLE, min(left, speed // 2)), (NORMAL, left), (EXTENDED, furthest * (furthest > speed))):
         if feet > 0:
-            yield cost, f"move{_TIE}{feet}"
+            yield cost, f"move{NO_BREAK}{feet}"
 
 
 def _spells(one: Fighter) -> Iterator[tuple[str, str]]:
     highest = HIGHEST_SPELL if one.sheet.spell_level is None else one.sheet.spell_level
     for cost in (SIMPLE, NORMAL, EXTENDED):
         if levels := [level for level in range(highest + 1) if casting_cost(one.sheet, level) == cost]:
-            yield cost, f"cast{_TIE}{levels[0]}" + (f"-{levels[-1]}" if len(levels) > 1 else "")
+            yield cost, f"cast{NO_BREAK}{levels[0]}" + (f"-{levels[-1]}" if len(levels) > 1 else "")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rules.core.body import ABILITIES, ABILITY, ABILITY_NAMES, BODY_KEYS, SIZES
+from rules.core.body import ABILITIES, ABILITY, ABILITY_NAMES, BODY_KEYS, SIZES, average_hit_points
 from rules.core.copying import changed
 from rules.core.dice import MOST_DICE, Dice, Pool, parse_dice
 from rules.core.errors import NotUnderstood
@@ -24,10 +24,6 @@ def parse_hit_dice(text: str) -> Dice:
     if not dice.pools or any(pool.sign < 0 for pool in dice.pools):
         raise NotUnderstood(f'"{shorten(text)}" is not hit dice, such as 3, 3+1 or 3d10')
     return dice
-
-
-def average_hit_points(hit_dice: Dice) -> int:
-    return max(1, int(hit_dice.mean))
 
 
 def parse_primes(text: str) -> tuple[str, ...]:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rules.core.body import wants_hit_dice, with_body
+from rules.core.body import average_hit_points, wants_hit_dice, with_body
 from rules.core.copying import changed
 from rules.core.events import Remarked
-from rules.orlandia.building import average_hit_points, hit_point_dice, with_keys
+from rules.orlandia.building import hit_point_dice, with_keys
 from rules.orlandia.harm import status_of
 from rules.orlandia.library.bestiary import Bestiary
 from rules.orlandia.scene import Fighter, FightPlay

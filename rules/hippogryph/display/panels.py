@@ -1,8 +1,8 @@
 """What stays in view for the whole table: the pending choice, and the scene's elements."""
 
-from rules.core.views import Line, Panel, Span
+from rules.core.views import Line, Panel, Span, spaced
 from rules.hippogryph import elements, ladder, points, rolls
-from rules.hippogryph.display.views import drawn, spaced, together
+from rules.hippogryph.display.views import drawn, together
 from rules.hippogryph.scene import Contest, Effort, Hit, Place, State
 from rules.hippogryph.sheet import Element
 

@@ -1,13 +1,13 @@
 """What the panes show of one character."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rules.core import effects
 from rules.core.dice import sum_of
 from rules.core.language import names
 from rules.core.text import listed, quote
 from rules.core.verbs import Verb
-from rules.core.views import SHORTCUT_KEYS, Health, Line, Offer, Span, Tone, pips
+from rules.core.views import SHORTCUT_KEYS, Health, Line, Offer, Span, Tone, glued, pips, spaced
 from rules.hippogryph import actions, order, points, repertoire, story
 from rules.hippogryph.scene import Member, State
 from rules.hippogryph.sheet import SEVERITIES, TRACKS, Approach, Character, Track
@@ -19,15 +19,10 @@ _USUAL_BOXES = 4
 _MOST_ELEMENT_ROWS = 3
 _MOST_TAGS = 10
 _LONGEST_UNBROKEN = 32
-_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def together(text: str) -> str:
-    return text.replace(" ", _NO_BREAK) if len(text) <= _LONGEST_UNBROKEN else text
-
-
-def spaced(spans: Iterable[Span], gap: str = "  ") -> list[Span]:
-    return [(f"{gap if index else ''}{text}", tone) for index, (text, tone) in enumerate(spans)]
+    return glued(text) if len(text) <= _LONGEST_UNBROKEN else text
 
 
 def marked_boxes(track: Track, count: int) -> str:

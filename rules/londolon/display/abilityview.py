@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rules.core.language import names
 from rules.core.text import fold, quote
-from rules.core.views import SHORTCUT_KEYS, Line, Offer, Span, pips
+from rules.core.views import SHORTCUT_KEYS, Line, Offer, Span, glued, pips
 from rules.londolon import abilities, limits, routines, striking
 from rules.londolon.magic import casting, slots, spellbook
 from rules.londolon.magic.spell import Spell, casting_of, spell_dc
@@ -12,10 +12,6 @@ from rules.londolon.sheet import Fighter, LondolonSheet, State
 from rules.londolon.statblock import Ability, Damage, Inflicted, Save
 
 _SECTIONS = ("action", "bonus", "reaction", "legendary", "lair", "trait")
-
-
-def glued(text: str) -> str:
-    return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _is_usable(ability: Ability) -> bool:

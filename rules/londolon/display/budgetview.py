@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from rules.core.text import either, plural
 from rules.core.verbs import Verb
-from rules.core.views import Line, Span, bar, pips
+from rules.core.views import NO_BREAK, Line, Span, bar, glued, pips, spaced
 from rules.londolon import abilities, budget, conditions, movement, revising, routines
 from rules.londolon.attacking import default_attack
-from rules.londolon.display.abilityview import glued
 from rules.londolon.display.fields import budget_left
 from rules.londolon.magic import slots, spellbook
 from rules.londolon.multiattacking import can_multiattack
@@ -27,15 +26,12 @@ def marks(state: State, one: Fighter) -> Line:
         (f"leg {budget.legendary_left(sheet)}" if state.round and sheet.block.legendary_actions else "", "accent"),
         (f"level {level}" if level else "", "warn"),
     ]
-    shown = [span for span in found if span[0]]
-    return [(f"{' ' * bool(index)}{text}", tone) for index, (text, tone) in enumerate(shown)]
+    return spaced((span for span in found if span[0]), " ")
 
 
 def _gauge(label: str, left: int, most: int = 1) -> tuple[Span, Span]:
-    return (f"{label}\N{NO-BREAK SPACE}", "plain" if left else "dim"), (
-        f"{pips(left, most)}  ",
-        "good" if left else "dim",
-    )
+    name: Span = f"{label}{NO_BREAK}", "plain" if left else "dim"
+    return name, (f"{pips(left, most)}  ", "good" if left else "dim")
 
 
 def budget_lines(state: State, one: Fighter) -> list[Line]:

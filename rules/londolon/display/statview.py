@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Iterator
 
 from rules.core import effects
 from rules.core.body import ABILITIES
+from rules.core.dice import sum_of
 from rules.core.encounter import Effect
 from rules.core.text import fold
-from rules.core.views import Line, Span, pips
+from rules.core.views import Line, Span, glued, pips
 from rules.londolon import afflictions, conditions, d20, limits
 from rules.londolon.display import abilityview
-from rules.londolon.display.abilityview import glued
 from rules.londolon.magic import spellbook
 from rules.londolon.magic.spell import casting_of, spell_attack, spell_dc
 from rules.londolon.sheet import Fighter, LondolonSheet, State
@@ -54,8 +54,7 @@ def _state_lines(state: State, one: Fighter) -> Iterator[Line]:
                 (f" {effects.duration(state, effect)}", "dim"),
             ]
         elif effect.listed:
-            details = "; ".join(filter(None, (effects.duration(state, effect), _meaning(state, effect))))
-            yield [(effect.name, "warn"), (f" {details}", "dim")]
+            yield effects.effect_line(state, effect, _meaning(state, effect))
     if plan := sheet.readied:
         yield [(f"readied {plan.name or plan.kind}", "accent"), (f" {plan.trigger}", "dim")]
 
@@ -86,9 +85,7 @@ def _number_lines(one: Fighter) -> Iterator[Line]:
     yield from _labelled("Vulnerable", (each.text for each in block.vulnerabilities), "; ")
     yield [span for name in ABILITIES for span in _score(sheet, name)]
     saves = [name for name in ABILITIES if name in block.saves or name in sheet.trained_saves]
-    yield from _labelled(
-        "Saves", (glued(f"{a.title()} {sum(n for _, n in d20.save_bonuses(one, a)):+}") for a in saves)
-    )
+    yield from _labelled("Saves", (glued(f"{a.title()} {sum_of(d20.save_bonuses(one, a)):+}") for a in saves))
     yield from _labelled("Skills", (_skill(one, name) for name in (*block.skills, *sheet.trained_skills)))
     yield from _labelled("Attacks", [f"{sheet.attacks} in an action"] if sheet.attacks else ())
     yield from _labelled("Bonus actions", sheet.bonus_actions)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rules.core.body import average_hit_points
 from rules.core.copying import changed
 from rules.core.dice import parse_dice
 from rules.core.encounter import Id
@@ -16,9 +17,8 @@ from rules.londolon.library.writing import SECTION_KEYS, written
 from rules.londolon.reader.abilities import Entry, read_entries, split_name
 from rules.londolon.reader.spellcasting import read_spellcasting
 from rules.londolon.sheet import NOTHING_SPENT, LondolonSheet
-from rules.londolon.statblock import Spellcasting, StatBlock
+from rules.londolon.statblock import USUAL_LEGENDARY_ACTIONS, Spellcasting, StatBlock
 
-_USUAL_LEGENDARY_ACTIONS = 3
 _AS_GIVEN = {"type": "type", "xp": "xp", "hit-dice": "hit_dice", "senses": "senses", "languages": "languages"}
 _NO_CASTING = Spellcasting()
 
@@ -66,7 +66,7 @@ class LondolonScribe(Scribe[LondolonSheet]):
         given = {field: keys[key] for key, field in _AS_GIVEN.items() if key in keys}
         sheet = changed(sheet, block=changed(block, speeds=keys.get("movement", ""), **given))
         if sheet.max_hp is None and (dice := sheet.block.hit_dice):
-            return changed(sheet, hp=max(1, int(dice.mean)), max_hp=max(1, int(dice.mean)))
+            return changed(sheet, hp=average_hit_points(dice), max_hp=average_hit_points(dice))
         return sheet
 
     def score_giving(self, modifier: int) -> int:
@@ -94,7 +94,7 @@ def _with_prose(block: StatBlock, keys: Mapping[str, Any]) -> StatBlock:
     if casting and block.spellcasting:
         given = {part: value for part, value in vars(block.spellcasting).items() if value != vars(_NO_CASTING)[part]}
         casting = changed(casting, **given)
-    usual = _USUAL_LEGENDARY_ACTIONS * (SECTION_KEYS["legendary"] in keys)
+    usual = USUAL_LEGENDARY_ACTIONS * (SECTION_KEYS["legendary"] in keys)
     return changed(
         block,
         abilities=(*block.abilities, *abilities),

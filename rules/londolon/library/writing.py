@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from rules.core.library.scribe import Written, body_written
 from rules.londolon.reader.challenge import proficiency_for, read_challenge
-from rules.londolon.reader.printing import heading_of
+from rules.londolon.reader.printing import heading_of, with_own_entries
 from rules.londolon.reader.spellcasting import read_spellcasting
 from rules.londolon.sheet import LondolonSheet
 from rules.londolon.statblock import Ability, Attack, Defence, Section, Spellcasting, StatBlock
@@ -77,10 +77,5 @@ def _attack(name: str, attack: Attack, qualities: Iterable[str]) -> str:
 
 
 def _prose(abilities: tuple[Ability, ...], section: Section) -> list[str]:
-    texts = {each.name: each.text for each in abilities}
-    return [
-        f"{heading_of(each)}. {each.text}"
-        for each in abilities
-        # An option that stands within its parent's text is read from there again.
-        if each.section == section and each.text and not (each.shares and each.text in texts.get(each.shares, ""))
-    ]
+    entries = (each for each in with_own_entries(abilities) if each.section == section and each.text)
+    return [f"{heading_of(each)}. {each.text}" for each in entries]

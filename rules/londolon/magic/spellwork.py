@@ -96,15 +96,13 @@ def _times(dice: Dice, count: int) -> Dice:
 
 def _hurt(play: LondolonPlay, cast: Casting, one: Fighter) -> None:
     """Damage with no roll to hit or to save."""
-    parts, called = cast.spell.damage(one.sheet, cast.slot), cast.manner.damage
-    average = called is None and cast.manner.takes_average(play.state, one)
+    parts = cast.spell.damage(one.sheet, cast.slot)
+    called, average = cast.manner.called_damage(parts), cast.manner.takes_average(play.state, one)
     for target, darts in Counter(_each_ray(cast, one) if cast.spell.rays else cast.targets).items():
         if cast.spell.rays and play[target].has("shield"):
             play.emit(Remarked(f"{play[target].name}'s Shield stops {cast.spell.name}"))
         elif hitpoints.living(play, [target]):
-            thrown = [Damage(_times(part.dice, darts), part.type) for part in parts]
-            if called is not None:
-                thrown = [Damage(called, cast.manner.damage_type or (parts[0].type if parts else ""))]
+            thrown = [called] if called else [Damage(_times(part.dice, darts), part.type) for part in parts]
             hurts = harm.roll_damage(play, one.id, thrown, average=average)
             blow = Blow(target=target, source=one.id, impact=Impact(hurts, (), cast.manner.qualities))
             # Darts count as a hit that a Shield, and nothing less, turns aside.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from rules.core.body import ABILITIES, SIZES
+from rules.core.body import ABILITIES, SIZES, average_hit_points
 from rules.core.dice import Dice
 from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
@@ -17,10 +17,9 @@ from rules.londolon.reader.defences import granted, read_condition_immunities, r
 from rules.londolon.reader.prose import ABILITY, NUMBER, number, one_line, regular
 from rules.londolon.reader.spellcasting import read_spellcasting, with_lists
 from rules.londolon.sheet import LondolonSheet
-from rules.londolon.statblock import StatBlock
+from rules.londolon.statblock import USUAL_LEGENDARY_ACTIONS, StatBlock
 
 _LONGEST_NAME = 120
-_USUAL_LEGENDARY_ACTIONS = 3
 # A figure that is whole, and not the start of dice or a sum. Matches "15 (leather)" and "1,200".
 _LEADING = re.compile(r"(\d{1,3}(?:,\d{3})+|\d{1,6})(?:\.0)?(?![\dd]|[.,]\d| ?\+ ?[a-z\d])")
 _HIT_DICE = re.compile(rf"(?<!\w)(?=\d){DICE}")
@@ -79,7 +78,7 @@ def read_creature(draft: Draft) -> Creature:
         raise NotUnderstood(f"its name is over {_LONGEST_NAME} characters" if name else "it has no name")
     hit_dice = _hit_dice(draft.hp)
     only_dice = hit_dice is not None and _HIT_DICE.match(_words(draft.hp).lstrip("("))
-    max_hp = max(1, int(hit_dice.mean)) if hit_dice and only_dice else _leading(draft.hp, "hit points") or None
+    max_hp = average_hit_points(hit_dice) if hit_dice and only_dice else _leading(draft.hp, "hit points") or None
     current = _leading(draft.current_hp, "current hit points")
     scores = _scores(draft.scores)
     modifiers = {ability: (score - 10) // 2 for ability, score in zip(ABILITIES, scores, strict=True)}
@@ -107,7 +106,7 @@ def _block(draft: Draft, hit_dice: Dice | None, dex: int) -> StatBlock:
     stated = _LEGENDARY_COUNT.search(
         _words(" ".join([draft.legendary, *(f"{e.heading} {e.text}" for e in introductions)]))
     )
-    legendary_actions = number(stated[1] or stated[2]) if stated else _USUAL_LEGENDARY_ACTIONS
+    legendary_actions = number(stated[1] or stated[2]) if stated else USUAL_LEGENDARY_ACTIONS
     return StatBlock(
         type=re.split(r" ?[,(]", _SIZE_WORDS.sub("", _words(draft.kind) + " "))[0].strip(),
         challenge=challenge,

@@ -1,5 +1,7 @@
 """The reader in reverse: a creature as the lines that would be read back into it."""
 
+from collections.abc import Sequence
+
 from rules.core.encounter import Creature
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.draft import Draft
@@ -14,11 +16,16 @@ def heading_of(ability: Ability) -> str:
     return f"{ability.name} ({', '.join(notes)})" if notes else ability.name
 
 
+def with_own_entries(abilities: Sequence[Ability]) -> list[Ability]:
+    """Without any option that stands within its parent's text, since it will be read from there again."""
+    texts = {ability.name: ability.text for ability in abilities}
+    return [each for each in abilities if not (each.shares and each.text in texts.get(each.shares, ""))]
+
+
 def draft_of(creature: Creature) -> Draft:
     sheet = creature.sheet
     assert isinstance(sheet, LondolonSheet)
     block, casting = sheet.block, sheet.block.spellcasting
-    texts = {ability.name: ability.text for ability in block.abilities}
     return Draft(
         name=creature.name,
         kind=f"{sheet.size} {block.type}",
@@ -37,12 +44,7 @@ def draft_of(creature: Creature) -> Draft:
         languages=block.languages,
         challenge=block.challenge + (f" ({block.xp} XP)" if block.xp is not None else ""),
         proficiency=str(block.proficiency),
-        entries=[
-            Entry(heading_of(ability), ability.text, ability.section)
-            for ability in block.abilities
-            # An option that is written within its parent's text will be read from there again.
-            if not (ability.shares and ability.text in texts.get(ability.shares, ""))
-        ],
+        entries=[Entry(heading_of(each), each.text, each.section) for each in with_own_entries(block.abilities)],
         legendary=f"{block.legendary_actions} legendary actions" if block.legendary_actions else "",
         spells=", ".join(casting.prepared) if casting else "",
         slots=",".join(map(str, casting.slots)) if casting else "",

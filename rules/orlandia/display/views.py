@@ -6,7 +6,7 @@ from rules.core.body import ABILITIES, body_health
 from rules.core.dice import sum_of
 from rules.core.effects import effect_line
 from rules.core.text import listed
-from rules.core.views import Line, Span, pips
+from rules.core.views import NO_BREAK, SHORTCUT_KEYS, Line, Span, glued, pips, spaced
 from rules.orlandia.actions.magic import MASTERY
 from rules.orlandia.actions.movement import hampered_by
 from rules.orlandia.armour import armour_class, stances
@@ -19,9 +19,7 @@ from rules.orlandia.sheet import UP
 from rules.orlandia.strikes import weapon_force, weapon_skill
 from rules.orlandia.weapons import TRAITS, Attack
 
-_TIE = "\u00a0"
 _MOST_NAMED = 2
-_NUMBERED = 10
 
 
 def marks(state: Fight, one: Fighter) -> Line:
@@ -33,7 +31,7 @@ def marks(state: Fight, one: Fighter) -> Line:
     if one.id in state.scene.delaying:
         spans.append(("delaying", "accent"))
     spans += [(stance.name, "dim") for stance, _ in stances(one)]
-    return [(f" {text}" if place else text, tone) for place, (text, tone) in enumerate(spans)]
+    return spaced(spans, " ")
 
 
 def public_marks(one: Fighter) -> Line:
@@ -61,14 +59,14 @@ def _summary(one: Fighter) -> Line:
     else:
         rank = f"{'Level' if one.hero else 'HD'} {sheet.rank if sheet.rank_is_known else '?'}"
     bth = f"{sheet.base_to_hit(hero=one.hero):+}" if sheet.bth_is_known or not one.hero else "?"
-    return [(rank, "strong"), (f"  BtH{_TIE}{bth}  {sheet.size.capitalize()}  {sheet.speed}{_TIE}ft", "plain")]
+    return [(rank, "strong"), (f"  BtH{NO_BREAK}{bth}  {sheet.size.capitalize()}  {sheet.speed}{NO_BREAK}ft", "plain")]
 
 
 def _armour_lines(state: Fight, one: Fighter) -> Iterator[Line]:
     melee, ranged = (armour_class(one, ranged=each) for each in (False, True))
     armour = "AC ?" if melee is None else f"AC {melee} melee, {ranged} ranged"
     health = body_health(one.sheet).figures
-    hit_points = f"  HP{_TIE}{health}" if one.sheet.hp is not None else f"  {health}"
+    hit_points = f"  HP{NO_BREAK}{health}" if one.sheet.hp is not None else f"  {health}"
     yield [(armour, "strong" if melee == ranged == one.sheet.ac else "warn"), (hit_points, "plain")]
     for stance, against in stances(one):
         change = f"{stance.melee:+}"
@@ -95,7 +93,7 @@ def _contact_lines(state: Fight, one: Fighter) -> Iterator[Line]:
     for relation, others in relations.items():
         if others:
             names = listed(
-                f"{each.name}{_TIE}({each.tag})" if len(others) <= _MOST_NAMED else each.tag for each in others
+                f"{each.name}{NO_BREAK}({each.tag})" if len(others) <= _MOST_NAMED else each.tag for each in others
             )
             yield [(f"{relation} ", "dim"), (names, "accent")]
 
@@ -106,7 +104,7 @@ def _attack_line(one: Fighter, place: int, attack: Attack) -> Line:
     traits = [trait for trait in TRAITS if getattr(attack, trait)] + [attack.damage_type] * bool(attack.damage_type)
     times = f" ×{attack.times}" if attack.times > 1 else ""
     return [
-        (f"{(place + 1) % _NUMBERED} " if place < _NUMBERED else "  ", "accent"),
+        (f"{SHORTCUT_KEYS[place]} " if place < len(SHORTCUT_KEYS) else "  ", "accent"),
         (f"{attack.name}{times}", "strong"),
         (f" {to_hit:+} {damage}", "plain"),
         (" dropped", "bad") if place == dropped(one) else (f" {' '.join(traits)}", "dim"),
@@ -119,9 +117,8 @@ def _details(one: Fighter) -> Iterator[Line]:
         yield [(sheet.special, "plain")]
     if sheet.attacks and len(strikes := routine(one, 0)) > 1:
         yield [("Routine: ", "dim"), (", ".join(sheet.attacks[place].name for place in strikes), "plain")]
-    if modifiers := [
-        f"{each.capitalize()}{_TIE}{sheet.modifier(each):+}" for each in ABILITIES if sheet.modifier(each)
-    ]:
+    modifiers = [glued(f"{each.capitalize()} {sheet.modifier(each):+}") for each in ABILITIES if sheet.modifier(each)]
+    if modifiers:
         yield [("  ".join(modifiers), "plain")]
     if sheet.primes:
         yield [("Primes ", "dim"), (" ".join(map(str.capitalize, sheet.primes)), "plain")]
@@ -136,11 +133,11 @@ def _details(one: Fighter) -> Iterator[Line]:
         f"{sheet.weight} lb" if sheet.weight else "",
     )
     if any(facts):
-        yield [("  ".join(fact.replace(" ", _TIE) for fact in facts if fact), "dim")]
+        yield [("  ".join(glued(fact) for fact in facts if fact), "dim")]
 
 
 def _gauge(label: str, left: int, most: int = 1) -> Span:
-    return f"{label}{_TIE}{pips(left, most)}", "good" if left else "dim"
+    return f"{label}{NO_BREAK}{pips(left, most)}", "good" if left else "dim"
 
 
 def budget_lines(state: Fight, one: Fighter) -> list[Line]:
@@ -148,7 +145,7 @@ def budget_lines(state: Fight, one: Fighter) -> list[Line]:
         return [[("No budget applies outside a fight", "dim")]]
     budget = state.scene.budget(one.id)
     choice = [_gauge("Extended", budget.extended), (" or ", "dim"), _gauge("Normal", budget.normal), (" + ", "dim")]
-    moved: Span = f"  Moved{_TIE}{budget.moved}/{one.sheet.speed}{_TIE}ft", "plain"
+    moved: Span = f"  Moved{NO_BREAK}{budget.moved}/{one.sheet.speed}{NO_BREAK}ft", "plain"
     lines: list[Line] = [[*choice, _gauge("Simple", budget.simple)], [_gauge("Free", budget.free, FREE_ACTIONS), moved]]
     if left := [one.sheet.attacks[place].name for place in strikes_left(one, budget)]:
         lines.append([(f"Still to strike: {', '.join(left)}", "accent")])

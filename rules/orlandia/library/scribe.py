@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rules.core.body import average_hit_points
 from rules.core.copying import changed
 from rules.core.errors import NotUnderstood
 from rules.core.library.scribe import Scribe, Written, body_summary, body_written
-from rules.orlandia.building import average_hit_points
 from rules.orlandia.sheet import UP, Stats
 from rules.orlandia.weapons import TRAITS, Attack
 
