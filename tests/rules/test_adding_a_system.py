@@ -12,7 +12,7 @@ from rules.core.play import Play
 from rules.core.sources import SeededDice
 from tests.support import Table
 
-PAGE = Path(__file__).parents[3] / "docs" / "adding-a-system.md"
+PAGE = Path(__file__).parents[2] / "docs" / "adding-a-system.md"
 
 
 @pytest.fixture
@@ -44,4 +44,9 @@ def test_it_gives_the_panes_and_the_autopilot_what_they_need(table):
     play = Play(system, state, SeededDice("any"))
     for command in system.choices(state).commands:
         play.do(command)
-    assert play.state.acted != state.acted or play.state.round == 2
+    assert not play[gawen.id].sheet.ready
+    assert play[play.state.active].name == "Stranger"
+
+
+def test_it_has_solo_play_without_listing_it(table):
+    assert {"solo", "oracle"} <= table.game.system.verbs.keys()
