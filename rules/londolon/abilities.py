@@ -15,7 +15,7 @@ from rules.londolon import budget, harm, hitpoints, limits, routines, saving
 from rules.londolon.budget import Cost
 from rules.londolon.manner import Manner
 from rules.londolon.sheet import Fighter, LondolonPlay, LondolonSheet, State
-from rules.londolon.statblock import Ability
+from rules.londolon.statblock import Ability, Save
 from rules.londolon.striking import strike
 
 _A_DAY_OF_IMMUNITY = re.compile(r"\bimmune to [^.]{1,100} 24 hours")
@@ -105,8 +105,9 @@ def is_inured(target: Fighter, user: Id, ability: Ability) -> bool:
     return any(effect.name == _inured_to(ability) and effect.source == user for effect in target.effects)
 
 
-def _call_for_saves(play: LondolonPlay, who: Id, ability: Ability, targets: Sequence[Id], manner: Manner) -> None:
-    assert ability.save
+def _call_for_saves(
+    play: LondolonPlay, who: Id, ability: Ability, save: Save, targets: Sequence[Id], manner: Manner
+) -> None:
     if "magical" in ability.text.replace("nonmagical", ""):
         manner = changed(manner, qualities=("magical",))
     if "takes damage" in ability.text and "wake" in ability.text:
@@ -114,7 +115,7 @@ def _call_for_saves(play: LondolonPlay, who: Id, ability: Ability, targets: Sequ
     inured = [] if play.command.force else [target for target in targets if is_inured(play[target], who, ability)]
     if inured:
         play.emit(Remarked(f"{ability.name} does nothing more today to {listed(play[t].name for t in inured)}"))
-    saved = saving.call_for_saves(play, who, ability.save, [t for t in targets if t not in inured], manner)
+    saved = saving.call_for_saves(play, who, save, [t for t in targets if t not in inured], manner)
     if _A_DAY_OF_IMMUNITY.search(ability.text):
         # One who fails is immune once the effect ends, and until then has nothing to lose.
         for target in (target for target in saved if saved[target] or "effect ends" in ability.text):
@@ -134,7 +135,7 @@ def take_effect(play: LondolonPlay, who: Id, ability: Ability, targets: Sequence
     automated = inner.healing or (targets and inner.save and (inner.save.damage or inner.save.inflicts))
     play.emit(Used(who, ability.name, tuple(targets), "" if automated else ability.text))
     if inner.save and targets:
-        _call_for_saves(play, who, inner, targets, manner)
+        _call_for_saves(play, who, inner, inner.save, targets, manner)
     elif inner.healing:
         patients = hitpoints.healable(play, targets or [who])
         points = harm.roll_amount(play, who, manner.damage or inner.healing, "healing")

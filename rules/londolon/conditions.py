@@ -27,7 +27,7 @@ DEADLY_EXHAUSTION = 6
 
 @frozen(kw_only=True)
 class Rule:
-    """Each number is ADVANTAGE, DISADVANTAGE or 0."""
+    """What a condition does. The fields from `attacks` to `ranged_against` are ADVANTAGE, DISADVANTAGE or 0."""
 
     meaning: str
     attacks: int = 0

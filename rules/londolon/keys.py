@@ -131,7 +131,10 @@ def _with_status(one: Fighter, sheet: LondolonSheet, keys: Mapping[str, Any]) ->
     if "status" in keys and hp is not None:
         hp = max(1, hp) if status == "up" else 0
     elif hp is not None and ("hp" in keys or "max-hp" in keys):
-        status = "up" if hp else status if status != "up" else "dying" if one.hero else "dead"
+        if hp:
+            status = "up"
+        elif status == "up":
+            status = "dying" if one.hero else "dead"
     if status in ("up", "stable"):
         sheet = changed(sheet, successes=0, failures=0)
     elif status == "dying" and sheet.failures > 2:

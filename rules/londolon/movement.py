@@ -32,10 +32,10 @@ def objection(state: State, one: Fighter, feet: int, *, free: bool = False) -> s
         return f"{one.name} is {why} and cannot move"
     if free or not state.round:
         return ""
+    if why := budget.off_turn(state, one):
+        return why
     left = budget.movement_left(one)
-    return budget.off_turn(state, one) or f"{one.name} has {left} feet of movement left, and needs {feet}" * (
-        left < feet
-    )
+    return f"{one.name} has {left} feet of movement left, and needs {feet}" if left < feet else ""
 
 
 def standing_cost(one: Fighter) -> int:

@@ -54,11 +54,11 @@ def _up(state: AnyEncounter) -> str:
     return "nobody" if state.active is None else state[state.active].name
 
 
-def _arrow(old: Any, new: Any, label: str = "", tone: Tone = "plain") -> Span:
+def _arrow(old: object, new: object, label: str = "", tone: Tone = "plain") -> Span:
     return f"{label} {_word(old)} → {_word(new)}".lstrip(), tone
 
 
-def _word(value: Any) -> str:
+def _word(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list | tuple):

@@ -20,15 +20,15 @@ class Binding:
         self._parameters = parameters
         self._words = words
         self._scope = scope
-        # The failure that got furthest through the words is the likeliest to be the real mistake.
-        self._furthest: tuple[int, NotUnderstood] | None = None
+        # Each reading that failed, with the position of the word at which it did.
+        self._failures: list[tuple[int, NotUnderstood]] = []
         self._expected: list[Parameter] = []
 
     def values(self) -> dict[str, Any]:
         for values in self._readings(0, 0):
             return values
-        assert self._furthest
-        raise self._furthest[1]
+        # The failure that got furthest through the words is the likeliest to be the real mistake.
+        raise max(self._failures, key=lambda failure: failure[0])[1]
 
     def expected(self) -> list[Parameter]:
         """The parameters that one more word could fill."""
@@ -54,7 +54,7 @@ class Binding:
             try:
                 value = parameter.kind.read(text, self._scope)
             except NotUnderstood as error:
-                # Of joined words, only an error in required dice or the like says more than the first word's own.
+                # Joining words is only a guess, so the error worth reporting is the one for the first word alone.
                 if end == position + 1:
                     self._fail(position, error if parameter.required else self._or_flag(position, error))
                 continue
@@ -94,5 +94,4 @@ class Binding:
         return NotUnderstood(f'"{shorten(word.text)}" does not belong here{advice}')
 
     def _fail(self, position: int, error: NotUnderstood) -> None:
-        if self._furthest is None or position > self._furthest[0]:
-            self._furthest = position, error
+        self._failures.append((position, error))

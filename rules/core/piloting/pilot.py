@@ -59,13 +59,14 @@ class Pilot:
         last_round = self.play.state.round + MOST_ROUNDS
         going = self._is_contested()
         while going and self.play.state.round < last_round:
-            going = self.play_turn(None, True)
+            going = self.play_turn(unless_won=True)
 
-    def play_turn(self, passing: Command | None = None, unless_won: bool = False) -> bool:
+    def play_turn(self, passing: Command | None = None, *, unless_won: bool = False) -> bool:
         """Play the rest of this turn and pass it on, by `passing` if that is given. False if it stopped short."""
         play, next_ = self.play, self._pass.command.verb
         round_, active = play.state.round, play.state.active
         interjected = not self._alert
+        # With nobody who could answer a move, there is no need to look for an answer after each.
         unopposed = interjected and not self._players
         make = self.carry_out if unopposed else self.make
         closing, is_idle = self._pass, True
@@ -82,11 +83,12 @@ class Pilot:
             may_flee = is_idle and one.id in self._fearful and one.id == active
             move = (may_flee and self._rout(one)) or self._choose(one, choices.commands)
             if move.command.verb is not next_:
-                make(one.id, move, True)
+                make(one.id, move)
                 is_idle = False
                 if move.last and unopposed:
                     break
             elif interjected or not (interjected := self.interject()):
+                # Nobody acted before the turn's end, so the choice to pass still stands.
                 closing = move
                 break
         if unless_won and not self._is_contested():
@@ -123,6 +125,7 @@ class Pilot:
         return len(play.events) > before
 
     def make(self, who: Id, move: Move, cued: bool = True) -> None:
+        """Carry out a move, and let others answer it. One that is not `cued` logs no `Chose` unless it has a reason."""
         since = len(self.play.events)
         self.carry_out(who, move, cued)
         if self._alert:

@@ -101,17 +101,18 @@ class Spell:
             return Damage(Dice(dice.pools[:1]), self.types[0]), Damage(Dice(dice.pools[1:], dice.flat), self.types[1])
         return (Damage(dice, "".join(self.types)),)
 
-    def as_ability(self, sheet: LondolonSheet, slot: int, dc: int | None = None) -> Ability:
+    def save_against(self, sheet: LondolonSheet, slot: int, dc: int) -> Save:
+        inflicts = tuple(changed(each, escape_dc=dc) for each in self.inflicts) if self.escapable else self.inflicts
+        return Save(self.save, dc, self.damage(sheet, slot), self.half, inflicts)
+
+    def as_ability(self, sheet: LondolonSheet, slot: int) -> Ability:
         """One ray of it, as a stat block would have it. A number that is not known is 0."""
-        damage = self.damage(sheet, slot)
         if self.attack:
-            bonus, melee = spell_attack(sheet) or 0, self.attack == "melee"
+            bonus, melee, damage = spell_attack(sheet) or 0, self.attack == "melee", self.damage(sheet, slot)
             attack = Attack(
                 bonus=bonus, melee=melee, ranged=not melee, spell=True, damage=damage, inflicts=self.inflicts
             )
             return Ability(name=self.name, attack=attack)
         if self.save:
-            dc = (spell_dc(sheet) or 0) if dc is None else dc
-            inflicts = tuple(changed(each, escape_dc=dc) for each in self.inflicts) if self.escapable else self.inflicts
-            return Ability(name=self.name, save=Save(self.save, dc, damage, self.half, inflicts))
+            return Ability(name=self.name, save=self.save_against(sheet, slot, spell_dc(sheet) or 0))
         return Ability(name=self.name, healing=self.amount(sheet, slot) if self.gives == "healing" else None)

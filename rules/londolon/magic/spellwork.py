@@ -154,8 +154,7 @@ def _call_for_saves(play: LondolonPlay, cast: Casting, one: Fighter) -> None:
     allies = [who for who in cast.targets if spell.willing and play[who].side == one.side]
     _mark(play, cast, allies, spell.inflicts)
     if others := [who for who in cast.targets if who not in allies]:
-        save = spell.as_ability(one.sheet, cast.slot, _difficulty(play, one) if cast.dc is None else cast.dc).save
-        assert save
+        save = spell.save_against(one.sheet, cast.slot, _difficulty(play, one) if cast.dc is None else cast.dc)
         saving.call_for_saves(play, one.id, save, others, cast.manner)
 
 

@@ -96,8 +96,8 @@ def delay(play: FightPlay) -> None:
         turns.hand_on(play)
 
 
-def _delayer(play: FightPlay) -> Fighter:
-    """Who steps back in. The name may be left out when only one is delaying."""
+def _delayer_and_active(play: FightPlay) -> tuple[Fighter, Fighter]:
+    """Who steps back in, and whose turn it is. The name may be left out when only one is delaying."""
     if AS.name in play.command.riders:
         raise NotUnderstood(f"{play.command.verb.name} only brings the turn back: give as= on what is done with it")
     waiting = delayers(play.state)
@@ -107,25 +107,25 @@ def _delayer(play: FightPlay) -> Fighter:
     if play.named is None and not waiting:
         raise NotUnderstood("Nobody is delaying")
     one = waiting[0] if play.named is None else play.actor
-    if play.state.active in (None, one.id) or one.id not in play.state.order or one.sheet.status != UP:
+    active = play.state.active
+    if active is None or active == one.id or one.id not in play.state.order or one.sheet.status != UP:
         raise NotUnderstood(f"{one.name} has no delayed turn to take")
     if one.id not in play.state.scene.delaying:
         play.forbid(f"Only someone who has delayed can {play.command.verb.name}, and {one.name} has not")
     if hindrance := hindrance_to(one, play.command.verb.name):
         play.forbid(f"{one.name} is {hindrance}, and cannot act")
-    return one
+    return one, play[active]
 
 
 @action("act", NO_COST, "End a delay: go when the turn in progress is over.")
 def act(play: FightPlay) -> None:
-    go_next(play, _delayer(play).id)
+    one, _ = _delayer_and_active(play)
+    go_next(play, one.id)
 
 
 @action("interrupt", NO_COST, "End a delay: win a d10 roll-off to go before the enemy who is up.")
 def interrupt(play: FightPlay) -> None:
-    one = _delayer(play)
-    assert play.state.active is not None
-    enemy = play[play.state.active]
+    one, enemy = _delayer_and_active(play)
     if enemy.side == one.side:
         play.forbid(f"Only an enemy can be interrupted: with act, {one.name} goes after {enemy.name}")
     if roll_off(play, one.id, enemy.id):
