@@ -1,5 +1,7 @@
 """Which combatants the next key applies to."""
 
+import re
+
 from rules.core.encounter import AnyCombatant, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.game import Game
@@ -14,6 +16,13 @@ def listing(state: AnyEncounter) -> list[AnyCombatant]:
     placed = {one.id for one in lineup}
     rest = [one for one in state.combatants.values() if one.id not in placed]
     return [*lineup, *sorted(rest, key=lambda one: one.waiting)]
+
+
+def spelled_by(state: AnyEncounter, capitals: str) -> list[Id | None]:
+    """The longest tag wins, so AE is one combatant if anyone has that tag, and otherwise two. A stray is None."""
+    tagged = {one.tag: one.id for one in state.combatants.values() if one.tag in capitals}
+    longest_first = sorted(tagged, key=len, reverse=True)
+    return [tagged.get(tag) for tag in re.findall("|".join([*longest_first, "."]), capitals)]
 
 
 class Selection:
@@ -48,14 +57,15 @@ class Selection:
         members = self.members
         return members[-1] if members else None
 
-    def pick(self, who: Id, *, adding: bool = False) -> None:
-        self._picked = [*(other for other in self._picked if adding and other != who), who]
+    def pick(self, who: Id) -> None:
+        self._picked = [who]
 
-    def pick_tag(self, tag: str, *, adding: bool) -> None:
-        tagged = next((one for one in self._game.state.combatants.values() if one.tag == tag), None)
-        if tagged is None:
-            raise NotUnderstood(f"Nobody has the tag {tag}")
-        self.pick(tagged.id, adding=adding)
+    def pick_tags(self, capitals: str) -> None:
+        named = spelled_by(self._game.state, capitals)
+        if named[-1] is None:
+            raise NotUnderstood(f"Nobody has the tag {capitals[-1]}")
+        latest_first = dict.fromkeys(who for who in reversed(named) if who is not None)
+        self._picked = list(reversed(latest_first))
 
     def move(self, by: int) -> None:
         if focus := self.focus:

@@ -1,19 +1,19 @@
 """Hit points, armour class and ability scores, for the systems that have them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypeVar
 
 from attrs import frozen
 
 from rules.core.copying import changed
-from rules.core.dice import Dice
+from rules.core.dice import Bonus, Dice, sum_of
 from rules.core.encounter import AnyCombatant, AnyEncounter, Id, Sheet
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Voice
 from rules.core.initiative import INIT_KEY
 from rules.core.language.kinds import COUNT, Kind, Scope, one_of, read_whole, whole
 from rules.core.play import AnyPlay
-from rules.core.text import quote
+from rules.core.text import listed, quote
 from rules.core.verbs import Key
 from rules.core.views import Health, Tone
 
@@ -51,6 +51,9 @@ class HitPoints:
 
     current: int | None = None
     maximum: int | None = None
+
+    def __str__(self) -> str:
+        return "/".join(str(each) for each in (self.current, self.maximum) if each is not None) or "roll"
 
 
 def _read_hit_points(text: str, scope: Scope) -> HitPoints:
@@ -148,11 +151,17 @@ class ArmourLearned(Event):
         return "dim"
 
 
-def ask_whether_hit(play: AnyPlay, target: Id, total: int) -> bool | None:
-    """Settle an attack on an unknown AC. None means that the table gave the AC, which is now on the sheet."""
+def ask_whether_hit(play: AnyPlay, attacker: Id, target: Id, total: int, shifts: Sequence[Bonus]) -> bool | None:
+    """Settle an attack on an unknown AC. None means that the table gave the AC, which is now on the sheet.
+
+    A player answers from their own sheet, so whatever `shifts` the AC just now is worked into the total instead.
+    """
     name = play[target].name
     missing = f"{name}'s AC is not known: set {quote(name)} ac=N"
-    answer = play.ask(f"{name}: AC", f"Does {total} hit {name}?", "y, n, or the AC", otherwise=missing).lower()
+    question = f"{play[attacker].name} attacks. Does {total - sum_of(shifts)} hit {name}"
+    allowances = listed(f"{reason} {amount:+}" for reason, amount in shifts)
+    question += f"'s usual AC? That is {total}, allowing for {allowances}" if shifts else "?"
+    answer = play.ask(f"{name}: AC", question, "y, n, or the AC", otherwise=missing).lower()
     if answer in ("y", "yes", "hit", "n", "no", "miss"):
         return answer in ("y", "yes", "hit")
     if not answer.isdecimal():

@@ -198,19 +198,25 @@ def _in_play(scope: Scope) -> list[str]:
     return list(dict.fromkeys(name for one in scope.state.combatants.values() for name in one.conditions))
 
 
+def _on_those_named(scope: Scope) -> list[str]:
+    held = [name for who in scope.meant.values() for name in scope.state[who].conditions]
+    return list(dict.fromkeys(held)) or _in_play(scope)
+
+
 def _is_wordy(text: str, scope: Scope) -> bool:
     return text.lower() in _in_play(scope) or all(word.isalpha() for word in text.split())
 
 
 Condition = Annotated[str, Kind("NAME", _read_condition, lambda s: [*s.system.conditions, *_in_play(s)])]
-HeldCondition = Annotated[str, Kind("NAME", _read_condition, _in_play, joins=_is_wordy)]
+HeldCondition = Annotated[str, Kind("NAME", _read_condition, _on_those_named, joins=_is_wordy)]
 Rounds = Annotated[int, whole(1)]
 TurnEdge = Annotated[Edge, one_of("start", "end")]
 
 
 def note_misspelling(play: AnyPlay, name: str) -> None:
     """Any name is allowed, so a slip would otherwise make a condition that quietly does nothing."""
-    if name not in play.system.conditions and (near := did_you_mean(name, play.system.conditions)):
+    system = play.system
+    if name not in (*system.conditions, *system.other_conditions) and (near := did_you_mean(name, system.conditions)):
         play.emit(Remarked(f'"{name}" has no rules here{near}'))
 
 

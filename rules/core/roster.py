@@ -49,6 +49,7 @@ class Added(Event):
 class Edited(Event):
     tag = "edited"
     combatant: Combatant[Sheet]
+    # For the log alone.
     keys: tuple[str, ...]
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:

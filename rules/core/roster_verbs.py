@@ -1,9 +1,11 @@
 """The commands that add, change and remove combatants."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import starmap
 from typing import Annotated, Any
 
 from rules.core import turns
+from rules.core.body import HitPoints
 from rules.core.copying import changed
 from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
@@ -29,8 +31,8 @@ from rules.core.text import did_you_mean, fold, listed
 from rules.core.verbs import KeyTable, verb
 
 
-def _recruit(play: AnyPlay, creature: Creature, count: int, keys: Mapping[str, Any]) -> None:
-    enlist(play, [with_keys(play, draft_of(creature), keys, fresh=True) for _ in range(count)])
+def _recruit(play: AnyPlay, creatures: Iterable[Creature], keys: Mapping[str, Any]) -> None:
+    enlist(play, [with_keys(play, draft_of(creature), keys, fresh=True) for creature in creatures])
 
 
 def _from_library(play: AnyPlay, name: str) -> Creature | None:
@@ -40,12 +42,27 @@ def _from_library(play: AnyPlay, name: str) -> Creature | None:
     return creature
 
 
+def _hero_called(play: AnyPlay, name: str) -> Creature:
+    kept = _from_library(play, name)
+    return kept if kept and kept.hero else Creature(name, play.system.blank_sheet(hero=True), hero=True)
+
+
 def _catalogue(scope: Scope) -> Catalogue:
     return catalogue_of((*scope.system.bestiary().names(), *scope.shelf.names()))
 
 
 def _creatures_fitting(typed: str, scope: Scope) -> list[str]:
     return _catalogue(scope).fitting(typed)
+
+
+def _note_unknown(play: AnyPlay, name: str) -> None:
+    """A bare name that no library has is refused or, where a name is enough, pointed out if it looks like a slip."""
+    near = _catalogue(play.scope()).did_you_mean(name)
+    if not play.system.name_is_enough:
+        advice = near or ". Give it a number, such as hp=10, to make it up"
+        raise NotUnderstood(play.shelf.fault or f'The library has no "{name}"{advice}')
+    if near:
+        play.emit(Remarked(f'The library has no "{name}", so its sheet is blank{near}'))
 
 
 def _kept_heroes(scope: Scope) -> list[str]:
@@ -59,21 +76,26 @@ def _is_one_name(text: str, scope: Scope) -> bool:
     return not any(word.lower() in keys or not word[0].isalpha() for word in text.split()[1:])
 
 
+def _read_names(text: str, scope: Scope) -> tuple[str, ...]:
+    return tuple(read_name(name, scope) for name in text.removesuffix(",").split(", "))
+
+
 def _groups(scope: Scope) -> list[str]:
     return list(dict.fromkeys(one.waiting for one in scope.state.combatants.values() if one.waiting))
 
 
 CreatureKeys = Annotated[Mapping[str, Any], KeyTable(lambda system: (*system.keys, *CORE_KEYS))]
-NewName = Annotated[str, Kind("NAME", read_name, _kept_heroes, joins=_is_one_name)]
+NewNames = Annotated[
+    tuple[str, ...],
+    Kind("NAME", lambda text, scope: (read_name(text, scope),), _kept_heroes, _is_one_name, read_bare=_read_names),
+]
 CreatureName = Annotated[str, Kind("NAME", read_name, joins=_is_one_name, search=_creatures_fitting)]
 GroupName = Annotated[str, Kind("GROUP", read_name, _groups, joins=always)]
 
 
-@verb("pc", "Add a hero. Only the name is required.", aliases=("hero",), key="*")
-def pc(play: AnyPlay, name: NewName, *, keys: CreatureKeys) -> None:
-    kept = _from_library(play, name)
-    blank = Creature(name, play.system.blank_sheet(hero=True), hero=True)
-    _recruit(play, kept if kept and kept.hero else blank, 1, keys)
+@verb("pc", "Add a hero, or several: pc Aria, Bron. Only the name is required.", aliases=("hero",), key="*")
+def pc(play: AnyPlay, name: NewNames, *, keys: CreatureKeys) -> None:
+    _recruit(play, [_hero_called(play, each) for each in name], keys)
 
 
 @verb("add", "Add foes from the library, or with numbers of your own.", key="+")
@@ -86,13 +108,17 @@ def add(play: AnyPlay, count: Number = 1, name: CreatureName = "", *, keys: Crea
     creature = _from_library(play, name) or play.system.bestiary().creature(name)
     if creature is None and count > 1 and (singular := name.removesuffix("s")) != name:
         creature = play.shelf.creature(singular) or play.system.bestiary().creature(singular)
-    if creature is None and not keys and not play.system.name_is_enough:
-        if play.shelf.fault:
-            raise NotUnderstood(play.shelf.fault)
-        near = _catalogue(play.scope()).did_you_mean(name)
-        raise NotUnderstood(f'The library has no "{name}"{near or ". Give it a number, such as hp=10, to make it up"}')
+    if creature is None and not keys:
+        _note_unknown(play, name)
     creature = creature or Creature(name, play.system.blank_sheet(hero=False))
-    _recruit(play, changed(creature, hero=False), count, keys)
+    _recruit(play, [changed(creature, hero=False)] * count, keys)
+
+
+def _as_logged(key: str, value: object) -> str:
+    """Only a short value is worth repeating."""
+    if isinstance(value, bool):
+        return f"{key}={'yes' if value else 'no'}"
+    return f"{key}={value}" if isinstance(value, int | str | HitPoints) else key
 
 
 @verb("set", "Change any of a combatant's numbers by hand.", key="=", on_selection=True)
@@ -102,7 +128,7 @@ def set_(play: AnyPlay, targets: Several, *, keys: CreatureKeys) -> None:
     for who in targets:
         if "group" in keys and who in play.state.order:
             raise NotUnderstood(f"{play[who].name} is in the fight already, and cannot wait to enter it")
-        play.emit(Edited(with_keys(play, play[who], keys, fresh=False), tuple(keys)))
+        play.emit(Edited(with_keys(play, play[who], keys, fresh=False), tuple(starmap(_as_logged, keys.items()))))
         play.system.edited(play, who, keys)
     join_fight(play, targets)
 

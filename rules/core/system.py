@@ -42,6 +42,8 @@ class System(ABC, Generic[S, C]):
     riders: Sequence[Key] = ()
     # Conditions to suggest. Any other name is allowed too.
     conditions: Sequence[str] = ()
+    # Others that its rules know, such as second spellings.
+    other_conditions: Sequence[str] = ()
     # The verbs whose keys stay in view at the foot of the screen.
     hinted: Sequence[str] = ("attack", "damage", "heal", "condition")
     # Whether `add` takes an unknown name with no keys.

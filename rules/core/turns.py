@@ -200,7 +200,7 @@ def next_(play: AnyPlay) -> None:
     pass_turn(play)
 
 
-@verb("end", "Finish the fight and retire the dead foes. The save goes on to the next one.")
+@verb("end", "Finish the fight and retire the dead foes. The save goes on to the next one.", key="$", opens_line=True)
 def end(play: AnyPlay) -> None:
     if not play.state.round:
         raise NotUnderstood("No fight is under way")

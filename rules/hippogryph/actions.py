@@ -81,7 +81,7 @@ def _against_difficulty(
         difficulty = ladder.read_difficulty(" ".join(word for word in words if word != "secret"), scope)
         if difficulty and using is None and total is None:
             skill = next(iter(actor.sheet.skills), "").partition(" ")[0].lower()
-            hint = f"such as {','.join(filter(None, ('dex', skill)))}, or Enter for nothing"
+            hint = f"such as {','.join(filter(None, ('dex', skill)))}, a number, or Enter for nothing"
             using = TRAITS.read(
                 play.ask("using", f"What does {actor.name} add?", hint, otherwise=_NO_OPPOSITION), scope
             )

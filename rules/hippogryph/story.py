@@ -124,7 +124,7 @@ def recover(play: Table, who: Who, severity: Annotated[str, one_of(*SEVERITIES)]
     play.emit(Recovered(Place(complication.name, who)))
 
 
-@verb("end", "End the scene: stress and its elements clear, and points owed are paid.")
+@verb("end", "End the scene: stress and its elements clear, and points owed are paid.", key="$", opens_line=True)
 def end(play: Table) -> None:
     turns.end_fight(play)
 

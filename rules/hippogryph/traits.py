@@ -13,6 +13,7 @@ from rules.core.text import MINUS_SIGNS, did_you_mean, either, fold, listed, sho
 from rules.hippogryph.sheet import Character
 
 ATTRIBUTES = dict(zip(ABILITIES, ABILITY_NAMES, strict=True))
+_BARE_NUMBER = re.compile(r"[+-]?\d{1,3}", re.ASCII)
 _RATING = re.compile(r"(?:([+-]) ?| )(\d{1,3})$", re.ASCII)
 
 
@@ -29,7 +30,7 @@ def read_skill(text: str, scope: Scope) -> tuple[str, int]:
 
 
 def find_traits(sheet: Character, words: Sequence[str], owner: str) -> tuple[str, ...]:
-    """The attributes and skills that the words mean, by their full names."""
+    """The attributes and skills that the words mean, by their full names. A number stands for itself."""
     found = tuple(_find_trait(sheet, word, owner) for word in words)
     if len(set(found)) < len(found):
         raise NotUnderstood(f"A roll adds each attribute or skill once, not {listed(found)}")
@@ -39,6 +40,8 @@ def find_traits(sheet: Character, words: Sequence[str], owner: str) -> tuple[str
 def _find_trait(sheet: Character, word: str, owner: str) -> str:
     if word in ATTRIBUTES or word in sheet.skills:
         return word
+    if _BARE_NUMBER.fullmatch(number := word.translate(MINUS_SIGNS)):
+        return f"{int(number):+}"
     wanted = fold(word)
     found = (
         [short for short, full in ATTRIBUTES.items() if wanted in (short, full)]
@@ -50,20 +53,23 @@ def _find_trait(sheet: Character, word: str, owner: str) -> str:
     if len(found) > 1:
         raise Ambiguous(f'"{shorten(word)}" could be {either(found)}')
     if not found:
-        advice = did_you_mean(word, [*ATTRIBUTES, *sheet.skills]) or ". Leave it out, or add it with set and skill="
+        advice = did_you_mean(word, [*ATTRIBUTES, *sheet.skills]) or ". Give a number, or add it with set and skill="
         raise NotUnderstood(f'{owner} has no attribute or skill "{shorten(word)}"{advice}')
     return found[0]
 
 
 def bonuses(sheet: Character, traits: Sequence[str]) -> tuple[Bonus, ...]:
-    return tuple(
-        (trait.capitalize(), sheet.attributes.get(trait, 0)) if trait in ATTRIBUTES else (trait, sheet.skills[trait])
-        for trait in traits
-    )
+    return tuple(_bonus(sheet, trait) for trait in traits)
+
+
+def _bonus(sheet: Character, trait: str) -> Bonus:
+    if trait in ATTRIBUTES:
+        return trait.capitalize(), sheet.attributes.get(trait, 0)
+    return (trait, sheet.skills[trait]) if trait in sheet.skills else ("bonus", int(trait))
 
 
 def rating(sheet: Character, traits: Sequence[str]) -> int:
-    return sum(sheet.attributes.get(trait, 0) if trait in ATTRIBUTES else sheet.skills[trait] for trait in traits)
+    return sum(_bonus(sheet, trait)[1] for trait in traits)
 
 
 def _suggest(scope: Scope) -> list[str]:

@@ -161,7 +161,7 @@ def strike_objection(state: State, one: Fighter, name: str) -> str:
         return ""
     if rest := routines.still_to_come(one.sheet):
         return f"{one.name}'s Multiattack has only {either(rest)} left"
-    return f"{one.name} has used the action, and it buys no further {name}"
+    return f"{one.name} has used the action, and has no attack left for {name}"
 
 
 def take_strike(play: LondolonPlay, name: str, action: str = "attack") -> None:

@@ -5,6 +5,7 @@ from math import prod
 
 from attrs import frozen
 
+from rules.core.dice import Bonus, sum_of
 from rules.core.encounter import Effect
 from rules.londolon.sheet import Fighter
 
@@ -209,10 +210,14 @@ def speed(one: Fighter) -> int:
     return int(one.sheet.speed * prod(rule.pace for rule in dict(_all_rules(one)).values()))
 
 
+def wards(one: Fighter) -> list[Bonus]:
+    """What spells do to AC. Two castings of one spell do not add up."""
+    return [(name, rule.armour) for name, rule in dict(_all_rules(one)).items() if rule.armour]
+
+
 def armour_class(one: Fighter) -> int | None:
-    """With any spells. Two castings of one spell do not add up."""
     ac = one.sheet.ac
-    return ac + sum(rule.armour for rule in dict(_all_rules(one)).values()) if one.effects and ac is not None else ac
+    return ac + sum_of(wards(one)) if one.effects and ac is not None else ac
 
 
 def hit_point_maximum(one: Fighter) -> int | None:

@@ -11,7 +11,7 @@ from rules.core.language.kinds import read_whole
 from rules.core.text import quote
 from rules.londolon import afflictions, d20, harm, limits, provisos, saving
 from rules.londolon.blows import Blow, Impact
-from rules.londolon.conditions import armour_class, rules_on
+from rules.londolon.conditions import armour_class, rules_on, wards
 from rules.londolon.manner import USUAL, Manner
 from rules.londolon.sheet import Fighter, LondolonPlay, LondolonSheet
 from rules.londolon.statblock import DAMAGE_TYPES, Ability, Attack, Damage
@@ -136,7 +136,8 @@ def _roll_to_hit(
         natural = roll.natural
         hits = natural == 20 if natural in (1, 20) else None
         if hits is None and ac is None:
-            hits, ac = ask_whether_hit(play, target.id, roll.total), armour_class(play[target.id])
+            hits = ask_whether_hit(play, attacker.id, target.id, roll.total, wards(target))
+            ac = armour_class(play[target.id])
         if hits is None:
             hits = roll.total >= (ac or 0)
         exposed = target.effects and not is_ranged(attack, manner) and any(r.exposes for _, r in rules_on(target))

@@ -35,6 +35,7 @@ _MEANINGS = {
     TURNED: "flees, and cannot attack",
     READY: "a Wis check for initiative 10",
 }
+KNOWN = (*_TO_BE_HIT, *_MEANINGS)
 
 
 def first_of(one: Fighter, names: tuple[str, ...]) -> str:

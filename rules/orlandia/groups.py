@@ -7,6 +7,7 @@ from rules.core.effects import expire_at_turn
 from rules.core.encounter import AnyEncounter, Id
 from rules.core.events import Event
 from rules.core.text import fold
+from rules.orlandia.conditions import SENSELESS, first_of
 from rules.orlandia.options import INITIATIVE
 from rules.orlandia.scene import Fight, Fighter, FightPlay
 from rules.orlandia.sheet import UP
@@ -67,3 +68,11 @@ def require_turn(play: FightPlay, one: Fighter) -> None:
     elif one.id not in state.acted:
         play.emit(TurnShared(one.id))
         expire_at_turn(play, (one.id,), "start")
+
+
+def pass_over_the_senseless(play: FightPlay) -> None:
+    """When a group has acted together, its sleepers' turns go by with it, unless something is due to end on one."""
+    for one in fellows(play.state):
+        due = any(effect.expiry and effect.expiry.anchor == one.id for effect in one.effects)
+        if first_of(one, SENSELESS) and not due:
+            require_turn(play, one)

@@ -16,7 +16,7 @@ from rules.core.verbs import verb
 from rules.core.views import Tone
 from rules.orlandia.actions.grappling import keep_pin
 from rules.orlandia.actions.readiness import quick_off_the_mark
-from rules.orlandia.groups import SharedTurnEnded, fellows, likeness, require_turn
+from rules.orlandia.groups import SharedTurnEnded, fellows, likeness, pass_over_the_senseless, require_turn
 from rules.orlandia.scene import Fight, Fighter, FightPlay, Scene
 
 # What Ready earns, and what a delay carried into the next round gives.
@@ -118,7 +118,9 @@ def join(play: FightPlay, joining: Sequence[Id]) -> None:
 
 def end_turn(play: FightPlay, who: Id) -> None:
     keep_pin(play, who)
-    if sharing := play.state.scene.sharing:
+    if play.state.scene.sharing:
+        pass_over_the_senseless(play)
+        sharing = play.state.scene.sharing
         for fellow in sharing:
             keep_pin(play, fellow)
         expire_at_turn(play, sharing, "end")

@@ -105,7 +105,7 @@ def roll_to_hit(
         assumed = attacker.sheet.base_to_hit(hero=True)
         play.emit(Remarked(f"{attacker.name}'s BtH is taken as {assumed:+}: set class= and level=, or bth="))
 
-    ruling = ask_whether_hit(play, target, roll.total) if base is None else None
+    ruling = ask_whether_hit(play, attacker.id, target, roll.total, that_count(*terms)) if base is None else None
     if base is None and (base := play[target].sheet.ac) is not None:
         against = base + shift
     hit = _hits(roll, against, bool(ruling))

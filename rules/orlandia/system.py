@@ -57,6 +57,7 @@ class Orlandia(System[Stats, Scene]):
     )
     keys = building.KEYS
     riders = (budget.AS,)
+    other_conditions = conditions.KNOWN
     conditions = conditions.SUGGESTED
 
     def initial_state(self) -> Fight:

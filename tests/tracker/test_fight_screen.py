@@ -249,3 +249,55 @@ def test_dead_foes_give_way_in_a_short_list(keys):
 def test_the_foot_of_the_screen_explains(keys, typed, said):
     keys.press(typed)
     assert said in keys.text
+
+
+@pytest.mark.parametrize(
+    ("capitals", "meant"), [("AE", "AE"), ("AA", "AA"), ("EA", "E,A"), ("CDEF", "C,D,E,F"), ("AEAB", "AE,AB")]
+)
+def test_capitals_spell_a_long_tag_where_someone_has_it(keys, capitals, meant):
+    keys.press(f":add 30 ogre⏎{capitals}d5⏎")
+    assert keys.last_command == f"damage {meant} 5"
+
+
+def test_a_long_tag_is_reached_though_its_first_letter_has_gone(keys):
+    keys.press(":add 30 ogre⏎:remove A⏎AEd5⏎")
+    assert keys.last_command == "damage AE 5"
+
+
+def test_enter_clears_a_lone_condition_and_waits_when_there_are_two(keys):
+    keys.press("Dcprone⏎Ecblinded⏎Ecprone⏎Dx⏎Ex⏎")
+    assert (keys["Goblin 2"]["conditions"], keys["Ogre"]["conditions"]) == ([], ["blinded", "prone"])
+    assert "NAME is missing" in keys.notice
+
+
+def test_ending_a_fight_that_foes_still_stand_in_takes_enter_too(keys):
+    keys.press("$")
+    assert keys.state["round"] == 1
+    keys.press("⏎")
+    assert keys.state["round"] == 0
+
+
+@pytest.mark.parametrize(
+    ("system", "script", "asked"),
+    [
+        ("londolon", "condition Kara haste", "Orc attacks. Does 12 hit Kara's usual AC? That is 14"),
+        ("orlandia", "Kara: charge Orc 1 1 force", "Orc attacks. Does 18 hit Kara's usual AC? That is 14"),
+    ],
+)
+def test_the_question_about_an_unknown_ac_allows_for_what_shifts_it(tmp_path, system, script, asked):
+    keys = Keyboard.at_fight(tmp_path / "a.json", f"pc Kara init=1\nadd orc init=9\nstart\n{script}", system)
+    keys.press("aA 14 3⏎")
+    assert asked in keys.text
+
+
+def test_a_replay_pins_a_long_tag(keys):
+    keys.size = (80, 24)
+    keys.press(":add 30 ogre⏎vAE")
+    assert "Combatant · Ogre 27 (AE)" in keys.text
+
+
+def test_amending_shows_what_was_answered_at_the_prompts_and_totals_replace_it(keys):
+    keys.press(":option players-roll=on⏎aE⏎17⏎9⏎la")
+    assert "You answered Aria: attack 17; Aria: damage 9." in keys.text
+    keys.press(" 17 4⏎")
+    assert keys["Ogre"]["hp"] == 55

@@ -181,3 +181,10 @@ def test_the_program_takes_no_lock(save):
 def test_a_name_is_drawn_as_large_as_fits_or_left_to_plain_text():
     assert [len(large("Zoë 2", width, 5)) for width in (80, 30, 10)] == [5, 3, 0]
     assert large("龍", 80, 5) == []
+
+
+def test_the_heroes_stay_in_view_in_a_crowd(save):
+    for command in ("add 35 goblin init=3", *["next"] * 20):
+        save.run(command)
+    text = watching(save, (80, 24)).text
+    assert re.search("Aria .* 40/40", text) and "▶ now" in text and "next  Goblin" in text

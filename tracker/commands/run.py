@@ -13,7 +13,7 @@ from rules.registry import SYSTEMS
 from saves.errors import SaveError
 from saves.files import read_bytes
 from saves.opensave import OpenSave
-from saves.plaintext import decode
+from saves.plaintext import decode, with_bare_newlines
 from tracker.bugs import log_bug
 from tracker.cli import fail
 
@@ -45,7 +45,7 @@ def main(arguments: Namespace) -> int:
 
 
 def _script(path: Path) -> Iterator[str]:
-    return iter(decode(read_bytes(path), str(path)).replace("\r\n", "\n").replace("\r", "\n").split("\n"))
+    return iter(with_bare_newlines(decode(read_bytes(path), str(path))).split("\n"))
 
 
 def _standard_input() -> Iterator[str]:

@@ -11,7 +11,7 @@ from rules.core.chances.odds import percent
 from rules.core.encounter import AnyEncounter
 from rules.core.errors import Refusal
 from rules.core.game import Game
-from rules.core.views import bar
+from rules.core.views import NO_BREAK, bar
 from rules.solo.forecast import Tally, chances_to_fall, require_forecast
 from tracker.bugs import log_bug
 from tracker.drawing import Piece, Row
@@ -26,7 +26,6 @@ _INTERVAL = 0.1
 # Fewer than this say nothing, and would only make the figures jump.
 _FEWEST_SHOWN = 10
 _BAR_WIDTH = 12
-_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 @define
@@ -136,5 +135,5 @@ def _lines(state: AnyEncounter, tally: Tally) -> Sequence[Row]:
         ends.append((f", or never: {percent(tally.stalemates / tally.fights)}", "dim"))
     falls: list[Piece] = []
     for name, chance in sorted(chances_to_fall(state, tally).items(), key=lambda fall: -fall[1]):
-        falls += [(" · " if falls else "Falls: ", "dim"), (name + _NO_BREAK, "plain"), (percent(chance), _tone(chance))]
+        falls += [(" · " if falls else "Falls: ", "dim"), (name + NO_BREAK, "plain"), (percent(chance), _tone(chance))]
     return [wins, ends, falls] if falls else [wins, ends]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from rules.core.encounter import AnyEncounter
 from rules.core.system import AnySystem
+from rules.core.views import glued
 from tracker.desk import Notice
 from tracker.drawing import Piece, Row, fit, restyle, spread, width_of, wrap
 from tracker.keymap import key_name
@@ -45,5 +46,5 @@ def notice_rows(notice: Notice | None, width: int) -> list[Row]:
     line = [(" ✗ " if notice.tone == "bad" else " ", notice.tone), (notice.text, notice.tone)]
     if notice.remedy:
         key, does = notice.remedy
-        line += [(f"  {key_name(key)}", "accent"), (f" {does}".replace(" ", "\N{NO-BREAK SPACE}"), "plain")]
+        line += [(f"  {key_name(key)}", "accent"), (glued(f" {does}"), "plain")]
     return wrap(line, width)[:4]

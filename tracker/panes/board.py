@@ -36,6 +36,8 @@ class Board:
     chronicle: Log
     step: int
     selected: Sequence[Id] = ()
+    # On a narrow screen, blocks may otherwise crowd the sheet out.
+    keeps_sheet: bool = False
     page: int = 0
     # The keys that turn the sheet's pages.
     page_keys: tuple[str, str] = ("←", "→")
@@ -73,7 +75,7 @@ class Board:
         left = width // 2 if width < 100 else width * 46 // 100
         log_height = max(_LEAST_BOX, height * 3 // 10)
         upper = height - log_height
-        blocks = self._blocks(width - left, upper)
+        blocks = self._blocks(width - left, upper // 2 if self.keeps_sheet else upper)
         # Too few rows for a sheet are better spent on nothing.
         sheet_height = upper - len(blocks)
         if sheet_height < _LEAST_BOX:

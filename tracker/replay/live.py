@@ -81,11 +81,19 @@ class AmendLine(CommandLine):
 
     def _changes(self) -> list[Row]:
         if (text := self._meant()) in (self._opened_with, ""):
-            return [[("Edit the command. Later steps keep the dice that they rolled.", "dim")]]
+            return [[("Edit the command. Later steps keep the dice that they rolled.", "dim")], *self._answers()]
         if isinstance(outcome := self._outcome(text), Refusal):
             return [[(f"✗ {outcome}", "warn" if isinstance(outcome, AgainstRules) else "bad")]]
         parts = (line.partition(": ") for line in outcome)
         return [[(subject + colon, "strong" if colon else "dim"), (rest, "plain")] for subject, colon, rest in parts]
+
+    def _answers(self) -> list[Row]:
+        """What was typed at the step's prompts, which its command does not show."""
+        answers = self._fight.game.timeline.steps[self._number - 1].answers
+        said = [f"{key.rpartition(' #')[0]} {answer}" for key, answer in answers.items() if answer]
+        if not said:
+            return []
+        return [[(f"You answered {'; '.join(said)}.", "plain"), (" Add totals or @ faces to replace them.", "dim")]]
 
     def help_line(self) -> Row:
         outcome = self._outcome(self._meant())

@@ -24,7 +24,7 @@ from tracker.replay.keylist import KeyList
 from tracker.replay.reel import LogUntil, Reel, neighbour
 from tracker.replay.survey import Survey
 from tracker.screens.opening import screen_for
-from tracker.selection import listing
+from tracker.selection import listing, spelled_by
 
 # In frames a second.
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
@@ -63,6 +63,7 @@ class ReplayScreen(Screen):
         self._starts = [fight.rounds[0] for fight in self._survey.fights if fight.rounds]
         self._speed = SPEEDS.index(1)
         self._pinned: Id | None = None
+        self._capitals = ""
         self._page = 0
         self._due = 0.0
         self.go_to(self._starts[0] if self._starts else 0)
@@ -80,6 +81,7 @@ class ReplayScreen(Screen):
     # Keys.
 
     def press(self, key: str) -> None:
+        capitals, self._capitals = self._capitals, ""
         if (target := self._destination(key)) is not None:
             self._pause()
             self.go_to(target)
@@ -89,7 +91,8 @@ class ReplayScreen(Screen):
             self._pause()
             ask_for_step(self.desk, self.reel, key, self.go_to)
         elif len(key) == 1 and key in ascii_uppercase:
-            self._pinned = next((one.id for one in self.state.combatants.values() if one.tag == key), None)
+            self._capitals = capitals + key
+            self._pinned = spelled_by(self.state, self._capitals)[-1]
         elif len(key) == 1:
             self.desk.say("A replay changes nothing.", "dim", ("f", "plays on from here, in a new save"))
 
@@ -202,6 +205,7 @@ class ReplayScreen(Screen):
             chronicle=LogUntil(self.reel, self.index),
             step=self.reel.frames[self.index].number,
             selected=self._selected(),
+            keeps_sheet=self._pinned is not None,
             page=self._page,
             page_keys=("pgup", "pgdn"),
             extras=[self._changes()],

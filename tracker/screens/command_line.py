@@ -56,10 +56,10 @@ class CommandLine(Prompt):
             super().paste(text)
 
     def _meant(self) -> str:
-        """The line as typed, or with its last word finished if that has only one ending."""
+        """The line as typed, or with its last word finished, or supplied, if only one will do."""
         text, found = self.editor.text, self._completion()
         partial = text[found.start :]
-        if len(found.options) != 1 or self.editor.after or not partial or self._is_tag(partial):
+        if len(found.options) != 1 or self.editor.after or self._is_tag(partial):
             return text.strip()
         completed = text[: found.start] + found.options[0]
         wanted = self._ghost(found) or not self._is_understood(text)

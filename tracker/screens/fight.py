@@ -46,7 +46,8 @@ class FightScreen(Screen):
         self._typed: list[str] = []
         self._last_command = ""
         self._refused: tuple[str, Mapping[str, str]] | None = None
-        self._in_capitals = False
+        # Those just typed, with no other key between them.
+        self._capitals = ""
         self._page = 0
         recent.remember(save.path)
         if save.notice:
@@ -68,12 +69,12 @@ class FightScreen(Screen):
     # Keys.
 
     def press(self, key: str) -> None:
-        adding, self._in_capitals = self._in_capitals, False
+        capitals, self._capitals = self._capitals, ""
         focus = self.selection.focus
         shortcuts = self.game.system.shortcuts(self.game.state, focus) if focus and key.isdigit() else ()
         if offer := next((each for each in (*self._offers(), *shortcuts) if each.key == key), None):
             (self.run if offer.ready else self.open_line)(offer.command)
-        elif key == ":" and adding and len(self.selection.members) == 1:
+        elif key == ":" and focus and capitals == focus.tag:
             # A tag and a colon, typed straight off, name who acts, as they do on the command line.
             self.open_line(f"{self.selection.as_typed()}: ")
         elif isinstance(bound := self.keymap.bound.get(key), Action):
@@ -81,9 +82,8 @@ class FightScreen(Screen):
         elif bound:
             self.take(bound)
         elif len(key) == 1 and key in ascii_uppercase:
-            self._in_capitals = adding
-            self.selection.pick_tag(key, adding=adding)
-            self._in_capitals = True
+            self._capitals = capitals + key
+            self.selection.pick_tags(self._capitals)
         elif len(key) == 1:
             self.desk.say(f"{key} does nothing here.", "dim", (self.keymap.key_for("help"), "lists the keys"))
         if (now := self.selection.focus) and focus and now.id != focus.id:

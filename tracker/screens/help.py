@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tracker.screens.fight import FightScreen
 
 FIXED_KEYS = (
-    ("A to Z", "Select by tag. More capitals in a row add to the selection."),
+    ("A to Z", "Select by tag. More capitals add to the selection, or spell a long tag such as AE."),
     ("1 to 0", "Use the selected combatant's numbered abilities, off its turn too."),
     ("ctrl+t", "Switch between dark and light."),
 )

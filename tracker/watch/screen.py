@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rules.core.views import bar
 from saves.following import Follower
 from tracker.desk import Desk, Screen
-from tracker.drawing import Piece, Row, beside, blank, box, fit, inside, restyle, text_of, width_of, window, wrap_all
+from tracker.drawing import Piece, Row, beside, blank, box, fit, inside, restyle, text_of, width_of, wrap_all
 from tracker.panes.bars import title_bar
 from tracker.watch.lettering import SHORT, TALL, large
 from tracker.watch.public import Figure, PublicView, public_view
@@ -69,12 +69,22 @@ def _banner(view: PublicView, width: int, height: int) -> list[Row]:
     return [_centred(row, width) for row in rows]
 
 
+def _in_view(figures: Sequence[Figure], room: int) -> list[Figure]:
+    """In a crowd: whoever is up and next, then the heroes, then the rest as their turns will come."""
+    up = next((index for index, figure in enumerate(figures) if figure.is_up), 0)
+
+    def claim(index: int) -> tuple[bool, bool, int]:
+        figure = figures[index]
+        return not (figure.is_up or figure.is_next), not figure.hero, (index - up) % len(figures)
+
+    return [figures[index] for index in sorted(sorted(range(len(figures)), key=claim)[: max(1, room)])]
+
+
 def _order(figures: Sequence[Figure], width: int, height: int) -> list[Row]:
     if not figures:
         return box("Order", [[("Nobody is here yet.", "dim")]], width, height)
     room, cells = height - 2, inside(width)
-    focus = next((index for index, figure in enumerate(figures) if figure.is_up), 0)
-    shown = [figures[index] for index in window(len(figures), focus, room)]
+    shown = _in_view(figures, room)
     names = min(max(cell_len(figure.name) for figure in shown), cells // 3)
     gauge = min(24, cells // 6)
     healths = [_health(figure, gauge) for figure in shown]

@@ -9,7 +9,7 @@ from rules.core.decision import History
 from rules.core.dice import Bonus, Dice, Roll, sum_of
 from rules.core.encounter import Id
 from rules.core.errors import Question, Refusal
-from rules.core.events import Tested
+from rules.core.events import Remarked, Tested
 from rules.core.game import Game
 from rules.core.language.grammar import parse
 from rules.core.log import narrate
@@ -76,7 +76,7 @@ class Preview:
             # Who arrives says more than the first die for their ammunition or hit points.
             play = Play(game.system, game.state, TableDice(""), game.shelf)
             play.do(command)
-            arrivals = (event for event in play.events if isinstance(event, roster.Added))
+            arrivals = (event for event in play.events if isinstance(event, roster.Added | Remarked))
             self._told = [line.text for line in narrate(game.state, arrivals)]
         else:
             self._told = self._rehearse(command)

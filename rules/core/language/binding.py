@@ -51,8 +51,9 @@ class Binding:
             if parameter.required:
                 self._fail(position, NotUnderstood(f"{parameter.usage()} is missing: {self._verb.usage()}"))
         for end, text in self._spans(parameter.kind, position, last=index == len(self._parameters) - 1):
+            read = None if self._words[position].quoted else parameter.kind.read_bare
             try:
-                value = parameter.kind.read(text, self._scope)
+                value = (read or parameter.kind.read)(text, self._scope)
             except NotUnderstood as error:
                 # Joining words is only a guess, so the error worth reporting is the one for the first word alone.
                 if end == position + 1:

@@ -88,5 +88,6 @@ def _fitting(typed: str, kinds: list[Kind], scope: Scope) -> list[str]:
 
 def _values(last: Word, kinds: list[Kind], scope: Scope) -> tuple[int, list[str]]:
     done, comma, typed = ("", "", last.text) if last.quoted else last.text.rpartition(",")
+    typed = typed.lstrip() if comma else typed
     start = last.end - len(typed) if comma else last.start + len(done)
     return start, [quote(name) for name in _fitting(typed, kinds, scope)]

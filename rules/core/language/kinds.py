@@ -54,6 +54,8 @@ class Kind:
     suggest: Callable[[Scope], Iterable[str]] = lambda scope: ()
     # Whether several bare words may be read as one value, so that `Goblin 2` needs no quotes.
     joins: Callable[[str, Scope], bool] | None = None
+    # In place of `read` for words without quotes, where that changes their meaning.
+    read_bare: Callable[[str, Scope], Any] | None = None
     # Takes the rest of the line as typed, quotes and all.
     verbatim: bool = False
     # That rest is a command in its own right, and is completed as one.

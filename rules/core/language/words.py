@@ -37,7 +37,8 @@ def split_words(line: str, start: int = 0) -> list[Word]:
         begins, key, unclosed = piece.start(), "", quoted and not piece["closed"]
         if words and _continues(words[-1], piece):
             last = words.pop()
-            text, begins, key, quoted = last.text + text, last.start, last.key, quoted or last.quoted
+            text = last.text + " " * (last.end < begins) + text
+            begins, key, quoted = last.start, last.key, quoted or last.quoted
         elif not quoted and (keyed := _KEY.match(text)):
             text, begins, key = text[keyed.end() :], begins + keyed.end(), keyed[1].lower().replace("_", "-")
         words.append(Word(text, begins, piece.end(), key, quoted, unclosed))

@@ -1,6 +1,6 @@
 """`auto`, and what `auto=on` adds to other commands."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from attrs import frozen
@@ -41,21 +41,26 @@ class AutopilotStopped(PublicEvent):
         return "strong"
 
 
-def _lacks(missing: Callable[[AnyCombatant], Sequence[str]], fighters: Iterable[AnyCombatant]) -> str:
-    lacking = [f"{one.name} has no {listed(keys)}" for one in fighters if (keys := missing(one))]
-    if len(lacking) > _MOST_NAMED:
-        lacking[_MOST_NAMED:] = [f"{len(lacking) - _MOST_NAMED} more lack something"]
-    return f"Too few numbers to play by: {'; '.join(lacking)}. Give them with set" if lacking else ""
+def _lacks(system: "AnySystem", wants: Iterable[tuple[AnyCombatant, Sequence[str]]]) -> str:
+    lacking = [(one, keys) for one, keys in wants if keys]
+    if not lacking:
+        return ""
+    named = [f"{one.name} has no {listed(keys)}" for one, keys in lacking[:_MOST_NAMED]]
+    if unnamed := len(lacking) - len(named):
+        named.append(f"{unnamed} more lack something")
+    first, keys = lacking[0]
+    example = " ".join(f"{key}={system.tactics.example(key)}" for key in keys)
+    return f"Too few numbers to play by: {'; '.join(named)}. Give them as in set {first.tag} {example}"
 
 
 def too_few_numbers(system: "AnySystem", state: AnyEncounter) -> str:
     """One line naming whoever cannot fight unattended and what they lack, or nothing."""
     fighters = (one for one in state.present() if one.side != OBJECT and not one.sheet.finished)
-    return _lacks(system.tactics.missing, fighters)
+    return _lacks(system, ((one, system.tactics.missing(one)) for one in fighters))
 
 
 def _inability(play: AnyPlay, one: AnyCombatant) -> str:
-    return _lacks(play.system.tactics.missing_to_act, [one]) if one.fighting else ""
+    return _lacks(play.system, [(one, play.system.tactics.missing_to_act(one))]) if one.fighting else ""
 
 
 def _automatic(play: AnyPlay) -> list[Id]:

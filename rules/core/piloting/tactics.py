@@ -24,6 +24,10 @@ class Move:
 class Tactics(Generic[S, C]):
     """Every method is a pure function of its arguments. The defaults play any system, though not well."""
 
+    def example(self, key: str) -> str:
+        """A value to show for a key that is `missing`."""
+        return "15"
+
     def choose(self, state: Encounter[S, C], one: Combatant[S], commands: Sequence[Command]) -> Move:
         """One of the `commands` that `System.choices` gave, as `one.tactic` would pick it.
 

@@ -136,6 +136,9 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
         flags, why = _with_a_partner(state, one, known, plan.deed), _why(state, one, plan, foes)
         return Move(plan.deed.command(one.id, plan.targets, **flags), why and why + ", beside an ally" * bool(flags))
 
+    def example(self, key: str) -> str:
+        return '"Sword +5 1d8+3"' if key == "attack" else super().example(key)
+
     def missing(self, one: Fighter) -> Sequence[str]:
         unknown = [key for key, value in (("hp", one.sheet.hp), ("ac", one.sheet.ac)) if value is None]
         return [*unknown, *self.missing_to_act(one)]

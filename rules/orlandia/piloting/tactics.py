@@ -63,6 +63,9 @@ class OrlandiaTactics(Tactics[Stats, Scene]):
         _weigh(list(prospects.values()))
         return _as_a_coward(aimed) if one.tactic == COWARDLY else _with_cunning(aimed)
 
+    def example(self, key: str) -> str:
+        return {"class": "fighter", "level": "1", "attack": '"Sword 1d8"'}.get(key) or super().example(key)
+
     def missing(self, one: Fighter) -> Sequence[str]:
         unknown = [key for key, number in (("hp", one.sheet.hp), ("ac", one.sheet.ac)) if number is None]
         return [*unknown, *self.missing_to_act(one)]

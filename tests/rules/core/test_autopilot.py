@@ -195,3 +195,11 @@ def test_bad_values_are_refused_by_name():
     table = ambush()
     assert "cunning" in table.refusal("set Aria tactic=sly")
     assert "too high" in table.refusal("set Aria morale=101")
+
+
+@pytest.mark.parametrize("system", ["londolon", "orlandia"])
+def test_the_line_offered_for_missing_numbers_can_be_typed_as_it_is(system):
+    table = Table(system, "pc Aria\nadd orc\nstart")
+    table.run(table.refusal("auto all").partition("as in ")[2])
+    table.run("auto all")
+    assert "up" not in {table["Aria"]["status"]} & {table["Orc"]["status"]}

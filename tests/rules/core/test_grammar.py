@@ -147,3 +147,21 @@ def test_a_preview_stops_at_the_first_die(table):
 def test_faces_can_be_taken_off_a_command(table):
     assert without_faces("C: attack A @ 12 3 mod=2", table.game.scope()) == "C: attack A mod=2"
     assert without_faces("note meet @ 12", table.game.scope()) == "note meet @ 12"
+
+
+def test_commas_part_heroes_unless_they_are_quoted():
+    table = Table("londolon", 'pc Bron, Cato the Elder, Dara hp=9\npc "Aria, the Bold"')
+    assert table.state["order"] == ["Bron", "Cato the Elder", "Dara", "Aria, the Bold"]
+    assert table["Cato the Elder"]["hp"] == 9
+
+
+def test_the_log_repeats_the_plain_values_that_were_set():
+    table = Table("londolon", 'pc Aria\nset Aria hp=12 hidden=yes attack="Club +2 1d4"')
+    assert "Aria: hp=12, hidden=yes and attack set by hand" in table.log
+
+
+def test_unquoted_text_keeps_the_space_after_its_commas():
+    table = Table("londolon", "pc Aria\nrename A Aria, the Bold\nadd 2 goblin\ndamage B, C 1")
+    assert table.state["order"][0] == "Aria, the Bold"
+    assert table["Goblin 2"]["hp"] == 6
+    assert complete("damage B, gob", table.game.scope()).start == len("damage B, ")

@@ -156,3 +156,16 @@ def test_a_bare_auto_makes_the_choice_that_waits_on_a_hero():
     scene = Table("hippogryph", "pc Ada\nadd Cook\nstart Cook\nattack Ada @ 7 1\naccept\nauto")
     assert (scene.state["pending"], scene.state["active"]) == (None, "Ada")
     assert scene["Ada"]["stress"]["physical"] == 2
+
+
+def test_a_bare_number_is_added_for_a_hero_with_no_sheet():
+    assert Table("hippogryph", "pc Wren").run("Wren: overcome difficulty=10 using=+3 @ 9")["total"] == 12
+
+
+def test_a_name_near_a_ready_made_opponent_is_pointed_out():
+    table = Table("hippogryph")
+    known = table.game.system.bestiary().names()[0]
+    table.run(f'add "{known[:-1]}"')
+    assert any("its sheet is blank" in line and known in line for line in table.log)
+    table.run("add Xyzzy")
+    assert table.log == ["Added Xyzzy (B)"]
