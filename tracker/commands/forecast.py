@@ -1,4 +1,4 @@
-"""`affray forecast`. The workers are started first, so that they load the rules while we load the save."""
+"""`affray forecast`: the party's chance from a save, with progress on a terminal."""
 
 import json
 import signal
@@ -7,13 +7,13 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from rules.core.views import bar
+from rules.solo.forecast import Tally, require_forecast
+from saves.loading import load_game
+from tracker.forecasting import wording
 from tracker.forecasting.crew import USUAL_JOBS, Crew
 from tracker.forecasting.worker import pack
-
-if TYPE_CHECKING:
-    from rules.solo.forecast import Tally
 
 _MOST = 1_000_000_000
 _BAR_WIDTH = 20
@@ -35,14 +35,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
+    game = load_game(arguments.save)
+    require_forecast(game.system, game.state)
+    moment = pack(game, game.seed if arguments.seed is None else arguments.seed)
     with closing(_deaf_crew(min(arguments.jobs, arguments.fights))) as crew:
-        from rules.solo.forecast import require_forecast
-        from saves.loading import load_game
-        from tracker.forecasting import wording
-
-        game = load_game(arguments.save)
-        require_forecast(game.system, game.state)
-        moment = pack(game, game.seed if arguments.seed is None else arguments.seed)
         tally = _follow(crew.forecast(moment, arguments.fights), arguments.fights)
     print(json.dumps(wording.as_data(game.state, tally)) if arguments.json else wording.as_text(game.state, tally))
     return 0
@@ -57,17 +53,14 @@ def _deaf_crew(jobs: int) -> Crew:
         signal.signal(signal.SIGINT, hearing)
 
 
-def _follow(tallies: Iterator["Tally"], fights: int) -> "Tally":
+def _follow(tallies: Iterator[Tally], fights: int) -> Tally:
     """The last tally. On a terminal, those before it show on one line, which is left there after Ctrl+C."""
-    from rules.core.views import bar
-    from tracker.forecasting.wording import chance_and_margin
-
     watched = sys.stderr.isatty()
     try:
         for tally in tallies:
             if watched and tally.fights:
                 done = f"{bar(tally.fights / fights, _BAR_WIDTH)} {tally.fights:,}/{fights:,}"
-                _overwrite(f"{done}  party wins {chance_and_margin(tally)}")
+                _overwrite(f"{done}  party wins {wording.chance_and_margin(tally)}")
     except BaseException:
         print(end="\n" * watched, file=sys.stderr)
         raise

@@ -7,13 +7,11 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import redirect_stderr
 from multiprocessing.connection import wait
-from typing import TYPE_CHECKING
+from multiprocessing.process import BaseProcess
 
 from rules.core.errors import Refusal
+from rules.solo.forecast import Tally
 from tracker.forecasting.worker import Played, Player, serve
-
-if TYPE_CHECKING:
-    from rules.solo.forecast import Tally
 
 # Past this, starting another process costs more than it saves on a forecast of the usual size.
 USUAL_JOBS = min(8, os.cpu_count() or 1)
@@ -37,17 +35,23 @@ class _Batches:
         taken, self.left = self.left[:size], self.left[size:]
         return taken
 
-    def note(self, played: Played) -> "Tally":
+    def note(self, played: Played) -> Tally:
         self._size = round(played.tally.fights * _SECONDS_A_BATCH / max(played.seconds, 0.001))
         return played.tally
 
 
+def _process_kind(*, behind_screen: bool) -> type[BaseProcess]:
+    """A fork starts with the rules loaded, but is safe only on Linux, and away from the screen's threads and lock."""
+    if sys.platform == "linux" and not behind_screen:
+        return multiprocessing.get_context("fork").Process
+    return multiprocessing.get_context("spawn").Process
+
+
 class _Worker:
     def __init__(self, *, in_background: bool) -> None:
-        # Spawned on every platform: a fork would copy the screen's threads and the save's lock.
-        context = multiprocessing.get_context("spawn")
-        self.line, far_end = context.Pipe()
-        self.process = context.Process(target=serve, args=(far_end, in_background), daemon=True)
+        self.line, far_end = multiprocessing.Pipe()
+        kind = _process_kind(behind_screen=in_background)
+        self.process = kind(target=serve, args=(far_end, in_background), daemon=True)
         # Spawning hands on the descriptor of sys.stderr, and Textual's stand-in for it has none.
         with far_end, redirect_stderr(sys.__stderr__):
             self.process.start()
@@ -83,10 +87,8 @@ class Crew:
         self._helping = helping
         self._workers = [_Worker(in_background=not helping) for _ in range(self._jobs - helping)]
 
-    def forecast(self, moment: bytes, fights: int) -> Iterator["Tally"]:
+    def forecast(self, moment: bytes, fights: int) -> Iterator[Tally]:
         """The tally so far, many times a second until it is complete. It may be dropped at any point."""
-        from rules.solo.forecast import Tally
-
         tally, batches = Tally(), _Batches(fights, self._jobs)
         player = Player(moment) if self._helping else None
         while tally.fights < fights:

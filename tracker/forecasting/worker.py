@@ -1,4 +1,4 @@
-"""One pair of hands: it plays the fights that it is sent. The rules are imported late, so that it starts early."""
+"""One pair of hands: it plays the fights that it is sent."""
 
 import os
 import pickle
@@ -7,38 +7,33 @@ import time
 from multiprocessing import parent_process
 from multiprocessing.connection import Connection
 from threading import Thread
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from rules.core.game import Game
+from rules.registry import load_system
+from rules.solo.forecast import Tally, play_fights
 from tracker.memory import collect_seldom
-
-if TYPE_CHECKING:
-    from rules.core.game import Game
-    from rules.solo.forecast import Tally
 
 # Enough to put the screen first, and not so much that a busy machine starves the forecast.
 _NICENESS = 3
 
 
 class Played(NamedTuple):
-    tally: "Tally"
+    tally: Tally
     seconds: float
 
 
-def pack(game: "Game", seed: int) -> bytes:
+def pack(game: Game, seed: int) -> bytes:
     """All that is needed to play on from this moment."""
     return pickle.dumps((game.system.name, game.state, seed))
 
 
 class Player:
     def __init__(self, packed: bytes) -> None:
-        from rules.registry import load_system
-
         name, self._state, self._seed = pickle.loads(packed)
         self._system = load_system(name)
 
     def play(self, numbers: range) -> Played:
-        from rules.solo.forecast import play_fights
-
         began = time.perf_counter()
         tally = play_fights(self._system, self._state, self._seed, numbers)
         return Played(tally, time.perf_counter() - began)
@@ -49,8 +44,6 @@ def serve(line: Connection, in_background: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_seldom()
     Thread(target=_leave_with_parent, daemon=True).start()
-    import rules.solo.forecast  # noqa: F401
-
     if in_background and hasattr(os, "nice"):
         os.nice(_NICENESS)
     try:
