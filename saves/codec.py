@@ -40,10 +40,30 @@ def _is_tuple(kind: Any) -> bool:
 def _tuple_reader(kind: Any, converter: Converter) -> Reader:
     items = get_args(kind)
     if items[-1] is Ellipsis:
-        item, read = items[0], converter.get_structure_hook(items[0])
-        return lambda data, _: tuple([read(each, item) for each in data])
+        return _run_reader(items[0], converter.get_structure_hook(items[0]))
     readers = [converter.get_structure_hook(item) for item in items]
+    if len(items) == 2:
+        return _pair_reader(items[0], items[1], readers[0], readers[1])
     return lambda data, _: tuple([read(each, item) for read, each, item in zip(readers, data, items, strict=True)])
+
+
+def _run_reader(item: Any, read: Reader) -> Reader:
+    def read_run(data: Any, _: Any) -> tuple[Any, ...]:
+        # Most hold one or two items, which take less time to read than a comprehension takes to set up.
+        values = []
+        for each in data:
+            values.append(read(each, item))
+        return tuple(values)
+
+    return read_run
+
+
+def _pair_reader(first_kind: Any, second_kind: Any, read_first: Reader, read_second: Reader) -> Reader:
+    def read_pair(data: Any, _: Any) -> tuple[Any, Any]:
+        first, second = data
+        return read_first(first, first_kind), read_second(second, second_kind)
+
+    return read_pair
 
 
 def _is_optional(kind: Any) -> bool:
@@ -103,7 +123,7 @@ class Codec:
         return _UNDO if isinstance(record, Undo) else _REDO
 
     def _read_event(self, data: dict[str, Any], _: Any) -> Event:
-        fields = {**data}
+        fields = data.copy()
         tag = fields.pop(TAG)
         if tag not in self._readers:
             if tag not in self._events:

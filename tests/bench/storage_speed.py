@@ -51,7 +51,7 @@ def against_eventsourcing(save):
     for number in range(events - 1):
         tally.hurt(number % 12, number % 7)
     store.save(tally)
-    ours, theirs = in_turn(5, lambda: load_game(save), lambda: store.repository.get(tally.id))
+    ours, theirs = in_turn(15, lambda: load_game(save), lambda: store.repository.get(tally.id))
     store.close()
     return Ratio("load 10,000 steps / eventsourcing", events / ours, events / theirs, 3, "events/s", at_least=True)
 
