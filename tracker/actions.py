@@ -54,7 +54,7 @@ ACTIONS = (
     Action("command", (":",), "Type any command.", lambda fight, _: fight.open_line("")),
     Action("menu", ("m", " "), "Find and take any action.", lambda fight, _: fight.desk.open(ActionMenu(fight))),
     Action("override", ("!",), "Do what was just refused, as the GM's ruling.", lambda fight, _: fight.override()),
-    Action("repeat", (".",), "Repeat the last command.", lambda fight, _: fight.repeat()),
+    Action("repeat", (".",), "Repeat the last command, passing over next.", lambda fight, _: fight.repeat()),
     Action("edit", ("backspace",), "Reopen the last line that you typed.", lambda fight, _: fight.reopen_line()),
     Action("down", ("j", "down"), "Select the next combatant.", lambda fight, _: fight.selection.move(1)),
     Action("up", ("k", "up"), "Select the previous combatant.", lambda fight, _: fight.selection.move(-1)),

@@ -301,3 +301,9 @@ def test_amending_shows_what_was_answered_at_the_prompts_and_totals_replace_it(k
     assert "You answered Aria: attack 17; Aria: damage 9." in keys.text
     keys.press(" 17 4⏎")
     assert keys["Ogre"]["hp"] == 55
+
+
+def test_the_next_monster_repeats_an_attack_in_two_keys(keys):
+    keys.press("naA⏎n.")
+    assert keys.state["active"] == "Goblin 2"
+    assert keys["Goblin 2"]["budget"]["action"] == 0

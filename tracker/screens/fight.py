@@ -165,10 +165,11 @@ class FightScreen(Screen):
         else:
             self.selection.follow_turn()
             self.trouble &= decision.record is None
-            if isinstance(decision.record, Step):
-                self._last_command = text
-            else:
+            if not isinstance(decision.record, Step):
                 self.desk.say(" · ".join(line.text for line in decision.log) or "Nothing to show")
+            elif text != "next":
+                # Passing the turn is one key already, and leaving it out lets a row of monsters each do the same.
+                self._last_command = text
 
     def _ask(self, text: str, answers: Mapping[str, str], question: Question) -> None:
         def accept(answer: str) -> None:
