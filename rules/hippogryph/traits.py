@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from rules.core.body import ABILITIES, ABILITY_NAMES
-from rules.core.dice import Bonus
+from rules.core.dice import Bonus, sum_of
 from rules.core.errors import Ambiguous, NotUnderstood
 from rules.core.language.kinds import Kind, Scope, list_of, read_name
 from rules.core.language.names import starts_a_word
@@ -69,7 +69,7 @@ def _bonus(sheet: Character, trait: str) -> Bonus:
 
 
 def rating(sheet: Character, traits: Sequence[str]) -> int:
-    return sum(_bonus(sheet, trait)[1] for trait in traits)
+    return sum_of(bonuses(sheet, traits))
 
 
 def _suggest(scope: Scope) -> list[str]:

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from rules.core.body import ask_whether_hit
 from rules.core.copying import changed
-from rules.core.dice import D20, Bonus, Dice, Roll
+from rules.core.dice import D20, Bonus, Dice, Roll, sum_of
 from rules.core.encounter import Id
 from rules.core.events import Remarked, Tested
 from rules.core.language.kinds import read_whole
@@ -96,7 +96,7 @@ def roll_to_hit(
     base, terms = formula or (victim.sheet.ac, ())
     if formula is None or MANEUVER_AC.of(play.state) == "adjusted":
         terms = (*terms, *shifts(victim, ranged=ranged, attacker=attacker.id))
-    shift = sum([amount for _, amount in terms])
+    shift = sum_of(terms)
     against = None if base is None else base + shift
     situation = () if aim is PLAIN else aim.bonuses(play.state)
     bonuses = that_count(*bonuses, *situation, *exposure(play.state, victim))

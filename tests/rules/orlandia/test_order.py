@@ -3,7 +3,6 @@ import pytest
 from rules.core.errors import AgainstRules, Question
 from rules.core.play import Answers
 from tests.rules.orlandia.tables import HILD, RAIDER, duel, table
-from tests.support import Table
 
 THREE = "pc Hild hp=30 ac=16\npc Osk hp=30 ac=16\nadd orc"
 BAND = "option initiative=group\npc Hild hp=30 ac=16\npc Osk hp=30 ac=16\nadd 4 orc\nstart @ 2 1 9"
@@ -128,8 +127,8 @@ def test_the_log_names_a_tie_break():
 
 @pytest.mark.parametrize(("lasting", "up_next"), [("", "Kara"), ("until=start", "Orc 3")])
 def test_a_sleeper_is_passed_over_with_its_group_unless_it_is_due_to_wake(lasting, up_next):
-    table = Table("orlandia", "option initiative=group\npc Kara hp=90 ac=15 init=1\nadd 3 orc init=9\nstart")
-    table.run(f"condition D asleep {lasting}")
-    assert not any("no rules" in line for line in table.log)
-    table.run("B,C: attack Kara\nnext")
-    assert table.state["active"] == up_next
+    fight = table("option initiative=group\npc Kara hp=90 ac=15 init=1\nadd 3 orc init=9\nstart")
+    fight.run(f"condition D asleep {lasting}")
+    assert not any("no rules" in line for line in fight.log)
+    fight.run("B,C: attack Kara\nnext")
+    assert fight.state["active"] == up_next
