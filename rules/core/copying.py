@@ -31,6 +31,8 @@ else:
             return evolve(original, **changes)
         # Once cleared, the dictionary stops sharing its class's keys, and takes the original's in one block.
         fields.clear()
-        fields |= original.__dict__
+        fields |= (before := original.__dict__)
         fields |= changes
+        if len(fields) != len(before):
+            raise TypeError(f"{type(original).__name__} has no field {min(fields.keys() - before.keys())}")
         return copy

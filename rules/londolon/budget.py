@@ -6,7 +6,7 @@ from attrs import frozen
 
 from rules.core import effects
 from rules.core.copying import changed, shared
-from rules.core.encounter import AnyEncounter, Effect, Id
+from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked
 from rules.core.text import either, plural
@@ -34,7 +34,7 @@ class Spending(Event):
     who: Id
     spent: Spent = NOTHING_SPENT
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: State) -> State:
         return state.with_sheet(self.who, changed(state[self.who].sheet, spent=self.spent))
 
 

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from rules.core import effects
 from rules.core.copying import changed
-from rules.core.encounter import AnyEncounter, Id
+from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
 from rules.core.language.kinds import Count, Several, one_of, whole
@@ -32,7 +32,7 @@ class TimePassed(PublicEvent):
     tag = "time-passed"
     seconds: int = ROUND
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: State) -> State:
         return state.with_scene(elapsed=state.scene.elapsed + self.seconds)
 
     def tell(self, voice: Voice) -> str:
@@ -47,7 +47,7 @@ class PaceSet(PublicEvent):
     tag = "pace-set"
     pace: str
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: State) -> State:
         return state.with_scene(pace=self.pace)
 
     def tell(self, voice: Voice) -> str:

@@ -8,13 +8,13 @@ from rules.core import effects
 from rules.core.copying import changed, shared
 from rules.core.dice import Dice, Roll
 from rules.core.effects import EffectImposed, EffectLifted
-from rules.core.encounter import AnyEncounter, Id
+from rules.core.encounter import Id
 from rules.core.events import Event, Remarked, Tested, Voice
 from rules.core.views import Tone
 from rules.londolon import afflictions, conditions, d20
 from rules.londolon.blows import Blow, Held, Hurt, Impact, Outcome, Vitals
 from rules.londolon.defences import after_defences
-from rules.londolon.sheet import Fighter, LondolonPlay, vitals_of
+from rules.londolon.sheet import Fighter, LondolonPlay, State, vitals_of
 from rules.londolon.statblock import Damage
 from rules.londolon.vitals import Damaged, Healed
 
@@ -41,7 +41,7 @@ class Struck(Event):
     tag = "struck"
     blow: Blow
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: State) -> State:
         scene = changed(state.scene, blows=(*state.scene.blows, self.blow), struck_on=(state.round, state.active))
         return changed(state, scene=scene)
 
@@ -53,7 +53,7 @@ class BlowsKept(Event):
     tag = "blows-kept"
     blows: tuple[Blow, ...] = ()
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: State) -> State:
         return changed(state, scene=changed(state.scene, blows=self.blows))
 
 
@@ -178,9 +178,7 @@ def land(play: LondolonPlay, blow: Blow, *, concentration_save: Roll | None = No
         play.emit(Struck(changed(blow, outcome=outcome)))
 
 
-def _effects_changed(
-    before: AnyEncounter, after: AnyEncounter, events: Iterable[Event]
-) -> tuple[tuple[Held, ...], tuple[Held, ...]]:
+def _effects_changed(before: State, after: State, events: Iterable[Event]) -> tuple[tuple[Held, ...], tuple[Held, ...]]:
     gained: list[Held] = []
     lost: list[Held] = []
     for who in dict.fromkeys(event.who for event in events if isinstance(event, EffectImposed | EffectLifted)):

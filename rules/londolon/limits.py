@@ -6,7 +6,7 @@ from string import capwords
 from attrs import frozen
 
 from rules.core.dice import D6, parse_dice
-from rules.core.encounter import AnyEncounter, Id
+from rules.core.encounter import Id
 from rules.core.events import Event, Voice
 from rules.core.options import ON_OFF, Option
 from rules.core.views import Tone
@@ -26,7 +26,7 @@ class UsesCounted(Event):
     who: Id
     used: Mapping[str, int]
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: State) -> State:
         used = {**state[self.who].sheet.used, **self.used}
         return with_fields(state, self.who, used={name: count for name, count in used.items() if count})
 
@@ -39,7 +39,7 @@ class RechargeRolled(Event):
     face: int
     recharged: bool = False
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: State) -> State:
         return UsesCounted(self.who, {self.name: 0}).apply(state) if self.recharged else state
 
     def tell(self, voice: Voice) -> str:
@@ -57,7 +57,7 @@ class AmmoCounted(Event):
     name: str
     left: int
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: State) -> State:
         return with_fields(state, self.who, ammo={**state[self.who].sheet.ammo, self.name: self.left})
 
     def tell(self, voice: Voice) -> str:

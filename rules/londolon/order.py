@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from attrs import frozen
 
 from rules.core import effects, initiative, turns
-from rules.core.encounter import AnyEncounter, Effect, Id
+from rules.core.encounter import Effect, Id
 from rules.core.events import Event, Voice
 from rules.core.language.kinds import Several
 from rules.core.verbs import verb
 from rules.londolon import budget, conditions, d20, harm, limits
-from rules.londolon.sheet import Fighter, LondolonPlay, Plan, with_fields
+from rules.londolon.sheet import Fighter, LondolonPlay, Plan, State, with_fields
 
 HELD_SPELL = "a readied spell"
 
@@ -24,7 +24,7 @@ class Readied(Event):
     plan: Plan | None = None
     lapsed: bool = False
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: State) -> State:
         return with_fields(state, self.who, readied=self.plan)
 
     def tell(self, voice: Voice) -> str:

@@ -7,7 +7,7 @@ from attrs import field, frozen
 
 from rules.core.body import Body
 from rules.core.copying import changed, shared
-from rules.core.encounter import AnyEncounter, Combatant, Encounter, Id
+from rules.core.encounter import Combatant, Encounter, Id
 from rules.core.play import Play
 from rules.londolon.blows import Blow, Vitals
 from rules.londolon.statblock import Ability, Section, StatBlock
@@ -110,6 +110,6 @@ State = Encounter[LondolonSheet, Scene]
 LondolonPlay = Play[LondolonSheet, Scene]
 
 
-def with_fields(state: AnyEncounter, who: Id, **fields: Any) -> AnyEncounter:
+def with_fields(state: State, who: Id, **fields: Any) -> State:
     """For reducers: the state with these fields of one sheet changed."""
     return state.with_sheet(who, changed(state[who].sheet, **fields))

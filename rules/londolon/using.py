@@ -6,7 +6,7 @@ from typing import Annotated, get_args
 from attrs import frozen
 
 from rules.core.copying import changed
-from rules.core.encounter import AnyEncounter, Id
+from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Voice
 from rules.core.language.kinds import Number, Several, Text, one_of
@@ -19,7 +19,7 @@ from rules.londolon.keys import with_abilities
 from rules.londolon.magic import casting, spellbook
 from rules.londolon.manner import Manner
 from rules.londolon.multiattacking import use_multiattack
-from rules.londolon.sheet import LondolonPlay, LondolonSheet, with_fields
+from rules.londolon.sheet import LondolonPlay, LondolonSheet, State, with_fields
 from rules.londolon.statblock import USUAL_LEGENDARY_ACTIONS, Ability, Section, StatBlock
 
 
@@ -110,7 +110,7 @@ class AbilitiesAdded(Event):
     names: tuple[str, ...]
     block: StatBlock
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: State) -> State:
         return with_fields(state, self.who, block=self.block)
 
     def tell(self, voice: Voice) -> str:

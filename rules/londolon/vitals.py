@@ -5,11 +5,11 @@ from typing import ClassVar
 from attrs import frozen
 
 from rules.core.copying import changed
-from rules.core.encounter import AnyEncounter, Id
+from rules.core.encounter import Id
 from rules.core.events import Event, Harm, Voice
 from rules.core.views import Tone
 from rules.londolon.blows import Hurt, Vitals
-from rules.londolon.sheet import with_fields
+from rules.londolon.sheet import State, with_fields
 
 
 def death_saves(vitals: Vitals) -> str:
@@ -23,7 +23,7 @@ class VitalsEvent(Event):
     # Put before the figures, where the line would not say what they are.
     unit: ClassVar[str] = ""
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: State) -> State:
         return state.with_sheet(self.who, changed(state[self.who].sheet, **vars(self.after)))
 
     def _what(self, *, figures: bool) -> str:
@@ -146,5 +146,5 @@ class MaximumSet(Event):
     who: Id
     max_hp: int
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: State) -> State:
         return with_fields(state, self.who, max_hp=self.max_hp, hp=min(self.max_hp, state[self.who].sheet.hp or 0))

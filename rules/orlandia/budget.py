@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from attrs import frozen
 
-from rules.core.encounter import AnyEncounter, Id
+from rules.core.encounter import Id
 from rules.core.events import Event, Voice
 from rules.core.language.kinds import Kind, always, read_text
 from rules.core.verbs import Handler, Key, Verb
@@ -15,7 +15,7 @@ from rules.orlandia.contact import let_go_of_all
 from rules.orlandia.groups import require_turn
 from rules.orlandia.harm import fell_just_now
 from rules.orlandia.options import COST
-from rules.orlandia.scene import EXTENDED, FREE, NO_COST, NORMAL, SIMPLE, Budget, Fighter, FightPlay
+from rules.orlandia.scene import EXTENDED, FREE, NO_COST, NORMAL, SIMPLE, Budget, Fight, Fighter, FightPlay
 from rules.orlandia.sheet import UP
 
 AS = Key("as", COST, "The GM's ruling on what the action costs.")
@@ -40,7 +40,7 @@ class Acted(Event):
     target: Id | None = None
     ruled: bool = False
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         return state if self.left is None else state.with_scene(budgets={**state.scene.budgets, self.who: self.left})
 
     def tell(self, voice: Voice) -> str:
@@ -64,7 +64,7 @@ class BudgetSet(Event):
     who: Id
     left: Budget
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         return state.with_scene(budgets={**state.scene.budgets, self.who: self.left})
 
 

@@ -3,7 +3,7 @@
 from attrs import frozen
 
 from rules.core.effects import lift_effect
-from rules.core.encounter import AnyEncounter, Effect, Id, in_tag_order
+from rules.core.encounter import Effect, Id, in_tag_order
 from rules.core.events import Event
 from rules.orlandia.conditions import GRAPPLED, PINNED, SENSELESS, first_of
 from rules.orlandia.scene import Fight, Fighter, FightPlay
@@ -18,7 +18,7 @@ class Engaged(Event):
     who: Id
     other: Id
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         engaged = dict(state.scene.engaged)
         for one, other in ((self.who, self.other), (self.other, self.who)):
             engaged[one] = engaged.get(one, _NOBODY) | {other}
@@ -32,7 +32,7 @@ class Parted(Event):
     tag = "parted"
     who: Id
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         engaged = dict(state.scene.engaged)
         for other in engaged.pop(self.who, _NOBODY):
             engaged[other] -= {self.who}

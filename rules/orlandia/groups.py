@@ -4,7 +4,7 @@ from attrs import frozen
 
 from rules.core.copying import changed
 from rules.core.effects import expire_at_turn
-from rules.core.encounter import AnyEncounter, Id
+from rules.core.encounter import Id
 from rules.core.events import Event
 from rules.core.text import fold
 from rules.orlandia.conditions import SENSELESS, first_of
@@ -20,7 +20,7 @@ class TurnShared(Event):
     tag = "turn-shared"
     who: Id
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         return changed(state, acted=state.acted | {self.who}).with_scene(sharing=(*state.scene.sharing, self.who))
 
 
@@ -28,7 +28,7 @@ class TurnShared(Event):
 class SharedTurnEnded(Event):
     tag = "shared-turn-ended"
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         return state.with_scene(sharing=())
 
 

@@ -9,7 +9,7 @@ from rules.core import turns
 from rules.core.copying import changed
 from rules.core.dice import D10, Roll
 from rules.core.effects import expire_at_turn
-from rules.core.encounter import AnyEncounter, Id, in_tag_order
+from rules.core.encounter import Id, in_tag_order
 from rules.core.events import Event, Voice
 from rules.core.initiative import InitiativeSet, sort_order
 from rules.core.verbs import verb
@@ -42,7 +42,7 @@ class RoundOrdered(Event):
     places: tuple[Place, ...]
     idle: tuple[Id, ...] = ()
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         scores: dict[Id, int | None] = {who: place.initiative for place in self.places for who in place.members}
         scores.update(dict.fromkeys(self.idle))
         combatants = dict(state.combatants)

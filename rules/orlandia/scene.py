@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from attrs import field, frozen
 
 from rules.core.copying import changed
-from rules.core.encounter import AnyEncounter, Combatant, Encounter, Id
+from rules.core.encounter import Combatant, Encounter, Id
 from rules.core.events import Event
 from rules.core.play import Play
 from rules.orlandia.sheet import UP, Stats
@@ -76,5 +76,5 @@ def standing_foes(state: Fight, of: Fighter) -> list[Fighter]:
 class SceneCleared(Event):
     tag = "scene-cleared"
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         return changed(state, scene=Scene())

@@ -4,9 +4,10 @@ from attrs import frozen
 
 from rules.core.copying import changed
 from rules.core.dice import Roll
-from rules.core.encounter import AnyEncounter, Id
+from rules.core.encounter import Id
 from rules.core.events import Event, Harm, PublicEvent, Voice
 from rules.core.views import Tone
+from rules.orlandia.scene import Fight
 from rules.orlandia.sheet import UNCONSCIOUS, UP, Stats
 
 
@@ -25,7 +26,7 @@ class _VitalsChanged(Event):
     subdual: int = 0
     status: str = UP
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         sheet: Stats = state[self.who].sheet
         sheet = changed(sheet, hp=self.hp, taken=self.taken, subdual=self.subdual, status=self.status)
         return state.with_sheet(self.who, sheet)
@@ -85,7 +86,7 @@ class Stabilized(PublicEvent):
     tag = "stabilized"
     who: Id
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         sheet: Stats = state[self.who].sheet
         return state.with_sheet(self.who, changed(sheet, status=UNCONSCIOUS))
 

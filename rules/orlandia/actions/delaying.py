@@ -7,7 +7,7 @@ from attrs import frozen
 
 from rules.core import turns
 from rules.core.copying import changed
-from rules.core.encounter import AnyEncounter, Id
+from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
 from rules.core.text import either
@@ -27,7 +27,7 @@ class Delayed(PublicEvent):
     tag = "delayed"
     who: Id
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         delaying = (*_without(state.scene.delaying, self.who), self.who)
         return state.with_scene(delaying=delaying, sharing=_without(state.scene.sharing, self.who))
 
@@ -40,7 +40,7 @@ class DelayEnded(Event):
     tag = "delay-ended"
     who: Id
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         return state.with_scene(delaying=_without(state.scene.delaying, self.who))
 
 
@@ -53,7 +53,7 @@ class Requeued(PublicEvent):
     resuming: tuple[Id, ...]
     order: tuple[Id, ...]
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         state = changed(state, order=self.order, acted=state.acted - {self.who})
         return state.with_scene(resuming=self.resuming, delaying=_without(state.scene.delaying, self.who))
 

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from rules.core.copying import changed
 from rules.core.effects import EffectImposed, elapse, lift
-from rules.core.encounter import AnyEncounter, Effect, Id
+from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
 from rules.core.language.kinds import whole
@@ -18,7 +18,7 @@ from rules.orlandia.checks import judge, roll_checks
 from rules.orlandia.conditions import READY
 from rules.orlandia.harm import bleed, restore, the_dying
 from rules.orlandia.options import ROUND_SECONDS
-from rules.orlandia.scene import NO_COST, Fighter, FightPlay, SceneCleared, standing_foes
+from rules.orlandia.scene import NO_COST, Fight, Fighter, FightPlay, SceneCleared, standing_foes
 from rules.orlandia.sheet import DEAD, Stats
 
 MINUTES_A_DAY = 24 * 60
@@ -30,7 +30,7 @@ class ReadiesCounted(Event):
     who: Id
     used: int = 0
 
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
+    def apply(self, state: Fight) -> Fight:
         sheet: Stats = state[self.who].sheet
         return state.with_sheet(self.who, changed(sheet, times_readied=self.used))
 
