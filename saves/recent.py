@@ -7,9 +7,9 @@ from pathlib import Path
 from attrs import frozen
 
 from saves.errors import SaveError
+from saves.file_format import system_of
 from saves.files import write_whole
 from saves.folders import data_folder, saves_folder
-from saves.layout import system_of
 
 _MOST_REMEMBERED = 30
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from rules.core.errors import NotUnderstood
 from rules.core.language.kinds import Scope
-from rules.core.library.shelf import Shelf
+from rules.core.library.creature_store import CreatureStore
 from rules.core.text import did_you_mean, quote, shorten
 from rules.registry import SYSTEMS, load_system
 from saves.errors import SaveError
@@ -104,7 +104,7 @@ class Settings:
             text = ("on" if value else "off") if isinstance(value, bool) else str(value)
             if name in system.options:
                 try:
-                    system.options[name].kind.read(text, Scope(system, system.initial_state(), Shelf()))
+                    system.options[name].kind.read(text, Scope(system, system.initial_state(), CreatureStore()))
                 except NotUnderstood as error:
                     self.blame(f"{name}: {error}", *path, name)
                 else:

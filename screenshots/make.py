@@ -10,12 +10,13 @@ from pathlib import Path
 from attrs import frozen
 
 from saves.examples import open_demo
-from saves.following import Follower
-from tracker.app import AffrayApp
-from tracker.desk import DARK, LIGHT, Desk, Screen
+from saves.follow import Follower
+from tracker.fight.screen import FightScreen
 from tracker.replay.screen import ReplayScreen
-from tracker.screens.fight import FightScreen
+from tracker.ui.app import AffrayApp
+from tracker.ui.stack import DARK, LIGHT, Screen, ScreenStack
 from tracker.watch.screen import WatchScreen
+from tracker.wiring import screen_for
 
 ENTER = "\n"
 
@@ -24,25 +25,25 @@ ENTER = "\n"
 class Picture:
     name: str
     size: tuple[int, int]
-    screen: Callable[[Desk], Screen]
+    screen: Callable[[ScreenStack], Screen]
     keys: str = ""
     theme: str = DARK
 
 
-def demo(system: str, commands: Sequence[str] = ()) -> Callable[[Desk], FightScreen]:
-    def screen(desk: Desk) -> FightScreen:
+def demo(system: str, commands: Sequence[str] = ()) -> Callable[[ScreenStack], FightScreen]:
+    def screen(stack: ScreenStack) -> FightScreen:
         save = open_demo(system, seed=1)
         for command in commands:
             save.run(command)
-        return FightScreen(desk, save)
+        return screen_for(stack, save)
 
     return screen
 
 
-def watching(fight: Callable[[Desk], FightScreen]) -> Callable[[Desk], Screen]:
-    def screen(desk: Desk) -> Screen:
-        with fight(desk).save as save:
-            return WatchScreen(desk, Follower(save.path))
+def watching(fight: Callable[[ScreenStack], FightScreen]) -> Callable[[ScreenStack], Screen]:
+    def screen(stack: ScreenStack) -> Screen:
+        with fight(stack).save as save:
+            return WatchScreen(stack, Follower(save.path))
 
     return screen
 
@@ -67,22 +68,22 @@ PICTURES = (
     Picture("londolon", (140, 30), AT_THE_BRIDGE, "2A,B"),
     Picture("orlandia", (80, 24), demo("orlandia", ("auto", "auto", "auto")), "aA"),
     Picture("hippogryph", (132, 33), demo("hippogryph"), f"aE @ 9 10{ENTER}", LIGHT),
-    Picture("replay", (132, 38), lambda desk: ReplayScreen.of_example(desk, "londolon"), "]]>"),
+    Picture("replay", (132, 38), lambda stack: ReplayScreen.of_example(stack, screen_for, "londolon"), "]]>"),
     Picture("watch", (100, 30), watching(AT_THE_BRIDGE)),
 )
 
 
 async def take(picture: Picture) -> str:
-    desk = Desk(theme=picture.theme)
-    desk.open(picture.screen(desk))
+    stack = ScreenStack(theme=picture.theme)
+    stack.open(picture.screen(stack))
     for key in picture.keys:
-        desk.press("enter" if key == ENTER else key)
-    app = AffrayApp(desk)
+        stack.press("enter" if key == ENTER else key)
+    app = AffrayApp(stack)
     async with app.run_test(size=picture.size) as pilot:
         # Long odds are worked out between frames.
         await pilot.pause(0.5)
         drawn = app.export_screenshot(simplify=True)
-    desk.quit()
+    stack.quit()
     # A picture should fetch no font from anywhere, and join no letters.
     return re.sub(r"(@font-face \{.*?\}\s*)+", "text { font-variant-ligatures: none }\n", drawn, flags=re.S)
 

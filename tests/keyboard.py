@@ -9,10 +9,11 @@ import pexpect
 import pyte
 import pytest
 
-from saves.opensave import OpenSave
-from tracker.desk import Desk
-from tracker.drawing import text_of
-from tracker.screens.fight import FightScreen
+from saves.live_game import LiveGame
+from tracker.fight.screen import FightScreen
+from tracker.ui.drawing import text_of
+from tracker.ui.stack import ScreenStack
+from tracker.wiring import screen_for
 
 _NAMED = {"⏎": "enter", "⇥": "tab", "⌫": "backspace", "⎋": "escape", "↑": "up", "↓": "down", "←": "left", "→": "right"}
 
@@ -25,37 +26,37 @@ def split_keys(keys):
 class Keyboard:
     """A desk with no terminal. A bug that the desk would only log fails the test."""
 
-    def __init__(self, first_screen, size=(120, 40), desk=None):
-        self.desk = desk or Desk()
+    def __init__(self, first_screen, size=(120, 40), stack=None):
+        self.stack = stack or ScreenStack()
         self.size = size
-        self.first = first_screen(self.desk)
-        self.desk.open(self.first)
+        self.first = first_screen(self.stack)
+        self.stack.open(self.first)
 
     @classmethod
     def at_fight(cls, path, script="", system="londolon", **options):
-        save = OpenSave(path, system, seed=1)
+        save = LiveGame(path, system, seed=1)
         for line in filter(None, map(str.strip, script.splitlines())):
             save.run(line)
-        return cls(lambda desk: FightScreen(desk, save), **options)
+        return cls(lambda stack: screen_for(stack, save), **options)
 
     def press(self, keys):
         """Press keys, drawing after each, and return how many there were."""
         for key in split_keys(keys):
-            self.desk.press(key)
+            self.stack.press(key)
             assert "hit a bug" not in self.notice + self.text
         return len(split_keys(keys))
 
     @property
     def text(self):
-        return "\n".join(map(text_of, self.desk.draw(*self.size)))
+        return "\n".join(map(text_of, self.stack.draw(*self.size)))
 
     @property
     def notice(self):
-        return self.desk.notice.text if self.desk.notice else ""
+        return self.stack.notice.text if self.stack.notice else ""
 
     @property
     def game(self):
-        return next(screen for screen in self.desk.screens if isinstance(screen, FightScreen)).game
+        return next(screen for screen in self.stack.screens if isinstance(screen, FightScreen)).game
 
     @property
     def state(self):

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from rules.core.errors import Question, Refusal
-from rules.core.language.grammar import accepted_keys
+from rules.core.language.parser import accepted_keys
 from rules.core.play import Answers
 from rules.core.text import quote
 

@@ -7,15 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.core.chances.preview import preview
 from rules.core.dice import parse_dice
 from rules.core.errors import Refusal
 from rules.core.language.completion import complete
-from rules.core.language.grammar import LONGEST_COMMAND
+from rules.core.language.parser import LONGEST_COMMAND
+from rules.core.odds.preview import preview
 from rules.registry import SYSTEMS
 from saves.errors import SaveError
 from saves.examples import open_demo, read_script
-from saves.loading import load_game
+from saves.load import load_game
 from tests.monkey import Monkey
 from tests.support import Table
 

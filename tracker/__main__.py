@@ -1,3 +1,5 @@
+"""`python -m tracker`, which is the `affray` command."""
+
 import sys
 
 from tracker.cli import main

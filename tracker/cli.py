@@ -12,8 +12,9 @@ from typing import NoReturn
 from rules.core.errors import Refusal
 from rules.core.text import clean
 from saves.errors import DamagedSave, SaveError, explain
-from tracker.bugs import log_bug
+from tracker.commands.failure import fail
 from tracker.memory import collect_seldom
+from tracker.ui.bugs import log_bug
 
 # Each module has `configure(parser)` and `main(arguments) -> int`.
 COMMANDS = {
@@ -85,8 +86,3 @@ def _drop_stuck_output() -> None:
         sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def fail(message: str) -> int:
-    print(f"affray: {clean(message)}", file=sys.stderr)
-    return 1

@@ -6,8 +6,9 @@ from collections.abc import Callable
 
 from rules.core.errors import NotUnderstood
 from rules.core.text import clean
-from tracker.desk import Desk, Screen
 from tracker.preferences import apply_settings
+from tracker.ui.stack import Screen, ScreenStack
+from tracker.wiring import ACTIONS
 
 
 def require_terminal() -> None:
@@ -15,23 +16,23 @@ def require_terminal() -> None:
         raise NotUnderstood("The full screen needs a terminal. For scripts there is affray run")
 
 
-def launch(first_screen: Callable[[Desk], Screen]) -> int:
+def launch(first_screen: Callable[[ScreenStack], Screen]) -> int:
     """Run until the last screen closes. The first is made before Textual loads, so a bad save fails at once."""
     # Textual reads these as it is imported. By default it waits 100 ms to see whether Escape was Alt, and has
     # some terminals report Shift as a key of its own, which would break up a run of capitals.
     os.environ.setdefault("ESCDELAY", "20")
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
-    desk = Desk()
-    apply_settings(desk)
+    stack = ScreenStack()
+    apply_settings(stack, ACTIONS)
     try:
-        desk.open(first_screen(desk))
+        stack.open(first_screen(stack))
         require_terminal()
-        from tracker.app import AffrayApp
+        from tracker.ui.app import AffrayApp
 
-        app = AffrayApp(desk)
+        app = AffrayApp(stack)
         app.run(mouse=False)
     finally:
-        desk.quit()
-    if desk.farewell:
-        print(clean(desk.farewell))
+        stack.quit()
+    if stack.farewell:
+        print(clean(stack.farewell))
     return app.return_code or 0

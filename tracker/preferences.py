@@ -1,18 +1,19 @@
 """The settings that belong to the screen: its theme and its keys."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rules.core.errors import NotUnderstood
 from rules.core.text import did_you_mean, either, shorten
 from rules.registry import SYSTEMS, load_system
 from saves.settings import Settings, ensure_settings
-from tracker.desk import DARK, LIGHT, Desk
-from tracker.keymap import Keymap
+from tracker.fight.keymap import Action, Keymap
+from tracker.ui.stack import DARK, LIGHT, ScreenStack
 
 if TYPE_CHECKING:
-    from tracker.screens.fight import FightScreen
+    from tracker.fight.screen import FightScreen
+
 
 _NAMED_KEYS = (
     *("enter", "escape", "backspace", "delete", "insert", "tab", "shift+tab", "home", "end", "pageup", "pagedown"),
@@ -27,18 +28,18 @@ _TAKEN = {
 }
 
 
-def apply_settings(desk: Desk) -> Settings:
+def apply_settings(stack: ScreenStack, actions: Sequence[Action]) -> Settings:
     """Give the desk the sound settings, and tell the user of the first that is not."""
     settings = Settings()
-    desk.theme, desk.keys = _theme(settings), _keys(settings)
+    stack.theme, stack.keys = _theme(settings), _keys(settings, actions)
     if faults := settings.faults:
-        desk.say(faults[0] + f" (and {len(faults) - 1} more: affray settings lists them)" * (len(faults) > 1), "bad")
+        stack.say(faults[0] + f" (and {len(faults) - 1} more: affray settings lists them)" * (len(faults) > 1), "bad")
     return settings
 
 
-def check_everything(desk: Desk) -> list[str]:
+def check_everything(stack: ScreenStack, actions: Sequence[Action]) -> list[str]:
     """Apply the settings, and list every fault, in the options of each system too."""
-    settings = apply_settings(desk)
+    settings = apply_settings(stack, actions)
     for system in SYSTEMS:
         settings.option_commands(system)
     return settings.faults
@@ -59,11 +60,14 @@ def _theme(settings: Settings) -> str:
     return DARK
 
 
-def _keys(settings: Settings) -> dict[str, list[str]]:
+def _keys(settings: Settings, actions: Sequence[Action]) -> dict[str, list[str]]:
     chosen: dict[str, list[str]] = {}
     for typed, value in settings.table("keys").items():
         try:
-            name, keys = _bindable(typed), [_key(each) for each in (value if isinstance(value, list) else [value])]
+            name, keys = (
+                _bindable(typed, actions),
+                [_key(each) for each in (value if isinstance(value, list) else [value])],
+            )
             for other, others in chosen.items():
                 if shared := set(keys) & set(others):
                     raise NotUnderstood(f'"{min(shared)}" is the key for {other} already')
@@ -73,21 +77,19 @@ def _keys(settings: Settings) -> dict[str, list[str]]:
     return chosen
 
 
-def _names() -> Iterator[tuple[str, str]]:
+def _names(actions: Sequence[Action]) -> Iterator[tuple[str, str]]:
     """Each name or alias, and what it stands for. A system is loaded only if the search gets as far."""
-    from tracker.actions import ACTIONS
-
-    yield from ((action.name, action.name) for action in ACTIONS)
+    yield from ((action.name, action.name) for action in actions)
     yield from ((name, verb.name) for system in SYSTEMS for name, verb in load_system(system).verbs.items())
 
 
-def _bindable(typed: str) -> str:
+def _bindable(typed: str, actions: Sequence[Action]) -> str:
     wanted = typed.lower().replace("_", "-")
-    if name := next((meant for name, meant in _names() if name == wanted), None):
+    if name := next((meant for name, meant in _names(actions) if name == wanted), None):
         return name
     if wanted == "theme":
         raise NotUnderstood("theme must stand above the first [heading]")
-    raise NotUnderstood(f'there is no action or command "{shorten(typed)}"{did_you_mean(typed, dict(_names()))}')
+    raise NotUnderstood(f'there is no action or command "{shorten(typed)}"{did_you_mean(typed, dict(_names(actions)))}')
 
 
 def _key(value: Any) -> str:
@@ -103,9 +105,9 @@ def _key(value: Any) -> str:
 
 
 def edit_settings(fight: "FightScreen", _: str) -> None:
-    from tracker.editor import edit_file
+    from tracker.ui.external_editor import edit_file
 
-    edit_file(fight.desk, ensure_settings())
-    faults = check_everything(fight.desk)
-    fight.keymap = Keymap(fight.game.system, fight.keymap.actions.values(), fight.desk.keys)
-    fight.desk.say(*(faults[0], "bad") if faults else ("The settings are in use. Options apply to new saves", "good"))
+    edit_file(fight.stack, ensure_settings())
+    faults = check_everything(fight.stack, fight.wiring.actions)
+    fight.keymap = Keymap(fight.game.system, fight.wiring.actions, fight.stack.keys)
+    fight.stack.say(*(faults[0], "bad") if faults else ("The settings are in use. Options apply to new saves", "good"))

@@ -8,9 +8,10 @@ from rules.core.roster import CORE_KEYS
 from rules.core.system import AnySystem
 from rules.core.verbs import Key
 from rules.registry import SYSTEMS, load_system
-from tracker.actions import ACTIONS
-from tracker.keymap import Keymap, key_name
-from tracker.screens.help import FIXED_KEYS
+from tracker.fight.help import FIXED_KEYS
+from tracker.fight.keymap import Keymap
+from tracker.ui.bars import key_name
+from tracker.wiring import ACTIONS
 
 _GENERATED = "<!-- Written by `python -m tracker.reference docs`. Change the tables in the code, not this page. -->"
 

@@ -12,6 +12,7 @@ from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Voice
 from rules.core.initiative import INIT_KEY
 from rules.core.language.kinds import COUNT, Kind, Scope, one_of, read_whole, whole
+from rules.core.library.sheet_format import Written
 from rules.core.play import AnyPlay
 from rules.core.text import listed, quote
 from rules.core.verbs import Key
@@ -168,3 +169,23 @@ def ask_whether_hit(play: AnyPlay, attacker: Id, target: Id, total: int, shifts:
         raise NotUnderstood("Answer y, n, or the AC as a number")
     play.emit(ArmourLearned(target, read_whole(answer, most=999)))
     return None
+
+
+def body_written(sheet: Body) -> Written:
+    return {
+        "size": sheet.size,
+        "ac": sheet.ac,
+        "hp": sheet.hp if sheet.hp == sheet.max_hp else f"{sheet.hp}/{sheet.max_hp}",
+        "speed": sheet.speed,
+        **{ability: max(1, score) for ability, score in zip(ABILITIES, sheet.scores, strict=True)},
+    }
+
+
+def body_summary(sheet: Body) -> dict[str, Any]:
+    return {
+        "ac": sheet.ac,
+        "hp": sheet.max_hp,
+        "current_hp": sheet.hp,
+        "speed": sheet.speed,
+        "scores": dict(zip(ABILITIES, sheet.scores, strict=True)),
+    }

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from attrs import frozen
 
+from rules.core.copying import changed
 from rules.core.dice import Roll
 from rules.core.encounter import PARTY, AnyEncounter, Id
 from rules.core.views import Tone
@@ -138,3 +139,15 @@ class Overruled(Event):
 
     def tone(self) -> Tone:
         return "warn"
+
+
+@frozen
+class Ordered(Event):
+    """A new turn order. Those in `passed` joined it too late for this round."""
+
+    tag = "ordered"
+    order: tuple[Id, ...]
+    passed: tuple[Id, ...] = ()
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        return changed(state, order=self.order, acted=state.acted.union(self.passed))

@@ -1,24 +1,24 @@
 """A system, a seed and a timeline: the one way in for keys, scripts and programs."""
 
+from rules.core.autopilot.verb import take_step
 from rules.core.decision import Decision, History, last_test
+from rules.core.dice_sources import TableDice
 from rules.core.encounter import AnyEncounter
-from rules.core.language.grammar import parse
 from rules.core.language.kinds import Scope
-from rules.core.library.shelf import Shelf
+from rules.core.language.parser import parse
+from rules.core.library.creature_store import CreatureStore
 from rules.core.log import narrate
-from rules.core.piloting.autopilot import take_step
 from rules.core.play import Answers, Play
-from rules.core.sources import TableDice
 from rules.core.system import AnySystem
 from rules.core.text import clean
 from rules.core.timeline import Step, Timeline
 
 
 class Game:
-    def __init__(self, system: AnySystem, seed: int = 0, shelf: Shelf | None = None) -> None:
+    def __init__(self, system: AnySystem, seed: int = 0, store: CreatureStore | None = None) -> None:
         self.system = system
         self.seed = seed
-        self.shelf = shelf or Shelf()
+        self.store = store or CreatureStore()
         self.timeline = Timeline(system.initial_state())
 
     @property
@@ -31,7 +31,7 @@ class Game:
         return f"{self.seed}:{len(self.timeline.records)}"
 
     def scope(self) -> Scope:
-        return Scope(self.system, self.state, self.shelf)
+        return Scope(self.system, self.state, self.store)
 
     def decide(self, text: str, answers: Answers | None = None) -> Decision:
         """Work out what a command would do, and change nothing. Raises a `Refusal`, or a `Question`."""
@@ -41,7 +41,7 @@ class Game:
             decision: Decision = command.verb.handler(History(self, text, answers), **command.arguments)
             return decision
         dice = TableDice(self.next_seed, command.faces)
-        play = Play(self.system, self.state, dice, self.shelf, answers)
+        play = Play(self.system, self.state, dice, self.store, answers)
         if command.verb.role == "query":
             play.command = command
             command.verb.handler(play, **command.arguments)

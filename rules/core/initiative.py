@@ -8,11 +8,10 @@ from attrs import frozen
 from rules.core.copying import changed
 from rules.core.dice import Roll
 from rules.core.encounter import AnyCombatant, AnyEncounter, Id
-from rules.core.events import Event, Voice
+from rules.core.events import Event, Ordered, Voice
 from rules.core.language.kinds import NUMBER, Number, Several
 from rules.core.play import AnyPlay
 from rules.core.text import listed
-from rules.core.turns import Ordered
 from rules.core.verbs import Key, verb
 from rules.core.views import Tone
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any, Generic
 
 from rules.core.copying import shared
 from rules.core.dice import MOST_DICE, Bonus, Dice, Roll, sum_of
+from rules.core.dice_sources import SeededDice, check_face
 from rules.core.encounter import C, Combatant, Encounter, Id, S
 from rules.core.errors import AgainstRules, NotUnderstood, Question
 from rules.core.events import Event, Overruled
 from rules.core.language.kinds import Scope, read_whole
-from rules.core.library.shelf import Shelf
+from rules.core.library.creature_store import CreatureStore
 from rules.core.options import PLAYERS_ROLL
-from rules.core.sources import SeededDice, check_face
 from rules.core.text import listed, plural
 from rules.core.verbs import Command
 
@@ -55,13 +55,13 @@ class Play(Generic[S, C]):
         system: "System[S, C]",
         state: Encounter[S, C],
         dice: SeededDice,
-        shelf: Shelf | None = None,
+        store: CreatureStore | None = None,
         answers: Answers | None = None,
     ) -> None:
         self.system = system
         self.state = state
         self.dice = dice
-        self.shelf = shelf or Shelf()
+        self.store = store or CreatureStore()
         self.answers = answers
         self.events: list[Event] = []
         # The reply's `result`, if it is not simply the actor's last roll against a number.
@@ -98,7 +98,7 @@ class Play(Generic[S, C]):
         return self.state[who]
 
     def scope(self) -> Scope:
-        return Scope(self.system, self.state, self.shelf)
+        return Scope(self.system, self.state, self.store)
 
     def forbid(self, rule: str) -> None:
         """Refuse by a rule of the game. Under `force` this logs the ruling and returns, so carry on after it."""

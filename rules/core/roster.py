@@ -5,13 +5,13 @@ from typing import Any
 
 from attrs import frozen
 
+from rules.core.autopilot.morale import PILOT_KEYS
 from rules.core.copying import changed
 from rules.core.encounter import FOES, OBJECT, PARTY, AnyCombatant, AnyEncounter, Combatant, Creature, Id, Sheet
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
 from rules.core.language import names
 from rules.core.language.kinds import NAME, YES_NO, one_of
-from rules.core.piloting.morale import PILOT_KEYS
 from rules.core.play import AnyPlay
 from rules.core.text import fold, listed
 from rules.core.verbs import Key

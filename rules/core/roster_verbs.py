@@ -11,8 +11,8 @@ from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
 from rules.core.language import names
-from rules.core.language.catalogue import Catalogue, catalogue_of
 from rules.core.language.kinds import Kind, Number, Scope, Several, Who, always, read_name
+from rules.core.language.name_search import NameSearch, name_search
 from rules.core.play import AnyPlay
 from rules.core.roster import (
     CORE_KEYS,
@@ -36,9 +36,9 @@ def _recruit(play: AnyPlay, creatures: Iterable[Creature], keys: Mapping[str, An
 
 
 def _from_library(play: AnyPlay, name: str) -> Creature | None:
-    creature = play.shelf.creature(name)
-    if play.shelf.fault:
-        play.emit(Remarked(play.shelf.fault))
+    creature = play.store.creature(name)
+    if play.store.fault:
+        play.emit(Remarked(play.store.fault))
     return creature
 
 
@@ -47,26 +47,26 @@ def _hero_called(play: AnyPlay, name: str) -> Creature:
     return kept if kept and kept.hero else Creature(name, play.system.blank_sheet(hero=True), hero=True)
 
 
-def _catalogue(scope: Scope) -> Catalogue:
-    return catalogue_of((*scope.system.bestiary().names(), *scope.shelf.names()))
+def _name_search(scope: Scope) -> NameSearch:
+    return name_search((*scope.system.bestiary().names(), *scope.store.names()))
 
 
 def _creatures_fitting(typed: str, scope: Scope) -> list[str]:
-    return _catalogue(scope).fitting(typed)
+    return _name_search(scope).fitting(typed)
 
 
 def _note_unknown(play: AnyPlay, name: str) -> None:
     """A bare name that no library has is refused or, where a name is enough, pointed out if it looks like a slip."""
-    near = _catalogue(play.scope()).did_you_mean(name)
+    near = _name_search(play.scope()).did_you_mean(name)
     if not play.system.name_is_enough:
         advice = near or ". Give it a number, such as hp=10, to make it up"
-        raise NotUnderstood(play.shelf.fault or f'The library has no "{name}"{advice}')
+        raise NotUnderstood(play.store.fault or f'The library has no "{name}"{advice}')
     if near:
         play.emit(Remarked(f'The library has no "{name}", so its sheet is blank{near}'))
 
 
 def _kept_heroes(scope: Scope) -> list[str]:
-    kept = scope.shelf.listings(scope.system.scribe().listing)
+    kept = scope.store.listings(scope.system.sheet_format().listing)
     return [each.name for each in kept if each.hero and not names.exactly_named(scope.state, each.name)]
 
 
@@ -107,7 +107,7 @@ def add(play: AnyPlay, count: Number = 1, name: CreatureName = "", *, keys: Crea
     check_room(play.state, count)
     creature = _from_library(play, name) or play.system.bestiary().creature(name)
     if creature is None and count > 1 and (singular := name.removesuffix("s")) != name:
-        creature = play.shelf.creature(singular) or play.system.bestiary().creature(singular)
+        creature = play.store.creature(singular) or play.system.bestiary().creature(singular)
     if creature is None and not keys:
         _note_unknown(play, name)
     creature = creature or Creature(name, play.system.blank_sheet(hero=False))

@@ -1,34 +1,32 @@
 """The seam between the core and a game. A system owns turn order, budget and harm."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from importlib import import_module
 from itertools import filterfalse
+from pkgutil import iter_modules
 from types import ModuleType
-from typing import Any, Generic
+from typing import Any
 
-from rules.core import effects, events, options, roster, roster_verbs, table, turns
-from rules.core.chances import odds
+from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import OBJECT, C, Combatant, Effect, Encounter, Id, S
-from rules.core.events import Event
-from rules.core.history import amending, undoing
-from rules.core.library import keeping
-from rules.core.library.scribe import Scribe
-from rules.core.library.shelf import Shelf
+from rules.core.events import Event, Ordered
+from rules.core.library.creature_store import CreatureStore
+from rules.core.library.sheet_format import SheetFormat
 from rules.core.options import Option
-from rules.core.piloting import autopilot, pilot
-from rules.core.piloting.tactics import Tactics
 from rules.core.play import Play
+from rules.core.system_views import SystemViews
 from rules.core.verbs import Choices, Key, Verb
-from rules.core.views import Health, Line, Offer, Panel
-
-_CORE_MODULES = (
-    *(events, turns, roster, roster_verbs, keeping, effects, table, options),
-    *(undoing, amending, autopilot, pilot, odds),
-)
 
 
-class System(ABC, Generic[S, C]):
+def modules_in(package: ModuleType, first: str = "") -> list[ModuleType]:
+    """Every module of a package. Those named in `first` lead, so that their verbs do in menus."""
+    names = dict.fromkeys((*first.split(), *(found.name for found in iter_modules(package.__path__))))
+    return [import_module(f"{package.__name__}.{name}") for name in names]
+
+
+class System(SystemViews[S, C]):
     """Subclass this in `rules/NAME/system.py`, and set `SYSTEM` there to the subclass. The registry makes one."""
 
     name: str
@@ -52,13 +50,13 @@ class System(ABC, Generic[S, C]):
     harm_unit = "damage"
 
     def __init__(self, add_ons: Sequence[ModuleType] = ()) -> None:
-        """`add_ons` are modules for every system that are built on the core, which therefore cannot list them."""
+        """`add_ons` are the modules that every system has. They are built on this class, so it cannot list them."""
         self._add_ons = add_ons
 
     # Tables, gathered from the modules.
 
     def _declared(self) -> list[Any]:
-        modules = (*_CORE_MODULES, *self._add_ons, *self.modules)
+        modules = (*self._add_ons, *self.modules)
         return [value for module in modules for value in vars(module).values()]
 
     @cached_property
@@ -92,17 +90,21 @@ class System(ABC, Generic[S, C]):
     def equip(self, play: Play[S, C], combatant: Combatant[S], keys: Mapping[str, Any], *, fresh: bool) -> S:
         """The combatant's sheet with the keys applied. A `fresh` one is not in the state yet, and has no id."""
 
-    def bestiary(self) -> Shelf:
+    def bestiary(self) -> CreatureStore:
         """The creatures that come with the system."""
-        return Shelf()
+        return CreatureStore()
 
     def roams(self, sheet: S) -> bool:
         """Whether solo mode may draw this creature of the bestiary as a random foe."""
         return True
 
-    def scribe(self) -> Scribe[S]:
+    def sheet_format(self) -> SheetFormat[S]:
         """What the library needs to know about the system's sheets."""
-        return Scribe()
+        return self.scribe()
+
+    def scribe(self) -> SheetFormat[S]:
+        """The older name of `sheet_format`, which a system may still override."""
+        return SheetFormat()
 
     @cached_property
     def tactics(self) -> Tactics[S, C]:
@@ -137,7 +139,7 @@ class System(ABC, Generic[S, C]):
 
     def join(self, play: Play[S, C], joining: Sequence[Id]) -> None:
         """Put newcomers into the order of a fight that is under way."""
-        play.emit(turns.Ordered((*play.state.order, *joining)))
+        play.emit(Ordered((*play.state.order, *joining)))
 
     def leave(self, play: Play[S, C], who: Id) -> None:
         """Before a combatant is removed."""
@@ -168,60 +170,6 @@ class System(ABC, Generic[S, C]):
     def scene_fields(self, state: Encounter[S, C]) -> dict[str, Any]:
         """What the `state` query adds at the top."""
         return {}
-
-    # Views, for the panes.
-
-    @abstractmethod
-    def health(self, combatant: Combatant[S]) -> Health: ...
-
-    def rank(self, state: Encounter[S, C], combatant: Combatant[S]) -> str:
-        """Up to four characters that say where a combatant stands in the order."""
-        return "" if combatant.initiative is None else str(combatant.initiative)
-
-    def marks(self, state: Encounter[S, C], combatant: Combatant[S]) -> Line:
-        """What follows health in the Initiative pane. Conditions are added after it."""
-        return [] if combatant.sheet.status == "up" else [(combatant.sheet.status, "bad")]
-
-    def public_marks(self, state: Encounter[S, C], combatant: Combatant[S]) -> Line:
-        """The marks of a foe that the players may see, beside its conditions. None by default, so none can leak."""
-        return ()
-
-    @abstractmethod
-    def sheet_lines(self, state: Encounter[S, C], combatant: Combatant[S]) -> Sequence[Line]:
-        """The Combatant pane, with what matters most first: it may have only ten lines of 38 columns."""
-
-    @abstractmethod
-    def budget_lines(self, state: Encounter[S, C], combatant: Combatant[S]) -> Sequence[Line]:
-        """What is left to spend. The pane lists the actions that it can buy underneath."""
-
-    @abstractmethod
-    def can_afford(self, state: Encounter[S, C], combatant: Combatant[S], action: Verb) -> bool: ...
-
-    def by_cost(self, state: Encounter[S, C], combatant: Combatant[S], actions: Sequence[Verb]) -> dict[str, list[str]]:
-        """The budget pane's lists: each cost, and the words for those of these actions that it buys."""
-        lists: dict[str, list[str]] = {}
-        for action in actions:
-            lists.setdefault(action.cost, []).append(action.name)
-        return lists
-
-    def shortcuts(self, state: Encounter[S, C], combatant: Combatant[S]) -> Sequence[Offer]:
-        """The combatant's numbered abilities, on the `SHORTCUT_KEYS`."""
-        return ()
-
-    def offers(self, state: Encounter[S, C]) -> Sequence[Offer]:
-        """Choices and reminders that apply just now. Their keys, "enter" among them, come before all others."""
-        return ()
-
-    def panels(self, state: Encounter[S, C]) -> Sequence[Panel]:
-        return ()
-
-    def appraisal(self, state: Encounter[S, C]) -> Sequence[Line]:
-        """How hard the foes are for the party, if the system has a measure of that."""
-        return ()
-
-    def clock(self, state: Encounter[S, C]) -> str:
-        """Game time, for the header."""
-        return ""
 
 
 AnySystem = System[Any, Any]

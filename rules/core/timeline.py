@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from attrs import field, frozen
 
+from rules.core.dice_sources import Thrown
 from rules.core.encounter import AnyEncounter
 from rules.core.events import Event
-from rules.core.sources import Thrown
 
 # Keeping every state costs too much memory in a large fight, and folding this many steps takes about a millisecond.
 CHECKPOINT_EVERY = 50

@@ -9,7 +9,7 @@ from rules.core import effects
 from rules.core.copying import changed, shared
 from rules.core.encounter import FOES, OBJECT, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
-from rules.core.events import Event, PublicEvent, Voice
+from rules.core.events import PublicEvent, Voice
 from rules.core.play import AnyPlay
 from rules.core.text import plural
 from rules.core.verbs import verb
@@ -61,18 +61,6 @@ class TurnBegan(PublicEvent):
 
 
 _turn_began = shared(TurnBegan)
-
-
-@frozen
-class Ordered(Event):
-    """A new turn order. Those in `passed` joined it too late for this round."""
-
-    tag = "ordered"
-    order: tuple[Id, ...]
-    passed: tuple[Id, ...] = ()
-
-    def apply(self, state: AnyEncounter) -> AnyEncounter:
-        return changed(state, order=self.order, acted=state.acted.union(self.passed))
 
 
 @frozen

@@ -18,6 +18,7 @@ from rules.core.language.kinds import Kind
 if TYPE_CHECKING:
     from rules.core.system import AnySystem
 
+
 Handler = Callable[..., Any]
 # A step changes the fight, a query only answers, and a history verb is handed the timeline to act on.
 Role = Literal["step", "query", "history"]

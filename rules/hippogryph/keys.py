@@ -8,11 +8,21 @@ from rules.core.errors import NotUnderstood
 from rules.core.language.kinds import COUNT, NAME, YES_NO, Kind, one_of, whole
 from rules.core.text import fold
 from rules.core.verbs import Key
-from rules.hippogryph import points
-from rules.hippogryph.elements import namesake, replacing
-from rules.hippogryph.scene import Member, Table
-from rules.hippogryph.sheet import OUT, SEVERITIES, TRACKS, UP, Approach, Boxes, Character, Element
-from rules.hippogryph.traits import ATTRIBUTES, TRAITS, find_traits, read_skill
+from rules.hippogryph.mechanics import hero_points
+from rules.hippogryph.mechanics.elements import namesake, replacing
+from rules.hippogryph.mechanics.skills import ATTRIBUTES, TRAITS, find_traits, read_skill
+from rules.hippogryph.state import (
+    OUT,
+    SEVERITIES,
+    TRACKS,
+    UP,
+    Approach,
+    Boxes,
+    Element,
+    Fighter,
+    HippogryphPlay,
+    HippogryphSheet,
+)
 
 KEYS = (
     *(Key(short, whole(-999, 999), f"The {full.title()} modifier. Default 0.") for short, full in ATTRIBUTES.items()),
@@ -29,7 +39,7 @@ KEYS = (
 )
 
 
-def equip(play: Table, member: Member, keys: Mapping[str, Any], *, fresh: bool) -> Character:
+def equip(play: HippogryphPlay, member: Fighter, keys: Mapping[str, Any], *, fresh: bool) -> HippogryphSheet:
     sheet = changed(member.sheet.rested(), status=UP) if fresh else member.sheet
     sheet = changed(
         sheet,
@@ -38,14 +48,14 @@ def equip(play: Table, member: Member, keys: Mapping[str, Any], *, fresh: bool) 
     )
     sheet = _with_stress(_with_elements(_with_traits(sheet, keys, member.name), keys, member.name), keys, member.name)
     if "hero-points" in keys:
-        if not points.uses_pool(member):
+        if not hero_points.uses_pool(member):
             return changed(sheet, hero_points=keys["hero-points"])
-        if keys["hero-points"] != points.guide_points(play.state):
-            points.set_pool(play, keys["hero-points"])
+        if keys["hero-points"] != hero_points.guide_points(play.state):
+            hero_points.set_pool(play, keys["hero-points"])
     return sheet
 
 
-def _with_traits(sheet: Character, keys: Mapping[str, Any], owner: str) -> Character:
+def _with_traits(sheet: HippogryphSheet, keys: Mapping[str, Any], owner: str) -> HippogryphSheet:
     skills = dict(sheet.skills)
     for name, rating in keys.get("skill", ()):
         skills[next((known for known in skills if fold(known) == fold(name)), name)] = rating
@@ -58,12 +68,12 @@ def _with_traits(sheet: Character, keys: Mapping[str, Any], owner: str) -> Chara
     return sheet
 
 
-def _approach(sheet: Character, words: tuple[str, ...], owner: str) -> Approach:
+def _approach(sheet: HippogryphSheet, words: tuple[str, ...], owner: str) -> Approach:
     traits = [word for word in words if fold(word) != "mental"]
     return Approach(find_traits(sheet, traits, owner), mental=len(traits) < len(words))
 
 
-def _with_elements(sheet: Character, keys: Mapping[str, Any], owner: str) -> Character:
+def _with_elements(sheet: HippogryphSheet, keys: Mapping[str, Any], owner: str) -> HippogryphSheet:
     elements = sheet.elements
     for name in keys.get("element", ()):
         elements = replacing(elements, changed(namesake(elements, name) or Element(name), lasting=True))
@@ -77,7 +87,7 @@ def _with_elements(sheet: Character, keys: Mapping[str, Any], owner: str) -> Cha
     return changed(sheet, elements=elements)
 
 
-def _with_stress(sheet: Character, keys: Mapping[str, Any], owner: str) -> Character:
+def _with_stress(sheet: HippogryphSheet, keys: Mapping[str, Any], owner: str) -> HippogryphSheet:
     for track in TRACKS:
         size = keys.get(track, sheet.boxes(track).size)
         marked = keys.get(f"{track}-stress", min(size, sheet.boxes(track).marked))

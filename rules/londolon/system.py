@@ -5,42 +5,21 @@ from functools import cached_property
 from typing import Any
 
 from rules.core import body, initiative
+from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import Effect, Encounter, Id
-from rules.core.library.scribe import Scribe
-from rules.core.library.shelf import Shelf
-from rules.core.piloting.tactics import Tactics
-from rules.core.system import System
+from rules.core.library.creature_store import CreatureStore
+from rules.core.library.sheet_format import SheetFormat
+from rules.core.system import System, modules_in
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
-from rules.londolon import (
-    abilities,
-    actions,
-    afflictions,
-    attacking,
-    budget,
-    checks,
-    clock,
-    d20,
-    harm,
-    hitpoints,
-    limits,
-    maneuvers,
-    manner,
-    movement,
-    multiattacking,
-    order,
-    readying,
-    revising,
-    saving,
-    using,
-    vitals,
-)
-from rules.londolon.display import abilityview, budgetview, fields, reminders, statview
-from rules.londolon.display.difficulty import appraisal
+from rules.londolon import magic, mechanics, verbs
 from rules.londolon.keys import KEYS, equip
-from rules.londolon.magic import casting, spellwork
-from rules.londolon.sheet import Fighter, LondolonPlay, LondolonSheet, Scene, State
+from rules.londolon.mechanics import budget, clock, conditions, dying, saves, turns
 from rules.londolon.statblock import CONDITIONS
+from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, Scene, State
+from rules.londolon.views import budget as budget_views
+from rules.londolon.views import reminders, sheet, state_query
+from rules.londolon.views.difficulty import appraisal
 
 
 class Londolon(System[LondolonSheet, Scene]):
@@ -48,9 +27,8 @@ class Londolon(System[LondolonSheet, Scene]):
     title = "Londolon"
     sheet_type = LondolonSheet
     modules = (
-        *(body, initiative, order, attacking, multiattacking, using, casting, actions, readying, checks),
-        *(maneuvers, movement, revising, saving, hitpoints, afflictions, clock),
-        *(abilities, budget, d20, limits, harm, spellwork, vitals, manner),
+        *(body, initiative, *modules_in(mechanics), *modules_in(magic)),
+        *modules_in(verbs, first="start attack abilities cast actions ready checks maneuvers revise saves hit_points"),
     )
     keys = KEYS
     hinted = ("attack", "damage", "heal", "condition", "save", "cast", "multiattack", "check")
@@ -67,7 +45,7 @@ class Londolon(System[LondolonSheet, Scene]):
     def equip(self, play: LondolonPlay, combatant: Fighter, keys: Mapping[str, Any], *, fresh: bool) -> LondolonSheet:
         return equip(play, combatant, keys, fresh=fresh)
 
-    def bestiary(self) -> Shelf:
+    def bestiary(self) -> CreatureStore:
         # Imported here so that opening a save does not pay for it.
         from rules.londolon.library.bestiary import Bestiary
 
@@ -75,14 +53,14 @@ class Londolon(System[LondolonSheet, Scene]):
 
     @cached_property
     def tactics(self) -> Tactics[LondolonSheet, Scene]:
-        from rules.londolon.piloting.tactics import LondolonTactics
+        from rules.londolon.autopilot.tactics import LondolonTactics
 
         return LondolonTactics()
 
-    def scribe(self) -> Scribe[LondolonSheet]:
-        from rules.londolon.library.scribe import LondolonScribe
+    def sheet_format(self) -> SheetFormat[LondolonSheet]:
+        from rules.londolon.library.sheet_format import LondolonFormat
 
-        return LondolonScribe()
+        return LondolonFormat()
 
     def appraisal(self, state: State) -> Sequence[Line]:
         return appraisal(state)
@@ -93,40 +71,40 @@ class Londolon(System[LondolonSheet, Scene]):
 
     def open_round(self, play: LondolonPlay) -> None:
         if play.state.round == 1:
-            order.open_fight(play)
+            turns.open_fight(play)
 
     def close_round(self, play: LondolonPlay) -> None:
         play.emit(clock.TimePassed())
 
     def begin_turn(self, play: LondolonPlay, who: Id) -> None:
-        order.begin_turn(play, who)
+        turns.begin_turn(play, who)
 
     def end_turn(self, play: LondolonPlay, who: Id) -> None:
         if (one := play[who]).effects and not one.sheet.finished:
-            hitpoints.note_missed_death_save(play, one)
-            saving.shake_off(play, who)
+            dying.note_missed_death_save(play, one)
+            saves.shake_off(play, who)
 
     def end_fight(self, play: LondolonPlay) -> None:
-        order.close_fight(play)
+        turns.close_fight(play)
 
     def join(self, play: LondolonPlay, joining: Sequence[Id]) -> None:
-        order.join(play, joining)
+        turns.join(play, joining)
 
     def leave(self, play: LondolonPlay, who: Id) -> None:
-        afflictions.let_go(play, who)
+        conditions.let_go(play, who)
 
     def edited(self, play: LondolonPlay, who: Id, keys: Mapping[str, Any]) -> None:
-        afflictions.follow_status(play, who)
+        conditions.follow_status(play, who)
         if play.state.round and ("init" in keys or "dex" in keys):
-            order.sort(play)
+            turns.sort(play)
 
     def effect_lifted(self, play: LondolonPlay, who: Id, effect: Effect) -> None:
-        afflictions.after_lifting(play, who, effect)
-        if effect.tie == order.HELD_SPELL:
-            order.drop_plan(play, who, lapsed=True)
+        conditions.after_lifting(play, who, effect)
+        if effect.tie == turns.HELD_SPELL:
+            turns.drop_plan(play, who, lapsed=True)
 
     def choices(self, state: State) -> Choices | None:
-        from rules.londolon.piloting.choices import choices
+        from rules.londolon.autopilot.choices import choices
 
         return choices(state)
 
@@ -134,7 +112,7 @@ class Londolon(System[LondolonSheet, Scene]):
         return bool(sheet.listed_attacks) and (sheet.speed > 0 or "fly" in sheet.block.speeds)
 
     def combatant_fields(self, state: State, combatant: Fighter) -> dict[str, Any]:
-        return fields.combatant_fields(state, combatant)
+        return state_query.combatant_fields(state, combatant)
 
     def scene_fields(self, state: State) -> dict[str, Any]:
         return {"elapsed": state.scene.elapsed, "pace": clock.pace_of(state)}
@@ -143,22 +121,22 @@ class Londolon(System[LondolonSheet, Scene]):
         return body.body_health(combatant.sheet)
 
     def marks(self, state: State, combatant: Fighter) -> Line:
-        return budgetview.marks(state, combatant)
+        return budget_views.marks(state, combatant)
 
     def sheet_lines(self, state: State, combatant: Fighter) -> Sequence[Line]:
-        return statview.sheet_lines(state, combatant)
+        return sheet.sheet_lines(state, combatant)
 
     def budget_lines(self, state: State, combatant: Fighter) -> Sequence[Line]:
-        return budgetview.budget_lines(state, combatant)
+        return budget_views.budget_lines(state, combatant)
 
     def can_afford(self, state: State, combatant: Fighter, action: Verb) -> bool:
-        return budgetview.can_afford(state, combatant, action)
+        return budget_views.can_afford(state, combatant, action)
 
     def by_cost(self, state: State, combatant: Fighter, actions: Sequence[Verb]) -> dict[str, list[str]]:
-        return budgetview.by_cost(state, combatant, actions)
+        return budget_views.by_cost(state, combatant, actions)
 
     def shortcuts(self, state: State, combatant: Fighter) -> Sequence[Offer]:
-        return abilityview.shortcuts(state, combatant)
+        return sheet.shortcuts(state, combatant)
 
     def offers(self, state: State) -> Sequence[Offer]:
         return reminders.offers(state)

@@ -3,7 +3,7 @@
 from rules.core.body import ABILITY
 from rules.core.language.kinds import Kind, one_of, whole
 from rules.core.options import Option
-from rules.orlandia.scene import COSTS
+from rules.orlandia.state import COSTS
 
 COST = one_of(*COSTS)
 _BONUS = whole(0, 99)

@@ -5,129 +5,103 @@ from functools import cached_property
 from typing import Any
 
 from rules.core import body, effects, initiative
+from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import Effect, Encounter, Id
-from rules.core.library.shelf import Shelf
-from rules.core.piloting.tactics import Tactics
-from rules.core.system import System
+from rules.core.library.creature_store import CreatureStore
+from rules.core.system import System, modules_in
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer
-from rules.orlandia import (
-    affording,
-    armour,
-    budget,
-    building,
-    checks,
-    conditions,
-    contact,
-    equipping,
-    groups,
-    harm,
-    options,
-    order,
-    scene,
-    vitals,
-)
-from rules.orlandia.actions import (
-    attacks,
-    brawling,
-    charging,
-    chores,
-    delaying,
-    grappling,
-    magic,
-    movement,
-    readiness,
-    volleys,
-)
-from rules.orlandia.display import offers, views
+from rules.orlandia import equip, keys, mechanics, options, state, verbs
+from rules.orlandia.autopilot import choices
 from rules.orlandia.library.bestiary import Bestiary
-from rules.orlandia.library.scribe import OrlandiaScribe
-from rules.orlandia.piloting import choices
-from rules.orlandia.scene import COSTS, Fight, Fighter, FightPlay, Scene, SceneCleared
-from rules.orlandia.sheet import Stats
+from rules.orlandia.library.sheet_format import OrlandiaFormat
+from rules.orlandia.mechanics import armour, budget, conditions, damage, engagement, turns
+from rules.orlandia.state import COSTS, Fighter, OrlandiaPlay, OrlandiaSheet, Scene, SceneCleared, State
+from rules.orlandia.verbs import affordable, attack, delay
+from rules.orlandia.views import reminders, sheet
 
 
-class Orlandia(System[Stats, Scene]):
+class Orlandia(System[OrlandiaSheet, Scene]):
     name = "orlandia"
     title = "Orlandia"
-    sheet_type = Stats
+    sheet_type = OrlandiaSheet
     modules = (
-        *(attacks, movement, charging, magic, grappling, brawling, chores, delaying, readiness),
-        *(harm, vitals, checks, order, options, body, initiative, budget, contact, groups, scene, volleys),
+        *modules_in(verbs, first="attack movement charge magic unarmed actions delay hit_points"),
+        *(options, body, initiative, state, *modules_in(mechanics)),
     )
-    keys = building.KEYS
+    keys = keys.KEYS
     riders = (budget.AS,)
     other_conditions = conditions.KNOWN
     conditions = conditions.SUGGESTED
 
-    def initial_state(self) -> Fight:
+    def initial_state(self) -> State:
         return Encounter(scene=Scene())
 
-    def blank_sheet(self, *, hero: bool) -> Stats:
-        return Stats()
+    def blank_sheet(self, *, hero: bool) -> OrlandiaSheet:
+        return OrlandiaSheet()
 
-    def equip(self, play: FightPlay, combatant: Fighter, keys: Mapping[str, Any], *, fresh: bool) -> Stats:
-        return equipping.equip(play, combatant, keys, fresh=fresh)
+    def equip(self, play: OrlandiaPlay, combatant: Fighter, keys: Mapping[str, Any], *, fresh: bool) -> OrlandiaSheet:
+        return equip.equip(play, combatant, keys, fresh=fresh)
 
-    def bestiary(self) -> Shelf:
+    def bestiary(self) -> CreatureStore:
         return Bestiary()
 
     @cached_property
-    def tactics(self) -> Tactics[Stats, Scene]:
-        from rules.orlandia.piloting.tactics import OrlandiaTactics
+    def tactics(self) -> Tactics[OrlandiaSheet, Scene]:
+        from rules.orlandia.autopilot.tactics import OrlandiaTactics
 
         return OrlandiaTactics()
 
-    def scribe(self) -> OrlandiaScribe:
-        return OrlandiaScribe()
+    def sheet_format(self) -> OrlandiaFormat:
+        return OrlandiaFormat()
 
-    def settle(self, play: FightPlay) -> None:
-        volleys.tally(play)
+    def settle(self, play: OrlandiaPlay) -> None:
+        attack.tally(play)
         if play.command.verb is effects.condition:
-            contact.loosen_limp_grips(play)
+            engagement.loosen_limp_grips(play)
 
-    def roams(self, sheet: Stats) -> bool:
+    def roams(self, sheet: OrlandiaSheet) -> bool:
         # A special power is only a reminder, which needs a GM to act on it.
         return not sheet.special
 
-    def open_round(self, play: FightPlay) -> None:
-        order.open_round(play)
+    def open_round(self, play: OrlandiaPlay) -> None:
+        turns.open_round(play)
 
-    def close_round(self, play: FightPlay) -> None:
-        harm.bleed(play)
+    def close_round(self, play: OrlandiaPlay) -> None:
+        damage.bleed(play)
 
-    def end_turn(self, play: FightPlay, who: Id) -> None:
-        order.end_turn(play, who)
+    def end_turn(self, play: OrlandiaPlay, who: Id) -> None:
+        turns.end_turn(play, who)
 
-    def end_fight(self, play: FightPlay) -> None:
-        contact.release_everyone(play)
+    def end_fight(self, play: OrlandiaPlay) -> None:
+        engagement.release_everyone(play)
         play.emit(SceneCleared())
 
-    def join(self, play: FightPlay, joining: Sequence[Id]) -> None:
-        order.join(play, joining)
+    def join(self, play: OrlandiaPlay, joining: Sequence[Id]) -> None:
+        turns.join(play, joining)
 
-    def leave(self, play: FightPlay, who: Id) -> None:
-        contact.drop_out(play, who)
+    def leave(self, play: OrlandiaPlay, who: Id) -> None:
+        engagement.drop_out(play, who)
 
-    def edited(self, play: FightPlay, who: Id, keys: Mapping[str, Any]) -> None:
-        if not contact.can_engage(play[who]):
-            contact.drop_out(play, who)
+    def edited(self, play: OrlandiaPlay, who: Id, keys: Mapping[str, Any]) -> None:
+        if not engagement.can_engage(play[who]):
+            engagement.drop_out(play, who)
         if play.state.round and initiative.INIT_KEY.name in keys:
-            order.resort(play)
+            turns.resort(play)
 
-    def effect_lifted(self, play: FightPlay, who: Id, effect: Effect) -> None:
-        contact.after_effect(play, who, effect)
+    def effect_lifted(self, play: OrlandiaPlay, who: Id, effect: Effect) -> None:
+        engagement.after_effect(play, who, effect)
 
     def takes_turn(self, combatant: Fighter) -> bool:
         return combatant.fighting
 
-    def queue(self, state: Fight) -> Iterable[Id]:
-        return delaying.queue(state)
+    def queue(self, state: State) -> Iterable[Id]:
+        return delay.queue(state)
 
-    def choices(self, state: Fight) -> Choices | None:
+    def choices(self, state: State) -> Choices | None:
         return choices.choices(state)
 
-    def combatant_fields(self, state: Fight, combatant: Fighter) -> dict[str, Any]:
+    def combatant_fields(self, state: State, combatant: Fighter) -> dict[str, Any]:
         left, sheet = state.scene.budget(combatant.id), combatant.sheet
         return {
             **body.body_fields(combatant),
@@ -138,38 +112,38 @@ class Orlandia(System[Stats, Scene]):
             "level": sheet.rank,
             "uses": {"Ready": sheet.readies_left},
             "budget": {cost: getattr(left, cost) for cost in reversed(COSTS)},
-            "engaged": [other.name for other in contact.engaged_with(state, combatant.id)],
+            "engaged": [other.name for other in engagement.engaged_with(state, combatant.id)],
             "delaying": combatant.id in state.scene.delaying,
         }
 
     def health(self, combatant: Fighter) -> Health:
         return body.body_health(combatant.sheet)
 
-    def marks(self, state: Fight, combatant: Fighter) -> Line:
-        return views.marks(state, combatant)
+    def marks(self, state: State, combatant: Fighter) -> Line:
+        return sheet.marks(state, combatant)
 
-    def public_marks(self, state: Fight, combatant: Fighter) -> Line:
-        return views.public_marks(combatant)
+    def public_marks(self, state: State, combatant: Fighter) -> Line:
+        return sheet.public_marks(combatant)
 
-    def sheet_lines(self, state: Fight, combatant: Fighter) -> Sequence[Line]:
-        return views.sheet_lines(state, combatant)
+    def sheet_lines(self, state: State, combatant: Fighter) -> Sequence[Line]:
+        return sheet.sheet_lines(state, combatant)
 
-    def budget_lines(self, state: Fight, combatant: Fighter) -> Sequence[Line]:
-        return views.budget_lines(state, combatant)
+    def budget_lines(self, state: State, combatant: Fighter) -> Sequence[Line]:
+        return sheet.budget_lines(state, combatant)
 
-    def can_afford(self, state: Fight, combatant: Fighter, action: Verb) -> bool:
-        return affording.can_afford(state, combatant, action)
+    def can_afford(self, state: State, combatant: Fighter, action: Verb) -> bool:
+        return affordable.can_afford(state, combatant, action)
 
-    def by_cost(self, state: Fight, combatant: Fighter, actions: Sequence[Verb]) -> dict[str, list[str]]:
-        return affording.by_cost(state, combatant, actions)
+    def by_cost(self, state: State, combatant: Fighter, actions: Sequence[Verb]) -> dict[str, list[str]]:
+        return affordable.by_cost(state, combatant, actions)
 
-    def shortcuts(self, state: Fight, combatant: Fighter) -> Sequence[Offer]:
-        return offers.shortcuts(state, combatant)
+    def shortcuts(self, state: State, combatant: Fighter) -> Sequence[Offer]:
+        return reminders.shortcuts(state, combatant)
 
-    def offers(self, state: Fight) -> Sequence[Offer]:
-        return offers.offers(state)
+    def offers(self, state: State) -> Sequence[Offer]:
+        return reminders.offers(state)
 
-    def clock(self, state: Fight) -> str:
+    def clock(self, state: State) -> str:
         minutes, seconds = divmod((state.round - 1) * options.ROUND_SECONDS.number(state), 60)
         return f"{minutes}:{seconds:02}" if state.round else ""
 

@@ -7,9 +7,9 @@ from math import sqrt
 
 from attrs import field, frozen
 
+from rules.core.autopilot.loop import sides_left
 from rules.core.encounter import OBJECT, PARTY, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
-from rules.core.piloting.pilot import sides_left
 from rules.core.system import AnySystem
 from rules.solo.simulation import play_out, require_playable
 

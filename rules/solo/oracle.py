@@ -9,7 +9,7 @@ from rules.core.dice import D20
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Voice
 from rules.core.language.kinds import Kind, read_text
-from rules.core.language.words import unquote
+from rules.core.language.lexer import unquote
 from rules.core.play import AnyPlay
 from rules.core.verbs import verb
 from rules.core.views import Tone

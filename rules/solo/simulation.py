@@ -2,13 +2,13 @@
 
 from attrs import frozen
 
+from rules.core.autopilot.loop import Pilot, sides_left
+from rules.core.autopilot.tactics import Move
+from rules.core.autopilot.verb import too_few_numbers
+from rules.core.dice_sources import SeededDice
 from rules.core.encounter import PARTY, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
-from rules.core.piloting.autopilot import too_few_numbers
-from rules.core.piloting.pilot import Pilot, sides_left
-from rules.core.piloting.tactics import Move
 from rules.core.play import AnyPlay, Play
-from rules.core.sources import SeededDice
 from rules.core.system import AnySystem
 from rules.core.verbs import Command
 

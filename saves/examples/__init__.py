@@ -7,7 +7,7 @@ from rules.core.errors import Refusal
 from rules.core.game import Game
 from rules.registry import load_system
 from saves.folders import new_save_path
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
 
 _MOST_SEEDS = 50
 
@@ -19,10 +19,10 @@ def read_script(name: str) -> tuple[str, list[str]]:
     return title, [line for line in lines if line and not line.startswith("#")]
 
 
-def open_demo(system: str, seed: int | None = None) -> OpenSave:
+def open_demo(system: str, seed: int | None = None) -> LiveGame:
     """A new save, in the user's folder, that holds the system's demo."""
     title, commands = read_script(system)
-    save = OpenSave(new_save_path(title), system, seed)
+    save = LiveGame(new_save_path(title), system, seed)
     try:
         for command in commands:
             save.run(command)

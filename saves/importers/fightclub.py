@@ -11,9 +11,9 @@ from rules.core.body import ABILITIES, SIZES
 from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
 from rules.londolon.reader.abilities import Entry
-from rules.londolon.reader.draft import Draft, read_creature
+from rules.londolon.reader.statblock import Draft, read_creature
 from rules.londolon.statblock import Section
-from saves.importers.imported import Found, Skipped, Source, attempt, place
+from saves.importers.base import Found, Skipped, Source, attempt, place
 
 _ROOT = re.compile(r"<(?:compendium|campaign|monster)[\s>]")
 _CREATURES = ("monster", "npc", "pc")

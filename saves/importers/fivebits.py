@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from rules.londolon.reader.fivebits import draft_from_5e_bits
-from saves.importers.imported import Found, Source
-from saves.importers.records import any_has, read_records
+from saves.importers.base import Found, Source, any_has, read_records
 
 
 def recognises(source: Source) -> bool:

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from rules.registry import SYSTEMS
 from saves.importers import (
-    crusades,
+    castles_and_crusades,
     fightclub,
     fivebits,
     improved_initiative,
@@ -16,7 +16,7 @@ from saves.importers import (
     spreadsheet,
     statblock_text,
 )
-from saves.importers.imported import Found, Source
+from saves.importers.base import Found, Source
 
 _FIFTH_EDITION = ("londolon",)
 
@@ -40,6 +40,6 @@ FORMATS = (
     Format("Affray TOML", tuple(SYSTEMS), own_toml.recognises, own_toml.read),
     Format("CSV", tuple(SYSTEMS), spreadsheet.recognises, spreadsheet.read),
     # Tried for every system, so that it can say which it is for before its HP and AC are taken for the next format's.
-    Format("Castles & Crusades", tuple(SYSTEMS), crusades.recognises, crusades.read),
+    Format("Castles & Crusades", tuple(SYSTEMS), castles_and_crusades.recognises, castles_and_crusades.read),
     Format("Stat-block text", _FIFTH_EDITION, statblock_text.recognises, statblock_text.read),
 )

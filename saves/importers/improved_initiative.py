@@ -10,12 +10,11 @@ from attrs import evolve
 from rules.core.body import ABILITIES
 from rules.core.encounter import Creature
 from rules.londolon.reader.abilities import Entry
-from rules.londolon.reader.draft import Draft, read_creature
 from rules.londolon.reader.fivebits import Record
 from rules.londolon.reader.prose import one_line
+from rules.londolon.reader.statblock import Draft, read_creature
 from rules.londolon.statblock import Section
-from saves.importers.imported import Found, Group, Skipped, Source, attempt, place
-from saves.importers.records import any_has, printed, read_records
+from saves.importers.base import Found, Group, Skipped, Source, any_has, attempt, place, printed, read_records
 
 _KEY = re.compile(r"(?:ImprovedInitiative\.)?(Creatures|PersistentCharacters|PlayerCharacters|SavedEncounters)\.(.+)")
 _SECTIONS: dict[str, Section] = {

@@ -11,15 +11,13 @@ from attrs import evolve
 from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
 from rules.core.text import fold
-from rules.londolon.reader.abilities import Entry
-from rules.londolon.reader.draft import Draft, read_creature
+from rules.londolon.reader.abilities import Entry, read_heading
 from rules.londolon.reader.fivebits import Record
-from rules.londolon.reader.headings import read_heading
 from rules.londolon.reader.printing import draft_of
 from rules.londolon.reader.prose import one_line
+from rules.londolon.reader.statblock import Draft, read_creature
 from rules.londolon.statblock import Section
-from saves.importers.imported import Derived, Found, Skipped, Source, attempt, place
-from saves.importers.records import printed
+from saves.importers.base import Derived, Found, Skipped, Source, attempt, place, printed
 from saves.importers.safe_yaml import BadYaml, load_documents
 
 _FENCE = re.compile(r"(?P<margin>[> \t]{0,20})(?:`{3,9}|~{3,9}) ?statblock\s*$")

@@ -7,11 +7,10 @@ from typing import Any, get_args
 
 from rules.core.body import ABILITY_NAMES
 from rules.londolon.reader.abilities import Entry
-from rules.londolon.reader.draft import Draft
 from rules.londolon.reader.fivebits import SECTIONS, Record
+from rules.londolon.reader.statblock import Draft
 from rules.londolon.statblock import Section
-from saves.importers.imported import Found, Source
-from saves.importers.records import any_has, printed, read_records
+from saves.importers.base import Found, Source, any_has, printed, read_records
 
 _ACTION_TYPES: dict[str, Section] = {
     "BONUS_ACTION": "bonus",

@@ -7,12 +7,12 @@ from typing import Any
 from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
 from rules.core.language.kinds import read_whole
-from rules.core.library.forms import BadValue, Form
+from rules.core.library.key_values import BadValue, KeyValues
 from rules.core.roster import MOST_COMBATANTS
 from rules.core.text import did_you_mean, either, fold, shorten, tidy
 from rules.registry import SYSTEMS, load_system
 from saves.errors import SaveError
-from saves.importers.imported import Found, Group, Skipped, Source, place
+from saves.importers.base import Found, Group, Skipped, Source, place
 from saves.tomltext import BrokenToml, assignment, line_of, parse, version_fault
 
 VERSION = 1
@@ -39,7 +39,7 @@ def read(source: Source) -> Iterator[Found]:
     if not parts:
         raise source.unreadable("it has no [[hero]] or [[creature]] table")
     top = _read_top(preamble, source)
-    form, line = Form(load_system(source.system)), preamble.count("\n") + 1
+    form, line = KeyValues(load_system(source.system)), preamble.count("\n") + 1
     members: list[Creature] = []
     for table, text in zip(parts[::2], parts[1::2], strict=True):
         found = _read_table(form, text, line, hero=_TABLES[table.lower()])
@@ -75,7 +75,7 @@ def _read_top(text: str, source: Source) -> dict[str, Any]:
     return {key: tidy(top[key]) for key in ("party", "encounter") if key in top}
 
 
-def _read_table(form: Form, text: str, first_line: int, *, hero: bool) -> list[Creature] | Skipped:
+def _read_table(form: KeyValues, text: str, first_line: int, *, hero: bool) -> list[Creature] | Skipped:
     """The creature, once for each of its `count`."""
     spelled: dict[str, str] = {}
     try:
@@ -110,7 +110,7 @@ def _texts(key: str, value: Any) -> list[str]:
     return [("yes" if each else "no") if isinstance(each, bool) else str(each) for each in values]
 
 
-def write(form: Form, creature: Creature) -> str:
+def write(form: KeyValues, creature: Creature) -> str:
     written: Mapping[str, Any] = {"name": creature.name, **form.written(creature)}
     top = [assignment("version", VERSION), assignment("system", form.system.name), ""]
     table = ["[[hero]]" if creature.hero else "[[creature]]", *(assignment(*each) for each in written.items())]

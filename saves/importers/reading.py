@@ -7,12 +7,12 @@ from pathlib import Path
 from attrs import evolve
 
 from rules.core.encounter import Creature
-from rules.core.library.shelf import Shelf
+from rules.core.library.creature_store import CreatureStore
 from rules.core.text import either, fold, listed, shorten
 from rules.registry import load_system
 from saves.errors import SaveError, explain
+from saves.importers.base import Derived, Found, Group, Imported, Skipped, Source, attempt
 from saves.importers.formats import FORMATS, Format
-from saves.importers.imported import Derived, Found, Group, Imported, Skipped, Source, attempt
 from saves.plaintext import decode, with_bare_newlines
 
 MOST_MEGABYTES = 50
@@ -23,20 +23,22 @@ _FOLDER_SUFFIXES = (".md", ".markdown", ".txt", ".yaml", ".yml", ".json", ".xml"
 Progress = Callable[[int], None]
 
 
-def read_path(path: Path, system: str, progress: Progress | None = None, shelf: Shelf | None = None) -> Imported:
+def read_path(
+    path: Path, system: str, progress: Progress | None = None, store: CreatureStore | None = None
+) -> Imported:
     """Read a file, or a folder and those within it. Raises SaveError if no creature is found.
 
-    A creature that extends another looks for it in what was read, then on the `shelf`, then in the bestiary.
+    A creature that extends another looks for it in what was read, then on the `store`, then in the bestiary.
     """
     if not path.is_dir():
-        return read_text(_text_of(path), str(path), system, progress, shelf)
+        return read_text(_text_of(path), str(path), system, progress, store)
     formats: list[str] = []
-    found = _gather(_read_folder(path, system, formats), str(path), system, progress, shelf)
+    found = _gather(_read_folder(path, system, formats), str(path), system, progress, store)
     return evolve(found, format=listed(dict.fromkeys(formats)))
 
 
 def read_text(
-    text: str, source: str, system: str, progress: Progress | None = None, shelf: Shelf | None = None
+    text: str, source: str, system: str, progress: Progress | None = None, store: CreatureStore | None = None
 ) -> Imported:
     """As `read_path`. `source` names the text in messages."""
     _check_size(len(text), source)
@@ -45,7 +47,7 @@ def read_text(
     if known is None:
         cause = "it holds no creatures in a format that Affray reads" if text.strip() else "it is empty"
         raise given.unreadable(cause)
-    return evolve(_gather(known.read(given), source, system, progress, shelf), format=known.name)
+    return evolve(_gather(known.read(given), source, system, progress, store), format=known.name)
 
 
 def _source(text: str, name: str, system: str) -> Source:
@@ -95,7 +97,7 @@ def _read_folder(folder: Path, system: str, formats: list[str]) -> Iterator[Foun
 
 
 def _gather(
-    items: Iterable[Found], source: str, system: str, progress: Progress | None, shelf: Shelf | None
+    items: Iterable[Found], source: str, system: str, progress: Progress | None, store: CreatureStore | None
 ) -> Imported:
     found = []
     for item in items:
@@ -103,7 +105,7 @@ def _gather(
         if progress:
             progress(len(found))
     if any(isinstance(item, Derived) for item in found):
-        found += _derive(found, [shelf or Shelf(), load_system(system).bestiary()])
+        found += _derive(found, [store or CreatureStore(), load_system(system).bestiary()])
     creatures = tuple(item for item in found if isinstance(item, Creature))
     groups = tuple(item for item in found if isinstance(item, Group))
     skipped = tuple(item for item in found if isinstance(item, Skipped))
@@ -113,7 +115,7 @@ def _gather(
     return Imported("", creatures, groups, skipped)
 
 
-def _derive(found: list[Found], shelves: list[Shelf]) -> list[Creature | Skipped]:
+def _derive(found: list[Found], shelves: list[CreatureStore]) -> list[Creature | Skipped]:
     waiting: dict[str, list[Derived]] = defaultdict(list)
     for item in found:
         if isinstance(item, Derived):
@@ -128,9 +130,9 @@ def _derive(found: list[Found], shelves: list[Shelf]) -> list[Creature | Skipped
             bases += [child for child in children if isinstance(child, Creature)]
 
     build_on([item for item in found if isinstance(item, Creature)])
-    for shelf in shelves:
+    for store in shelves:
         for name in list(waiting):
-            if name in waiting and (base := shelf.creature(name)):
+            if name in waiting and (base := store.creature(name)):
                 build_on([base])
     orphans = (child for children in waiting.values() for child in children)
     return built + [

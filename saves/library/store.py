@@ -1,22 +1,31 @@
-"""The library as a `Shelf`. Nothing is opened until it is asked for, and a sheet is decoded only when it is wanted."""
+"""The library as a `CreatureStore`. Nothing is opened, and no sheet decoded, until it is asked for."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 from attrs import define
 
 from rules.core.copying import changed
-from rules.core.encounter import AnyCombatant, Creature
-from rules.core.library.shelf import Band, Listing, Shelf
+from rules.core.encounter import AnyCombatant, AnyEncounter, Creature
+from rules.core.errors import NotUnderstood
+from rules.core.game import Game
+from rules.core.library.creature_store import Band, CreatureStore, Listing
+from rules.core.library.verbs import Kept
 from rules.core.system import AnySystem
 from rules.core.text import fold
+from rules.core.timeline import Record, Step
+from saves import recent
 from saves.codec import codec_for
+from saves.errors import SaveError
+from saves.file_format import compact_json
 from saves.files import stamp_of
-from saves.folders import data_folder
-from saves.layout import compact_json
+from saves.folders import data_folder, saves_folder
 from saves.library.database import LibraryError, query, transaction
+from saves.load import load_game
 
 T = TypeVar("T")
 
@@ -37,7 +46,7 @@ class Tally:
         return old != new
 
 
-class Library(Shelf):
+class Library(CreatureStore):
     def __init__(self, system: AnySystem) -> None:
         self.system = system
         self.path = data_folder() / "library" / f"{system.name}.sqlite"
@@ -120,8 +129,8 @@ class Library(Shelf):
         return tally
 
     def _creature_rows(self, creatures: Iterable[Creature]) -> dict[str, tuple[Any, ...]]:
-        codec, scribe = codec_for(self.system), self.system.scribe()
-        return {fold(each.name): (*scribe.listing(each), compact_json(codec.write(each))) for each in creatures}
+        codec, sheet_format = codec_for(self.system), self.system.sheet_format()
+        return {fold(each.name): (*sheet_format.listing(each), compact_json(codec.write(each))) for each in creatures}
 
     def delete(self, name: str) -> None:
         self._listed = None
@@ -131,3 +140,54 @@ class Library(Shelf):
     def delete_band(self, name: str) -> None:
         with transaction(self.path) as database:
             database.execute("DELETE FROM bands WHERE key = ?", [fold(name)])
+
+
+class SaveLibrary(Library):
+    def __init__(self, system: AnySystem, save: Path) -> None:
+        super().__init__(system)
+        self._save = save.absolute()
+        self._others: list[Path] | None = None
+
+    def keep(self, record: Record) -> None:
+        """Write whatever a new step keeps. Of the steps that an amendment decides again, only the first is new."""
+        for step in (*record.revised[:1], record) if isinstance(record, Step) else ():
+            for event in step.events:
+                if isinstance(event, Kept):
+                    self.store(event.creatures, [event.band] if event.band else [])
+
+    def saves(self) -> list[str]:
+        return [path.stem for path in self._recent()]
+
+    def saved(self, source: str) -> AnyEncounter | None:
+        path = self._find(source)
+        if path is None:
+            return None
+        try:
+            game = _loaded(path, stamp_of(path))
+        except SaveError as error:
+            raise NotUnderstood(str(error)) from None
+        if game.system.name != self.system.name:
+            raise NotUnderstood(f"{path.name} is a save for {game.system.title}, and this is {self.system.title}")
+        return game.state
+
+    def _recent(self) -> list[Path]:
+        # Listed once, because completion asks on every key.
+        if self._others is None:
+            ours = (each.path for each in recent.recent_saves() if each.system == self.system.name)
+            self._others = [path for path in ours if path != self._save]
+        return self._others
+
+    def _find(self, source: str) -> Path | None:
+        for folder in (Path(), self._save.parent, saves_folder()):
+            for name in (source, f"{source}.json"):
+                # Typed text may be no path at all: too long, or the home of nobody.
+                with suppress(OSError, RuntimeError):
+                    if (path := folder / Path(name).expanduser()).is_file():
+                        return path.absolute()
+        return next((path for path in self._recent() if fold(path.stem) == fold(source)), None)
+
+
+@lru_cache(maxsize=1)
+def _loaded(path: Path, stamp: object) -> Game:
+    """The preview of a command asks for the same save on every key."""
+    return load_game(path)

@@ -5,7 +5,7 @@ from itertools import cycle, islice
 from rules.core.game import Game
 from rules.registry import load_system
 from saves.codec import codec_for
-from saves.layout import lay_out
+from saves.file_format import lay_out
 
 ONLY_TURNS = ("next",)
 # Attacks, harm, healing and conditions, in which nobody dies.

@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
 from tests.bench.figures import Ratio, report
 
 FIGHTS = 6000
@@ -23,7 +23,7 @@ def _fights_a_second(save, jobs):
 
 def measure():
     with tempfile.TemporaryDirectory() as folder:
-        with OpenSave(path := Path(folder, "skirmish.json"), "londolon", seed=1) as save:
+        with LiveGame(path := Path(folder, "skirmish.json"), "londolon", seed=1) as save:
             save.run("add 4 guard side=party")
             save.run("add 4 goblin")
         runs = [(jobs, *_fights_a_second(path, jobs)) for _ in range(REPEATS) for jobs in (1, 2)]

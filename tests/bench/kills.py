@@ -9,8 +9,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from saves.loading import load_game
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
+from saves.load import load_game
 
 _SETUP = ("pc Aria hp=5000", "add 3 goblin", "start")
 _KILLS_TO_A_SAVE = 5
@@ -43,7 +43,7 @@ def kill_a_writer(path, chance):
     acknowledged = path.with_suffix(".out").read_bytes().count(b"\n")
     assert acknowledged < len(commands), "the writer finished before it was killed"
 
-    with OpenSave(path) as save:
+    with LiveGame(path) as save:
         records = list(save.game.timeline.records)
         save.run("note still here")
     new = [_given(record) for record in records[len(earlier) :]]
@@ -58,7 +58,7 @@ def kill_writers(folder, count, seed=1):
     for number in range(count):
         path = folder / f"{number // _KILLS_TO_A_SAVE}.json"
         if not path.exists():
-            with OpenSave(path, seed=number) as save:
+            with LiveGame(path, seed=number) as save:
                 for command in _SETUP:
                     save.run(command)
         yield kill_a_writer(path, chance)

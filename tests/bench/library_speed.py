@@ -13,7 +13,7 @@ from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
-from saves.library.intake import read_files
+from saves.library.import_batch import read_files
 from tests.bench.figures import Ratio, report
 from tests.keyboard import Keyboard, Terminal, split_keys
 
@@ -76,8 +76,8 @@ def start_up(save, home):
 def key_times(keyboard, keys):
     for key in split_keys(keys):
         began = time.perf_counter()
-        keyboard.desk.press(key)
-        keyboard.desk.draw(*SIZE)
+        keyboard.stack.press(key)
+        keyboard.stack.draw(*SIZE)
         yield (time.perf_counter() - began) * 1e3
 
 
@@ -98,8 +98,8 @@ def measure():
                 keyboard.press("b")
                 searching += key_times(keyboard, SEARCH)
                 keyboard.press("⎋")
-            keyboard.desk.quit()
-            Keyboard.at_fight(save := folder / "start.json", "add 12 goblin\nstart").desk.quit()
+            keyboard.stack.quit()
+            Keyboard.at_fight(save := folder / "start.json", "add 12 goblin\nstart").stack.quit()
         yield Ratio(
             f"key in a search of {CREATURES:,} / key in a fight", *map(statistics.median, (searching, fighting)), 2
         )

@@ -8,32 +8,32 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
 from tests.bench.fights import write_fight
 from tests.bench.figures import Ratio, report
 from tests.bench.screen_speed import idle_time, key_time, medians, opened, until_silent
-from tracker.desk import Desk
 from tracker.replay.screen import ReplayScreen
-from tracker.screens.fight import FightScreen
+from tracker.ui.stack import ScreenStack
+from tracker.wiring import screen_for
 
 STEPS = 10_000
 _JUMPS = 300
 _SIZE = 120, 40
 
 
-def _cost(desk, key):
+def _cost(stack, key):
     """The CPU time of a key and of drawing what it leads to."""
     began = time.process_time()
-    desk.press(key)
-    desk.draw(*_SIZE)
+    stack.press(key)
+    stack.draw(*_SIZE)
     return (time.process_time() - began) * 1e3
 
 
 def _in_memory(path):
     """With no terminal to paint, which would hide the difference. The key selects, so it does not even save."""
-    chance, fight, replay = random.Random(1), Desk(), Desk()
-    fight.open(live := FightScreen(fight, OpenSave(path)))
-    replay.open(ReplayScreen(replay, live.game, "fight"))
+    chance, fight, replay = random.Random(1), ScreenStack(), ScreenStack()
+    fight.open(live := screen_for(fight, LiveGame(path)))
+    replay.open(ReplayScreen(replay, screen_for, live.game, "fight"))
     keys, jumps = [], []
     for number in chance.sample(range(1, STEPS + 1), _JUMPS):
         keys.append(_cost(fight, "down"))
@@ -79,7 +79,7 @@ def measure():
             times = medians(15, lambda timer: timer(), timers)
         yield Ratio("replay jump / next turn, in a terminal", times["jump"], times["key"], 2)
 
-        with program("watch") as watch, OpenSave(path) as save:
+        with program("watch") as watch, LiveGame(path) as save:
             commands = ["condition A marked", f"amend {len(save.game.timeline) + 1} condition B marked", "undo", "undo"]
             slowest = max(_follow_time(save, watch, command) for command in commands * 5)
             yield Ratio("watch follows, slowest of 20 / limit", slowest, 250, 1)

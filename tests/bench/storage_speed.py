@@ -11,8 +11,8 @@ from pathlib import Path
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
-from saves.loading import load_game
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
+from saves.load import load_game
 from tests.bench.fights import write_fight
 from tests.bench.figures import Ratio, report
 
@@ -66,7 +66,7 @@ def megabytes_to_load(save):
 
 def saving_late_and_early(longer, short):
     timings = [], []
-    with OpenSave(longer) as late, OpenSave(short) as early:
+    with LiveGame(longer) as late, LiveGame(short) as early:
         for _ in range(200):
             for save, taken in zip((late, early), timings, strict=True):
                 began = time.perf_counter()

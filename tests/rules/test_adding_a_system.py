@@ -8,8 +8,8 @@ from types import ModuleType
 import pytest
 
 from rules import registry
+from rules.core.dice_sources import SeededDice
 from rules.core.play import Play
-from rules.core.sources import SeededDice
 from tests.support import Table
 
 PAGE = Path(__file__).parents[2] / "docs" / "adding-a-system.md"

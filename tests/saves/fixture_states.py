@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from rules.core.game import Game
-from saves.loading import load_game
+from saves.load import load_game
 
 FOLDER = Path(__file__).with_name("fixtures")
 _EVERY = 25

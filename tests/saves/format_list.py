@@ -12,7 +12,7 @@ import attrs
 from rules.core.dice import Dice
 from rules.core.encounter import Creature, Sheet
 from rules.core.events import Event
-from rules.core.library.shelf import Band
+from rules.core.library.creature_store import Band
 from rules.core.timeline import Step
 from rules.registry import load_system
 from saves.codec import codec_for

@@ -11,9 +11,9 @@ from itertools import count
 import pytest
 
 from saves.errors import SaveError
-from saves.layout import CLOSING
-from saves.loading import load_game
-from saves.opensave import OpenSave
+from saves.file_format import CLOSING
+from saves.live_game import LiveGame
+from saves.load import load_game
 from tests.bench.kills import kill_writers
 
 SETUP = ("pc Zoë hp=40", "pc Bron hp=30", "start")
@@ -22,7 +22,7 @@ LAST = ("damage A 3", "undo", 'note "]} Zoë ,{ 🐉"')
 
 @pytest.fixture
 def path(tmp_path):
-    with OpenSave(tmp_path / "fight.json", seed=7) as save:
+    with LiveGame(tmp_path / "fight.json", seed=7) as save:
         for command in SETUP:
             save.run(command)
     return save.path
@@ -34,7 +34,7 @@ def records(path):
 
 def carries_on(path):
     """The records that a writer finds, once it has shown that the save takes a new step."""
-    with OpenSave(path) as save:
+    with LiveGame(path) as save:
         found = list(save.game.timeline.records)
         save.run("damage B 1")
     assert json.loads(path.read_bytes())["steps"][-1]["command"] == "damage B 1"
@@ -67,7 +67,7 @@ def test_a_write_cut_at_any_byte_loses_only_itself(path, monkeypatch, leftover):
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     for command in LAST:
         before, acknowledged = path.read_bytes(), records(path)
-        with OpenSave(path) as save:
+        with LiveGame(path) as save:
             save.run(command)
         after, whole = path.read_bytes(), records(path)
         for cut in range(len(before) - len(CLOSING), len(after)):
@@ -84,7 +84,7 @@ def test_a_file_cut_inside_its_opening_is_left_alone(path):
     for cut in range(whole.index(b'{"seed":7}') + len(b'{"seed":7}')):
         path.write_bytes(whole[:cut])
         with pytest.raises(SaveError, match=r"fight\.json"):
-            OpenSave(path)
+            LiveGame(path)
         assert path.read_bytes() == whole[:cut]
 
 
@@ -95,7 +95,7 @@ def test_a_file_cut_inside_its_opening_is_left_alone(path):
     ids=["write", "half a write", "fsync"],
 )
 def test_a_failed_step_changes_nothing_and_can_be_given_again(path, monkeypatch, name, instead, nth):
-    with OpenSave(path) as save:
+    with LiveGame(path) as save:
         fail_once(monkeypatch, name, nth, instead)
         for number, command in enumerate(LAST, 1):
             if number == nth:
@@ -110,7 +110,7 @@ def test_a_failed_step_changes_nothing_and_can_be_given_again(path, monkeypatch,
 def test_short_writes_are_finished(path, monkeypatch):
     real = os.write
     monkeypatch.setattr(os, "write", lambda descriptor, data: real(descriptor, data[:7]))
-    with OpenSave(path) as save:
+    with LiveGame(path) as save:
         save.run("damage A 3")
     assert carries_on(path) == save.game.timeline.records
 
@@ -124,7 +124,7 @@ def test_a_disk_that_goes_in_the_middle_of_a_write_keeps_what_was_acknowledged(p
             raise OSError(errno.EIO, os.strerror(errno.EIO))
         return real(descriptor, data[:9])
 
-    with OpenSave(path) as save:
+    with LiveGame(path) as save:
         with monkeypatch.context() as patch:
             patch.setattr(os, "write", unplugged)
             for _ in range(2):
@@ -142,7 +142,7 @@ def test_a_repair_that_fails_leaves_the_torn_file_or_the_mended_one(path, monkey
     path.write_bytes(torn := mended[:-2] + b',{"command":"dam')
     with monkeypatch.context() as patch, suppress(SaveError):
         fail_once(patch, "fsync", nth)
-        OpenSave(path).close()
+        LiveGame(path).close()
     assert path.read_bytes() in (torn, mended)
     assert not list(path.parent.glob("*.tmp"))
     assert len(carries_on(path)) == len(SETUP)
@@ -177,7 +177,7 @@ def test_a_full_disk_is_named_and_the_save_stays_whole(path):
     ],
 )
 def test_a_file_changed_under_its_writer_is_not_written_to(path, meddle):
-    with OpenSave(path) as save:
+    with LiveGame(path) as save:
         copy = path.with_name("copy")
         copy.write_bytes(path.read_bytes())
         meddle(path, copy)

@@ -7,9 +7,9 @@ import pytest
 
 from rules.core.log import narrate
 from rules.registry import SYSTEMS, load_system
-from saves.loading import load_game
+from saves.live_game import LiveGame
+from saves.load import load_game
 from saves.migrations import VERSION
-from saves.opensave import OpenSave
 from tests.saves.fixture_states import FOLDER, states_of
 
 FIXTURES = pytest.mark.parametrize("path", sorted(FOLDER.glob("*.json")), ids=lambda path: path.stem)
@@ -33,7 +33,7 @@ def test_a_fixture_opens_to_the_states_that_it_had(path):
 
 @FIXTURES
 def test_a_fixture_can_be_told_undone_and_played_on(path, tmp_path):
-    with OpenSave(shutil.copy(path, tmp_path / path.name)) as save:
+    with LiveGame(shutil.copy(path, tmp_path / path.name)) as save:
         lines = [line for _, step, before in save.game.timeline.walk() for line in narrate(before, step.events)]
         assert len(lines) > len(save.game.timeline)
         for command in ("undo", "redo", "pc Newcomer"):

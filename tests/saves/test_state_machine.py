@@ -11,16 +11,16 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
-from rules.core.piloting.autopilot import too_few_numbers
+from rules.core.autopilot.verb import too_few_numbers
+from rules.core.dice_sources import SeededDice
 from rules.core.play import Play
-from rules.core.sources import SeededDice
 from rules.core.timeline import Step
 from rules.registry import SYSTEMS
 from saves.examples import read_script
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
 from tests.monkey import Monkey
-from tracker.chronicle import Chronicle
-from tracker.panes.board import Board
+from tracker.panes.layout import PaneLayout
+from tracker.views.log import LogView
 
 # Hypothesis's own randoms favour the first of every list, which would leave most verbs untried.
 CHANCE = st.integers(0, 2**32).map(random.Random)
@@ -30,7 +30,7 @@ class Fight(RuleBasedStateMachine):
     def __init__(self, system):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
-        self.save = OpenSave(Path(self.folder.name, "fight.json"), system, seed=1)
+        self.save = LiveGame(Path(self.folder.name, "fight.json"), system, seed=1)
 
     def teardown(self):
         self.reopen()
@@ -49,9 +49,9 @@ class Fight(RuleBasedStateMachine):
         json.dumps(game.decide("state").result)
         selected = chance.sample(list(game.state.combatants), min(1, len(game.state.combatants)))
         step = len(game.timeline)
-        next(Chronicle(game.timeline, for_players=True).backwards(step), None)
-        board = Board(
-            system=game.system, state=game.state, chronicle=Chronicle(game.timeline), step=step, selected=selected
+        next(LogView(game.timeline, for_players=True).backwards(step), None)
+        board = PaneLayout(
+            system=game.system, state=game.state, log_view=LogView(game.timeline), step=step, selected=selected
         )
         board.draw(80, 21)
 
@@ -104,7 +104,7 @@ class Fight(RuleBasedStateMachine):
     def reopen(self):
         live = self.game
         self.save.close()
-        self.save = OpenSave(self.save.path)
+        self.save = LiveGame(self.save.path)
         assert self.game.state == live.state
         assert self.game.timeline.records == live.timeline.records
 

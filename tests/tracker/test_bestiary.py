@@ -5,7 +5,7 @@ import pytest
 
 from tests.keyboard import Keyboard
 from tracker.bestiary import review
-from tracker.screens.start import StartScreen
+from tracker.wiring import start_screen
 
 PASTE = """\
 Mire Imp
@@ -26,7 +26,7 @@ def keyboard(tmp_path):
         tmp_path / "fight.json", "pc Aria level=1\npc Bron level=1\npc Cael level=1", size=(80, 24)
     )
     yield keyboard
-    keyboard.desk.quit()
+    keyboard.stack.quit()
 
 
 @pytest.fixture
@@ -88,24 +88,24 @@ def test_the_other_systems(tmp_path, system, keys, name):
 
 
 def test_a_pasted_block_is_shown_then_kept_and_added(keyboard):
-    keyboard.desk.paste(PASTE)
+    keyboard.stack.paste(PASTE)
     assert "Claws +4" in keyboard.text and names(keyboard) == []
     keyboard.press("⏎:add mire imp⏎")
     assert names(keyboard) == ["Mire Imp", "Mire Imp 2"]
 
 
 def test_a_pasted_block_can_be_added_with_keys(keyboard):
-    keyboard.desk.paste(PASTE)
+    keyboard.stack.paste(PASTE)
     assert "+ add hidden or waiting" in keyboard.text and "discard" in keyboard.text
     keyboard.press("+hidden=yes⏎")
     assert keyboard["Mire Imp"]["hidden"]
 
 
 def test_a_paste_can_be_discarded_and_a_pasted_command_is_still_a_command(keyboard):
-    keyboard.desk.paste(PASTE)
+    keyboard.stack.paste(PASTE)
     keyboard.press("⎋:add mire imp⏎")
     assert "has no" in keyboard.notice
-    keyboard.desk.paste("add Thug of the docks hp=20 ac=12\n")
+    keyboard.stack.paste("add Thug of the docks hp=20 ac=12\n")
     keyboard.press("⏎")
     assert names(keyboard) == ["Thug of the docks"]
 
@@ -117,7 +117,7 @@ def test_a_party_file_is_imported_by_path_with_completion(keyboard, tmp_path):
     keyboard.press("⏎")
     assert names(keyboard) == ["Dara", "Finn"]
     keyboard.press(":import nowhere.csv⏎")
-    assert "Cannot open nowhere.csv" in keyboard.notice and keyboard.desk.screens == [keyboard.first]
+    assert "Cannot open nowhere.csv" in keyboard.notice and keyboard.stack.screens == [keyboard.first]
 
 
 def test_a_long_import_shows_progress_and_can_be_cancelled(keyboard, monkeypatch):
@@ -130,12 +130,12 @@ def test_a_long_import_shows_progress_and_can_be_cancelled(keyboard, monkeypatch
         go_on.wait(10)
         progress(1235)
 
-    review.Review(keyboard.desk, read, None, None).begin()
+    review.Review(keyboard.stack, read, None, None).begin()
     counted.wait(10)
-    assert "Reading… 1,234" in keyboard.text and keyboard.desk.interval
+    assert "Reading… 1,234" in keyboard.text and keyboard.stack.interval
     keyboard.press("⎋")
     go_on.set()
-    assert keyboard.notice == "Nothing was imported" and keyboard.desk.interval is None
+    assert keyboard.notice == "Nothing was imported" and keyboard.stack.interval is None
 
 
 def test_editing_a_bundled_creature_makes_a_copy_that_can_be_deleted(keyboard, editor):
@@ -161,9 +161,9 @@ def test_a_missing_editor_is_named(keyboard, monkeypatch):
 
 
 def test_the_start_screen_reaches_the_library(editor):
-    keyboard = Keyboard(StartScreen)
+    keyboard = Keyboard(start_screen)
     keyboard.press("i⏎")
-    keyboard.desk.paste(PASTE)
+    keyboard.stack.paste(PASTE)
     keyboard.press("⏎")
     assert "▶•Mire Imp" in keyboard.text
     editor("speed = 30", "hp = 44")
@@ -175,13 +175,13 @@ def test_the_start_screen_reaches_the_library(editor):
 def test_every_size_draws(keyboard, size):
     keyboard.size = size
     keyboard.press("blich⏎<pagedown><pagedown><pageup>")
-    keyboard.desk.paste(PASTE)
+    keyboard.stack.paste(PASTE)
     keyboard.press("↓k")
     assert "Mire Imp" in keyboard.text
 
 
 def test_editing_a_hero_changes_the_party_that_came_with_her(keyboard, editor):
-    keyboard.desk.paste("Name,HP,Party\nDara,20,Wardens\nFinn,9,Wardens\n")
+    keyboard.stack.paste("Name,HP,Party\nDara,20,Wardens\nFinn,9,Wardens\n")
     editor("hp = 20", "hp = 27")
     keyboard.press("kbdara<ctrl+e><ctrl+u>wardens⏎")
     assert (keyboard["Dara"]["hp"], keyboard["Finn"]["hp"]) == (27, 9)

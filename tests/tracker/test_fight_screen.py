@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rules.registry import SYSTEMS
 from saves.examples import open_demo
 from tests.keyboard import Keyboard
-from tracker.screens.fight import FightScreen
+from tracker.wiring import screen_for
 
 FIGHT = """
 pc Aria hp=28 ac=15 init=19
@@ -131,7 +131,7 @@ def test_any_action_can_be_found_in_the_menu(keys):
 
 
 def test_pasted_text_is_never_run_as_hotkeys(keys):
-    keys.desk.paste("note nnn\x1b")
+    keys.stack.paste("note nnn\x1b")
     keys.press("⏎")
     assert (keys.last_command, keys.state["active"]) == ("note nnn", "Aria")
 
@@ -162,7 +162,7 @@ def test_a_failed_save_is_shown_and_the_fight_can_move(keys, tmp_path):
 def test_a_bug_in_one_command_is_logged_and_the_fight_goes_on(keys, home, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(type(keys.game.system), "settle", lambda *_: 1 / 0)
-        keys.desk.press("n")
+        keys.stack.press("n")
     assert "hit a bug" in keys.notice
     assert "ZeroDivisionError" in (home / "errors.log").read_text()
     keys.press("n")
@@ -203,7 +203,7 @@ class TestAskingThePlayers:
 @pytest.mark.parametrize("size", [(40, 12), (80, 24), (120, 40), (200, 50)])
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_each_demo_fills_the_screen_exactly(system, size):
-    keys = Keyboard(lambda desk: FightScreen(desk, open_demo(system)), size)
+    keys = Keyboard(lambda stack: screen_for(stack, open_demo(system)), size)
     rows = keys.text.split("\n")
     assert (len(rows), {cell_len(row) for row in rows}) == (size[1], {size[0]})
     assert "Round 1" in rows[0]

@@ -14,19 +14,19 @@ import pytest
 from rules.registry import SYSTEMS
 from rules.solo.forecast import play_fights
 from saves.examples import open_demo
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
 from tests.keyboard import Keyboard, Terminal
 from tracker.cli import main
-from tracker.forecasting import panel
-from tracker.forecasting.crew import Crew
-from tracker.forecasting.worker import pack
+from tracker.forecast import panel
+from tracker.forecast.pool import Pool
+from tracker.forecast.worker import pack
 
 DUEL = 'pc Aria hp=12 ac=14 attack="Axe +5 1d8+3"\nadd orc'
 
 
 @pytest.fixture
 def duel(tmp_path):
-    with OpenSave(tmp_path / "duel.json", "londolon", seed=1) as save:
+    with LiveGame(tmp_path / "duel.json", "londolon", seed=1) as save:
         for line in DUEL.splitlines():
             save.run(line)
         yield save
@@ -40,12 +40,12 @@ def wait_until(holds):
 
 
 def test_a_worker_plays_every_system_as_this_process_does():
-    with closing(Crew(2, helping=False)) as crew:
+    with closing(Pool(2, helping=False)) as pool:
         for system in SYSTEMS:
             with open_demo(system) as save:
                 game = save.game
-            next(crew.forecast(pack(game, 4), 1000))
-            *_, tally = crew.forecast(pack(game, 5), 6)
+            next(pool.forecast(pack(game, 4), 1000))
+            *_, tally = pool.forecast(pack(game, 5), 6)
             assert tally == play_fights(game.system, game.state, 5, range(6))
     assert not multiprocessing.active_children()
 
@@ -111,12 +111,12 @@ def keys(tmp_path, monkeypatch):
     monkeypatch.setattr(panel, "FIGHTS", 50)
     keyboard = Keyboard.at_fight(tmp_path / "live.json", DUEL, size=(80, 24))
     yield keyboard
-    keyboard.desk.quit()
+    keyboard.stack.quit()
     wait_until(lambda: not multiprocessing.active_children())
 
 
 def settle(keys):
-    wait_until(lambda: (keys.desk.tick(), keys.desk.interval is None)[1])
+    wait_until(lambda: (keys.stack.tick(), keys.stack.interval is None)[1])
 
 
 def test_the_panel_finishes_rests_and_restarts_when_the_fight_changes(keys):
@@ -131,7 +131,7 @@ def test_the_panel_finishes_rests_and_restarts_when_the_fight_changes(keys):
     assert "Party wins 100%" in keys.text
     keys.press("f")
     assert "Forecast" not in keys.text
-    assert keys.desk.interval is None
+    assert keys.stack.interval is None
     wait_until(lambda: not multiprocessing.active_children())
 
 

@@ -7,18 +7,18 @@ import sys
 
 import pytest
 
-from saves import following
+from saves import follow
 from saves.errors import SaveError
 from saves.files import write_whole
 from saves.folders import file_stem
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
 from tests.keyboard import Keyboard
 from tracker.cli import main
 
 
 @pytest.fixture
 def save(tmp_path):
-    with OpenSave(tmp_path / "fight.json", seed=1) as save:
+    with LiveGame(tmp_path / "fight.json", seed=1) as save:
         save.run('pc 李 hp=9 ac=10 attack="Axe +3 1d6"')
         save.run("add goblin")
         yield save
@@ -79,10 +79,10 @@ def test_watch_catches_up_after_another_program_held_the_file(save, monkeypatch)
     def held(path):
         raise SaveError("in use by another process")
 
-    follower = following.Follower(save.path)
+    follower = follow.Follower(save.path)
     save.run("start")
     with monkeypatch.context() as patch:
-        patch.setattr(following, "read_bytes", held)
+        patch.setattr(follow, "read_bytes", held)
         assert (follower.refresh(), follower.refresh(), follower.lost) == (True, False, True)
     assert follower.refresh()
     assert (follower.lost, follower.game.state) == (False, save.game.state)
@@ -93,7 +93,7 @@ def test_a_file_dragged_onto_a_mac_terminal_is_found(tmp_path):
     (tmp_path / "Bo's party (1).csv").write_text("Name,HP\nDara,20\n")
     keys = Keyboard.at_fight(tmp_path / "live.json")
     keys.press("<ctrl+o>")
-    keys.desk.paste(rf"{tmp_path}/Bo\'s\ party\ \(1\).csv ")
+    keys.stack.paste(rf"{tmp_path}/Bo\'s\ party\ \(1\).csv ")
     keys.press("⏎")
     assert "Dara" in keys.text
-    keys.desk.quit()
+    keys.stack.quit()

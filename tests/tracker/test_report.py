@@ -8,10 +8,13 @@ from markdown_it import MarkdownIt
 from rules.core.text import quote
 from rules.registry import SYSTEMS
 from saves.examples import finished_fight
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
 from tests.support import Table
 from tracker.cli import main
-from tracker.report import markdown, page, spreadsheet
+from tracker.report import csv as csv_report
+from tracker.report import html, markdown
+from tracker.report.csv import render_log
+from tracker.report.html import render
 from tracker.report.recap import recap
 
 FIGHTS = """
@@ -64,7 +67,7 @@ def totals(system, script):
 
 @pytest.fixture
 def path(tmp_path):
-    with OpenSave(tmp_path / "ford.json", "londolon", 1) as save:
+    with LiveGame(tmp_path / "ford.json", "londolon", 1) as save:
         for command in FIGHTS.strip().splitlines():
             save.run(command)
         yield save.path
@@ -104,7 +107,7 @@ def test_a_called_total_shows_no_die():
 def test_the_page_has_its_chart_and_needs_no_other_file(system):
     title, game = finished_fight(system)
     story = recap(game, title)
-    html = page.render(story)
+    html = render(story)
     tags = Page(html).tags
     assert html.count('class="line"') == 2
     assert not any(tag in ("script", "link", "img") or "src" in names or "href" in names for tag, names in tags)
@@ -121,11 +124,11 @@ def story_of(name):
 def test_a_name_stays_text(name):
     story, harmless = story_of(name), story_of("Ann")
     as_html = MarkdownIt("gfm-like").render
-    for render in (page.render, lambda each: as_html(markdown.render(each))):
-        shown = Page(render(story))
-        assert shown.tags == Page(render(harmless)).tags
+    for draw in (html.render, lambda each: as_html(markdown.render(each))):
+        shown = Page(draw(story))
+        assert shown.tags == Page(draw(harmless)).tags
         assert shown.texts.count(name) >= 3
-    for table in (spreadsheet.render(story), spreadsheet.render_log(story)):
+    for table in (csv_report.render(story), render_log(story)):
         cells = [cell for row in rows(table) for cell in row.values()]
         assert name in cells or f"'{name}" in cells
         assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
@@ -147,13 +150,13 @@ def test_a_fight_that_is_not_there_is_refused(path, capsys, number):
 
 
 @pytest.mark.parametrize("script", ["", "pc Ann\nnote early"])
-@pytest.mark.parametrize("render", [markdown.render, page.render])
+@pytest.mark.parametrize("render", [markdown.render, html.render])
 def test_a_save_with_no_fight_says_so(script, render):
     assert "No fight has started." in render(recap(Table("londolon", script).game, "new"))
 
 
 def test_a_file_name_for_another_format_is_refused(tmp_path, capsys):
-    OpenSave(save := tmp_path / "night.json").close()
+    LiveGame(save := tmp_path / "night.json").close()
     assert main(["report", str(save), "-o", str(tmp_path / "night.pdf")]) == 1
     assert "cannot be a .pdf" in capsys.readouterr().err and not (tmp_path / "night.pdf").exists()
 

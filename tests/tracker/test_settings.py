@@ -1,10 +1,11 @@
 import pytest
 
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
 from tests.keyboard import Keyboard
 from tracker.cli import main
-from tracker.desk import Desk
 from tracker.preferences import apply_settings, check_everything
+from tracker.ui.stack import ScreenStack
+from tracker.wiring import ACTIONS
 
 SOUND = """\
 # Mine
@@ -34,22 +35,22 @@ def write(home):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_keys_and_theme_reach_the_desk(write, encoding):
     write(SOUND.replace("\n", "\r\n"), encoding)
-    assert check_everything(desk := Desk()) == []
-    assert (desk.theme, desk.keys) == ("light", {"next": [" ", "f2"], "undo": ["ctrl+u"]})
+    assert check_everything(stack := ScreenStack(), ACTIONS) == []
+    assert (stack.theme, stack.keys) == ("light", {"next": [" ", "f2"], "undo": ["ctrl+u"]})
 
 
 def test_a_chosen_key_takes_the_place_of_the_usual_one(write, tmp_path):
     write('[keys]\nnext = "space"')
-    apply_settings(desk := Desk())
-    keyboard = Keyboard.at_fight(tmp_path / "a.json", "add goblin\nstart", desk=desk)
+    apply_settings(stack := ScreenStack(), ACTIONS)
+    keyboard = Keyboard.at_fight(tmp_path / "a.json", "add goblin\nstart", stack=stack)
     keyboard.press("n ")
     assert keyboard.state["round"] == 2
 
 
 def test_options_are_one_step_of_a_new_save_and_never_touch_an_old_one(write, tmp_path):
-    OpenSave(tmp_path / "old.json").close()
+    LiveGame(tmp_path / "old.json").close()
     write(SOUND)
-    with OpenSave(tmp_path / "old.json") as old, OpenSave(tmp_path / "new.json", "orlandia") as new:
+    with LiveGame(tmp_path / "old.json") as old, LiveGame(tmp_path / "new.json", "orlandia") as new:
         assert old.game.state.options == {}
         assert (new.game.state.options, len(new.game.timeline)) == ({"players-roll": "on", "initiative": "group"}, 1)
 
@@ -74,14 +75,14 @@ def test_options_are_one_step_of_a_new_save_and_never_touch_an_old_one(write, tm
 )
 def test_each_fault_names_its_line(write, right, wrong, line, cause):
     write(SOUND.replace(right, wrong))
-    (fault,) = check_everything(Desk())
+    (fault,) = check_everything(ScreenStack(), ACTIONS)
     assert f"settings.toml, line {line}: " in fault and cause in fault
 
 
 def test_the_sound_lines_hold_beside_a_fault(write):
     write(SOUND.replace("next", "nxet"))
-    apply_settings(desk := Desk())
-    assert (desk.theme, list(desk.keys)) == ("light", ["undo"]) and "line 5" in desk.notice.text
+    apply_settings(stack := ScreenStack(), ACTIONS)
+    assert (stack.theme, list(stack.keys)) == ("light", ["undo"]) and "line 5" in stack.notice.text
 
 
 def test_the_command_makes_a_sound_template_and_fails_on_a_fault(write, home, capsys):

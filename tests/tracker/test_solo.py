@@ -2,11 +2,10 @@ import pytest
 
 from rules.core import events
 from rules.registry import SYSTEMS
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
 from tests.keyboard import Keyboard
-from tracker.screens.opening import screen_for
-from tracker.screens.start import StartScreen
 from tracker.solo.screen import SoloScreen
+from tracker.wiring import screen_for, start_screen
 
 ARIA = 'pc Aria hp=400 ac=10 init=20 attack="Axe +30 5 slashing" attack="Dart +0 1d4 piercing"'
 GOBLINS = "add 2 goblin init=1 auto=on\noption solo=fair\nstart"
@@ -20,22 +19,22 @@ def same_dice(monkeypatch):
 @pytest.fixture
 def quick_foes(monkeypatch):
     """Any foes will do."""
-    monkeypatch.setattr("rules.solo.encounters._STAGES", (6,))
-    monkeypatch.setattr("rules.solo.encounters._MOST_FIGHTS", 30)
+    monkeypatch.setattr("rules.solo.random_foes._STAGES", (6,))
+    monkeypatch.setattr("rules.solo.random_foes._MOST_FIGHTS", 30)
 
 
 def at_fight(path, script, system="londolon"):
-    save = OpenSave(path / "solo.json", system, seed=1)
+    save = LiveGame(path / "solo.json", system, seed=1)
     for line in script.splitlines():
         save.run(line)
-    keys = Keyboard(lambda desk: screen_for(desk, save), size=(80, 24))
+    keys = Keyboard(lambda stack: screen_for(stack, save), size=(80, 24))
     settle(keys)
     return keys
 
 
 def settle(keys):
-    while keys.text and keys.desk.interval:
-        keys.desk.tick()
+    while keys.text and keys.stack.interval:
+        keys.stack.tick()
 
 
 def attackers(keys):
@@ -45,7 +44,7 @@ def attackers(keys):
 
 @pytest.mark.parametrize(("place", "system"), list(enumerate(SYSTEMS)))
 def test_a_first_attack_takes_at_most_ten_keys_from_launch(place, system, quick_foes):
-    keys = Keyboard(StartScreen, size=(80, 24))
+    keys = Keyboard(start_screen, size=(80, 24))
     pressed = keys.press("s" + "↓" * place + "⏎⏎⏎")
     assert "Finding worthy foes" in keys.text
     settle(keys)
@@ -59,16 +58,16 @@ def test_a_first_attack_takes_at_most_ten_keys_from_launch(place, system, quick_
 
 
 def test_a_key_that_comes_before_the_foes_is_not_lost(quick_foes):
-    keys = Keyboard(StartScreen)
+    keys = Keyboard(start_screen)
     keys.press("s⏎⏎⏎a")
     assert keys.last_command.startswith("attack")
 
 
 def test_the_library_s_heroes_are_offered_and_one_who_lacks_numbers_is_named(tmp_path, quick_foes):
-    with OpenSave(tmp_path / "mine.json") as save:
+    with LiveGame(tmp_path / "mine.json") as save:
         for line in (ARIA, "pc Zed hp=9", "keep Aria", "keep Zed"):
             save.run(line)
-    keys = Keyboard(StartScreen)
+    keys = Keyboard(start_screen)
     keys.press("s⏎")
     assert "has no ac and attack yet" in keys.text
     keys.press("zed⏎⏎")
@@ -87,7 +86,7 @@ def test_attacks_are_listed_with_their_odds_and_take_one_key(tmp_path):
     assert keys.last_command == "A: attack with=Dart C"
     keys.press("a")
     assert "action" in keys.notice
-    assert keys.desk.screens == [keys.first]
+    assert keys.stack.screens == [keys.first]
 
 
 def test_a_capital_marks_a_target_and_digits_stay_the_hero_s(tmp_path):
@@ -115,7 +114,7 @@ def test_the_foes_act_between_turns_and_one_line_says_how(tmp_path):
     keys.press("n")
     assert (keys.state["round"], keys.state["active"]) == (2, "Aria")
     assert "Goblin 1 " in keys.notice
-    dealt = [int(deed.split()[-2]) for deed in keys.notice.split(" · ") if "deals" in deed]
+    dealt = [int(candidate.split()[-2]) for candidate in keys.notice.split(" · ") if "deals" in candidate]
     assert sum(dealt) == 400 - keys["Aria"]["hp"]
 
 

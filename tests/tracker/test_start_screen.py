@@ -1,12 +1,12 @@
 from tests.keyboard import Keyboard
-from tracker.screens.start import StartScreen
+from tracker.wiring import start_screen
 
 
 def test_a_new_fight_is_named_and_can_be_resumed():
-    keys = Keyboard(StartScreen)
+    keys = Keyboard(start_screen)
     keys.press("norl⏎The ford: part 2⏎*Kara⏎q")
-    assert not keys.desk.screens
-    keys = Keyboard(StartScreen)
+    assert not keys.stack.screens
+    keys = Keyboard(start_screen)
     assert "The ford part 2" in keys.text
     keys.press("⏎")
     assert (keys.state["system"], keys.state["order"]) == ("orlandia", ["Kara"])
@@ -14,7 +14,7 @@ def test_a_new_fight_is_named_and_can_be_resumed():
 
 def test_each_demo_is_a_fresh_copy(home):
     for _ in range(2):
-        keys = Keyboard(StartScreen)
+        keys = Keyboard(start_screen)
         keys.press("d⏎")
         assert keys.state["round"] == 1
         keys.press("nnnnnnnnnnq")
@@ -22,10 +22,10 @@ def test_each_demo_is_a_fresh_copy(home):
 
 
 def test_a_damaged_save_offers_a_copy(home):
-    Keyboard(StartScreen).press("n⏎Cave⏎*Ann⏎*Bo⏎*Cy⏎q")
+    Keyboard(start_screen).press("n⏎Cave⏎*Ann⏎*Bo⏎*Cy⏎q")
     save = home / "saves" / "Cave.json"
     save.write_bytes(save.read_bytes().replace(b'"pc Bo"', b'"pc Bo'))
-    keys = Keyboard(StartScreen)
+    keys = Keyboard(start_screen)
     keys.press("1")
     assert "line 4" in keys.notice
     keys.press("c")
@@ -33,7 +33,7 @@ def test_a_damaged_save_offers_a_copy(home):
 
 
 def test_opening_a_missing_save_does_not_create_it(tmp_path):
-    keys = Keyboard(StartScreen)
+    keys = Keyboard(start_screen)
     keys.press(f"o{tmp_path / 'gone.json'}⏎")
     assert "no such file" in keys.notice
     assert not (tmp_path / "gone.json").exists()

@@ -6,15 +6,15 @@ import sys
 
 import pytest
 
-from saves.loading import load_game
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
+from saves.load import load_game
 from tests.keyboard import Terminal
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
 
 def fight(path):
-    with OpenSave(path, seed=1) as save:
+    with LiveGame(path, seed=1) as save:
         for command in ("pc Aria hp=20 init=18", "pc Bron hp=30 init=12", "add ogre init=6", "start"):
             save.run(command)
     return path

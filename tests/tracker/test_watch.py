@@ -5,18 +5,18 @@ import re
 import pytest
 
 from rules.registry import SYSTEMS
-from saves import following
+from saves import follow
 from saves.examples import read_script
-from saves.following import Follower
-from saves.opensave import OpenSave
+from saves.follow import Follower
+from saves.live_game import LiveGame
 from tests.keyboard import Keyboard, Terminal
 from tests.monkey import Monkey
 from tests.support import Table
 from tracker.cli import main
-from tracker.report import markdown, page
+from tracker.report import html, markdown
 from tracker.report.recap import recap
-from tracker.watch.lettering import large
-from tracker.watch.public import public_view
+from tracker.views.public import public_view
+from tracker.watch.big_letters import large
 from tracker.watch.screen import WatchScreen
 
 FIGHT = """
@@ -35,14 +35,14 @@ SECRET_FOES = {
 
 @pytest.fixture
 def save(tmp_path):
-    with OpenSave(tmp_path / "Lurker's ambush.json", "londolon", 1) as save:
+    with LiveGame(tmp_path / "Lurker's ambush.json", "londolon", 1) as save:
         for command in FIGHT.strip().splitlines():
             save.run(command)
         yield save
 
 
 def watching(save, size=(120, 40)):
-    return Keyboard(lambda desk: WatchScreen(desk, Follower(save.path)), size)
+    return Keyboard(lambda stack: WatchScreen(stack, Follower(save.path)), size)
 
 
 def view(script, system="londolon"):
@@ -102,7 +102,7 @@ def test_two_fights_that_differ_only_in_secrets_look_the_same(system, script):
     hero = "pc Aria" if system == "hippogryph" else "pc Aria hp=30 ac=12 init=20"
     one, other = (Table(system, f"{hero}\n{script.format(*secrets)}").game for secrets in ((3, 4, 5), (6, 7, 8)))
     assert public_view(one) == public_view(other)
-    assert page.render(recap(one, "", for_players=True)) == page.render(recap(other, "", for_players=True))
+    assert html.render(recap(one, "", for_players=True)) == html.render(recap(other, "", for_players=True))
 
 
 @pytest.mark.parametrize("flags", ["--format md", "--format html", "--format csv", "--format csv --log"])
@@ -143,11 +143,11 @@ def test_who_is_next_is_said_only_when_it_is_settled():
 
 def test_it_follows_steps_undo_and_amend_without_reading_the_save_again(save, monkeypatch):
     keys = watching(save)
-    monkeypatch.delattr(following, "replay")
+    monkeypatch.delattr(follow, "replay")
     for command, health in [("damage A 9", 31), ("amend 5 damage A 2", 38), ("undo", 31), ("undo", 40), ("redo", 31)]:
-        assert not keys.desk.tick()
+        assert not keys.stack.tick()
         save.run(command)
-        assert keys.desk.tick()
+        assert keys.stack.tick()
         assert f"{health}/40" in keys.text
 
 
@@ -165,7 +165,7 @@ def test_it_outlasts_a_save_that_is_torn_damaged_removed_or_replaced(save):
         (json.dumps(json.loads(late), indent=1).encode(), 31, False),
     ]:
         path.write_bytes(data) if data else path.unlink()
-        keys.desk.tick()
+        keys.stack.tick()
         assert (f"{health}/40" in keys.text, "cannot be read" in keys.text) == (True, lost)
 
 
@@ -173,7 +173,7 @@ def test_the_program_takes_no_lock(save):
     save.close()
     with Terminal("watch", save.path) as terminal:
         terminal.wait_for("40/40")
-        with OpenSave(save.path) as reopened:
+        with LiveGame(save.path) as reopened:
             reopened.run("damage Aria 9")
         terminal.wait_for("31/40")
 

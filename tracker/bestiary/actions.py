@@ -3,32 +3,32 @@
 from typing import TYPE_CHECKING
 
 from rules.registry import load_system
-from tracker.desk import Desk
-from tracker.panes.board import Block
+from tracker.panes.layout import Block
+from tracker.ui.stack import ScreenStack
 
 if TYPE_CHECKING:
-    from tracker.screens.fight import FightScreen
+    from tracker.fight.screen import FightScreen
 
 
 def browse(fight: "FightScreen", typed: str) -> None:
     from tracker.bestiary.browser import Browser
 
-    fight.desk.open(Browser(fight.desk, fight.game.system, fight, typed))
+    fight.stack.open(Browser(fight.stack, fight.game.system, fight, typed))
 
 
 def import_into(fight: "FightScreen", path: str) -> None:
     from tracker.bestiary import importing
 
     if path:
-        importing.open_path(fight.desk, fight.game.system, path, fight)
+        importing.open_path(fight.stack, fight.game.system, path, fight)
     else:
-        importing.ask(fight.desk, fight.game.system, fight)
+        importing.ask(fight.stack, fight.game.system, fight)
 
 
 def takes_paste(fight: "FightScreen", text: str) -> bool:
     from tracker.bestiary import importing
 
-    return importing.offer_paste(fight.desk, fight.game.system, text, fight)
+    return importing.offer_paste(fight.stack, fight.game.system, text, fight)
 
 
 def difficulty_blocks(fight: "FightScreen") -> list[Block]:
@@ -37,9 +37,9 @@ def difficulty_blocks(fight: "FightScreen") -> list[Block]:
     return [Block("Difficulty", lines)] if lines else []
 
 
-def open_library(desk: Desk, system: str, *, importing: bool = False) -> None:
+def open_library(stack: ScreenStack, system: str, *, importing: bool = False) -> None:
     from tracker.bestiary.browser import Browser
 
-    desk.open(browser := Browser(desk, load_system(system)))
+    stack.open(browser := Browser(stack, load_system(system)))
     if importing:
         browser.ask_to_import()

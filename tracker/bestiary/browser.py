@@ -14,14 +14,15 @@ from tracker.bestiary import importing
 from tracker.bestiary.editing import CreatureEditor
 from tracker.bestiary.preview import Preview, band_lines, creature_lines, roll_call
 from tracker.bestiary.search import Entry, Index, Query
-from tracker.desk import Desk, Screen
-from tracker.drawing import Row, beside, box, fit, inside, restyle, window, wrap_all
-from tracker.editing import LineEditor
-from tracker.panes import bars
-from tracker.screens.prompt import Prompt
+from tracker.ui import bars
+from tracker.ui.drawing import Row, beside, box, fit, inside, restyle, window, wrap_all
+from tracker.ui.line_editor import LineEditor
+from tracker.ui.prompt import Prompt
+from tracker.ui.stack import Screen, ScreenStack
 
 if TYPE_CHECKING:
-    from tracker.screens.fight import FightScreen
+    from tracker.fight.screen import FightScreen
+
 
 _MOVES = {"down": 1, "ctrl+n": 1, "up": -1, "ctrl+p": -1, "shift+down": 10, "shift+up": -10}
 _PAGES = {"pagedown": 1, "pageup": -1}
@@ -34,12 +35,14 @@ _WIDEST_LIST, _TYPE_WIDTH, _LEVEL_WIDTH, _MOST_FIGHT_ROWS = 60, 11, 3, 5
 class Browser(Screen):
     """With no `fight`, creatures can be read, edited and imported, but not added."""
 
-    def __init__(self, desk: Desk, system: AnySystem, fight: "FightScreen | None" = None, typed: str = "") -> None:
-        super().__init__(desk)
+    def __init__(
+        self, stack: ScreenStack, system: AnySystem, fight: "FightScreen | None" = None, typed: str = ""
+    ) -> None:
+        super().__init__(stack)
         self._system, self._fight = system, fight
-        self._level_name = system.scribe().level_name
+        self._level_name = system.sheet_format().level_name
         self._library = Library(system)
-        self._creature_editor = CreatureEditor(desk, self._library)
+        self._creature_editor = CreatureEditor(stack, self._library)
         self._line = LineEditor(typed)
         # After adding, Enter adds the same again, and a letter starts a new search.
         self._spent = False
@@ -48,7 +51,7 @@ class Browser(Screen):
     def _reload(self, showing: str = "") -> None:
         self._index = Index(self._library)
         if self._index.fault:
-            self.desk.say(self._index.fault, "bad")
+            self.stack.say(self._index.fault, "bad")
         self._narrow()
         if showing and not any(each.folded == fold(showing) for each in self._shown):
             self._line.replace("")
@@ -93,12 +96,12 @@ class Browser(Screen):
             self._narrow()
 
     def paste(self, text: str) -> None:
-        if not importing.offer_paste(self.desk, self._system, text, self._fight, self._reload):
+        if not importing.offer_paste(self.stack, self._system, text, self._fight, self._reload):
             self._line.insert(text.strip())
             self._narrow()
 
     def ask_to_import(self) -> None:
-        importing.ask(self.desk, self._system, self._fight, self._reload)
+        importing.ask(self.stack, self._system, self._fight, self._reload)
 
     def _filter(self, query: Query) -> None:
         self._line.replace((evolve(query, count=1, words="") if self._spent else query).typed(self._level_name))
@@ -120,7 +123,7 @@ class Browser(Screen):
         self._fight.run(f"{_VERBS.get(entry.sort, f'add {self._query.count}')} {quote(entry.name)}")
         self._spent = True
         if added := [one for who, one in game.state.combatants.items() if who not in before.combatants]:
-            self.desk.say(f"Added {roll_call(added)}", "good", ("escape", "goes to the fight"))
+            self.stack.say(f"Added {roll_call(added)}", "good", ("escape", "goes to the fight"))
 
     def _edit(self) -> None:
         entry = self._chosen()
@@ -148,9 +151,9 @@ class Browser(Screen):
                 (self._library.delete_band if is_band else self._library.delete)(entry.name)
                 self._reload()
                 self._move(at)
-                self.desk.say(f"Deleted {entry.name}. Fights that hold it are unchanged")
+                self.stack.say(f"Deleted {entry.name}. Fights that hold it are unchanged")
 
-        self.desk.open(Prompt(self.desk, f"Delete {entry.name} from the library?", delete, "y deletes it for good"))
+        self.stack.open(Prompt(self.stack, f"Delete {entry.name} from the library?", delete, "y deletes it for good"))
 
     # Drawing.
 
@@ -169,7 +172,7 @@ class Browser(Screen):
         return Preview(entry.name, lines or [[(self._library.fault, "bad")]])
 
     def draw(self, width: int, height: int) -> Sequence[Row]:
-        notice = bars.notice_rows(self.desk.notice if self.desk.screens[-1] is self else None, width)
+        notice = bars.notice_rows(self.stack.notice if self.stack.screens[-1] is self else None, width)
         room, left = height - 2 - len(notice), min(_WIDEST_LIST, width // 2)
         fight = self._fight_box(left, room // 2)
         columns = beside([*self._list_box(left, room - len(fight)), *fight], self._previewed().draw(width - left, room))

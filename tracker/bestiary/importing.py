@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING
 from rules.core.system import AnySystem
 from saves.errors import SaveError
 from saves.folders import typed_path
-from saves.library.intake import read_files, read_pasted
+from saves.library.import_batch import read_files, read_pasted
 from tracker.bestiary.review import Review
-from tracker.desk import Desk
-from tracker.drawing import Row
-from tracker.editor import edit_text
-from tracker.screens.prompt import Prompt
+from tracker.ui.drawing import Row
+from tracker.ui.external_editor import edit_text
+from tracker.ui.prompt import Prompt
+from tracker.ui.stack import ScreenStack
 
 if TYPE_CHECKING:
-    from tracker.screens.fight import FightScreen
+    from tracker.fight.screen import FightScreen
+
 
 # Given the name of the first creature, once an import is in the library.
 Done = Callable[[str], object]
@@ -28,44 +29,44 @@ _SHORTEST_BLOCK = 20
 _LONGEST_TRIED_AT_ONCE = 20_000
 
 
-def ask(desk: Desk, system: AnySystem, fight: "FightScreen | None" = None, done: Done | None = None) -> None:
-    desk.open(_PathPrompt(desk, system, fight, done))
+def ask(stack: ScreenStack, system: AnySystem, fight: "FightScreen | None" = None, done: Done | None = None) -> None:
+    stack.open(_PathPrompt(stack, system, fight, done))
 
 
 def open_path(
-    desk: Desk, system: AnySystem, typed: str, fight: "FightScreen | None" = None, done: Done | None = None
+    stack: ScreenStack, system: AnySystem, typed: str, fight: "FightScreen | None" = None, done: Done | None = None
 ) -> None:
     path = typed_path(typed)
-    Review(desk, lambda progress: read_files([path], system.name, progress), fight, done).begin()
+    Review(stack, lambda progress: read_files([path], system.name, progress), fight, done).begin()
 
 
 def offer_paste(
-    desk: Desk, system: AnySystem, text: str, fight: "FightScreen | None" = None, done: Done | None = None
+    stack: ScreenStack, system: AnySystem, text: str, fight: "FightScreen | None" = None, done: Done | None = None
 ) -> bool:
     """Say whether pasted text was taken as something to import."""
     if len(text.strip().splitlines()) >= _MANY_LINES or len(text) > _LONGEST_TRIED_AT_ONCE:
-        Review(desk, lambda progress: read_pasted(text, system, progress), fight, done).begin()
+        Review(stack, lambda progress: read_pasted(text, system, progress), fight, done).begin()
         return True
     if len(text) >= _SHORTEST_BLOCK:
         with suppress(SaveError):
-            haul = read_pasted(text, system)
-            Review(desk, lambda progress: haul, fight, done).begin()
+            batch = read_pasted(text, system)
+            Review(stack, lambda progress: batch, fight, done).begin()
             return True
     return False
 
 
 class _PathPrompt(Prompt):
-    def __init__(self, desk: Desk, system: AnySystem, fight: "FightScreen | None", done: Done | None) -> None:
-        super().__init__(desk, "Import:", self._import, "A path (tab completes), a paste, or ⏎ alone for your editor.")
+    def __init__(self, stack: ScreenStack, system: AnySystem, fight: "FightScreen | None", done: Done | None) -> None:
+        super().__init__(stack, "Import:", self._import, "A path (tab completes), a paste, or ⏎ alone for your editor.")
         self._system, self._fight, self._done = system, fight, done
         self._offered: list[str] = []
 
     def _import(self, typed: str) -> None:
         if typed:
-            open_path(self.desk, self._system, typed, self._fight, self._done)
-        elif (text := edit_text(self.desk, "", "Paste a stat block here", ".txt")).strip():
+            open_path(self.stack, self._system, typed, self._fight, self._done)
+        elif (text := edit_text(self.stack, "", "Paste a stat block here", ".txt")).strip():
             Review(
-                self.desk, lambda progress: read_pasted(text, self._system, progress), self._fight, self._done
+                self.stack, lambda progress: read_pasted(text, self._system, progress), self._fight, self._done
             ).begin()
 
     def press(self, key: str) -> None:
@@ -81,8 +82,8 @@ class _PathPrompt(Prompt):
 
     def paste(self, text: str) -> None:
         self.close()
-        if not offer_paste(self.desk, self._system, text, self._fight, self._done):
-            self.desk.open(self)
+        if not offer_paste(self.stack, self._system, text, self._fight, self._done):
+            self.stack.open(self)
             super().paste(text)
 
     def help_line(self) -> Row:

@@ -6,15 +6,15 @@ from itertools import islice
 
 from rules.core import roster
 from rules.core.encounter import AnyCombatant, Creature
-from rules.core.library import travel
-from rules.core.library.shelf import Band
+from rules.core.library import transfer
+from rules.core.library.creature_store import Band
 from rules.core.system import AnySystem
 from rules.core.views import Line
-from tracker.drawing import Row, box, inside, wrap
+from tracker.ui.drawing import Row, box, inside, wrap
 
 
 def creature_lines(system: AnySystem, creature: Creature) -> Sequence[Line]:
-    play = travel.offstage(system, system.initial_state())
+    play = transfer.offstage(system, system.initial_state())
     roster.enlist(play, [roster.draft_of(creature)])
     (one,) = play.state.combatants.values()
     return system.sheet_lines(play.state, one)
@@ -26,7 +26,7 @@ def band_lines(system: AnySystem, band: Band) -> Sequence[Line]:
 
 
 def roll_call(combatants: Iterable[AnyCombatant]) -> str:
-    return ", ".join(_counted(*each) for each in Counter(map(travel.plain_name, combatants)).items())
+    return ", ".join(_counted(*each) for each in Counter(map(transfer.plain_name, combatants)).items())
 
 
 def _counted(name: str, count: int) -> str:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from attrs import frozen
 
-from rules.core.library.shelf import Listing
+from rules.core.library.creature_store import Listing
 from rules.core.text import MINUS_SIGNS, fold
 from saves.library.store import Library
 
@@ -75,7 +75,7 @@ def _within(level: str, wanted: str) -> bool:
 
 class Index:
     def __init__(self, library: Library) -> None:
-        listing = library.system.scribe().listing
+        listing = library.system.sheet_format().listing
         bundled = [_entry(each, yours=False) for each in library.system.bestiary().listings(listing)]
         own = [_entry(each, yours=True) for each in library.listings(listing)]
         self.fault = library.fault

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from rules.registry import DEFAULT_SYSTEM, SYSTEMS
 from saves.examples import open_demo
 from tracker.launch import launch, require_terminal
-from tracker.screens.fight import FightScreen
+from tracker.wiring import screen_for
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,5 +18,5 @@ def main(arguments: Namespace) -> int:
     if arguments.replay:
         from tracker.replay.screen import ReplayScreen
 
-        return launch(lambda desk: ReplayScreen.of_example(desk, arguments.system))
-    return launch(lambda desk: FightScreen(desk, open_demo(arguments.system)))
+        return launch(lambda stack: ReplayScreen.of_example(stack, screen_for, arguments.system))
+    return launch(lambda stack: screen_for(stack, open_demo(arguments.system)))

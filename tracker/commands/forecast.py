@@ -10,10 +10,10 @@ from pathlib import Path
 
 from rules.core.views import bar
 from rules.solo.forecast import Tally, require_forecast
-from saves.loading import load_game
-from tracker.forecasting import wording
-from tracker.forecasting.crew import USUAL_JOBS, Crew
-from tracker.forecasting.worker import pack
+from saves.load import load_game
+from tracker.forecast import text
+from tracker.forecast.pool import USUAL_JOBS, Pool
+from tracker.forecast.worker import pack
 
 _MOST = 1_000_000_000
 _BAR_WIDTH = 20
@@ -38,17 +38,17 @@ def main(arguments: Namespace) -> int:
     game = load_game(arguments.save)
     require_forecast(game.system, game.state)
     moment = pack(game, game.seed if arguments.seed is None else arguments.seed)
-    with closing(_deaf_crew(min(arguments.jobs, arguments.fights))) as crew:
-        tally = _follow(crew.forecast(moment, arguments.fights), arguments.fights)
-    print(json.dumps(wording.as_data(game.state, tally)) if arguments.json else wording.as_text(game.state, tally))
+    with closing(_deaf_crew(min(arguments.jobs, arguments.fights))) as pool:
+        tally = _follow(pool.forecast(moment, arguments.fights), arguments.fights)
+    print(json.dumps(text.as_data(game.state, tally)) if arguments.json else text.as_text(game.state, tally))
     return 0
 
 
-def _deaf_crew(jobs: int) -> Crew:
+def _deaf_crew(jobs: int) -> Pool:
     """Ctrl+C goes to the whole group. Workers inherit this deafness, so that none prints a traceback as it starts."""
     hearing = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        return Crew(jobs, helping=True)
+        return Pool(jobs, helping=True)
     finally:
         signal.signal(signal.SIGINT, hearing)
 
@@ -60,7 +60,7 @@ def _follow(tallies: Iterator[Tally], fights: int) -> Tally:
         for tally in tallies:
             if watched and tally.fights:
                 done = f"{bar(tally.fights / fights, _BAR_WIDTH)} {tally.fights:,}/{fights:,}"
-                _overwrite(f"{done}  party wins {wording.chance_and_margin(tally)}")
+                _overwrite(f"{done}  party wins {text.chance_and_margin(tally)}")
     except BaseException:
         print(end="\n" * watched, file=sys.stderr)
         raise

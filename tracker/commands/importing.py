@@ -12,7 +12,7 @@ from typing import Self
 
 from rules.core.text import clean, listed, plural, quote
 from rules.registry import SYSTEMS
-from saves.library.intake import Haul, read_files
+from saves.library.import_batch import ImportBatch, read_files
 
 # Seconds before progress first shows, and between updates on a terminal and in a log.
 _QUIET, _ON_TERMINAL, _IN_LOG = 0.5, 0.1, 2.0
@@ -28,13 +28,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     with _Progress() as progress:
-        haul = read_files(list(_paths(arguments.files)), arguments.system, progress.read)
-        progress.show(f"Storing {len(haul.creatures):,}…")
-        tally = haul.store(dry_run=arguments.dry_run)
+        batch = read_files(list(_paths(arguments.files)), arguments.system, progress.read)
+        progress.show(f"Storing {len(batch.creatures):,}…")
+        tally = batch.store(dry_run=arguments.dry_run)
     if arguments.json:
-        print(json.dumps(haul.reply(tally)))
+        print(json.dumps(batch.reply(tally)))
     else:
-        print("\n".join(map(clean, (*_report(haul), haul.headline(tally, dry_run=arguments.dry_run)))))
+        print("\n".join(map(clean, (*_report(batch), batch.headline(tally, dry_run=arguments.dry_run)))))
     return 0
 
 
@@ -45,15 +45,15 @@ def _paths(words: list[str]) -> Iterator[Path]:
         yield from map(Path, matches or [word])
 
 
-def _report(haul: Haul) -> Iterator[str]:
-    for source, found in haul.sources:
+def _report(batch: ImportBatch) -> Iterator[str]:
+    for source, found in batch.sources:
         names = f": {listed(each.name for each in found.creatures)}" * (0 < len(found.creatures) <= _MOST_NAMED)
         yield f"{source} ({found.format}): {plural(len(found.creatures), 'creature')}{names}"
-    for band in haul.bands:
+    for band in batch.bands:
         kind = "party" if band.is_party else "encounter"
         yield f"{kind.capitalize()} of {len(band.members)}. To bring it into a fight: {kind} {quote(band.name)}"
-    yield from (f"Note on {each.where}: {each.why}" for each in haul.notes)
-    yield from (f"Skipped {each.where}: {each.why}" for each in haul.skipped)
+    yield from (f"Note on {each.where}: {each.why}" for each in batch.notes)
+    yield from (f"Skipped {each.where}: {each.why}" for each in batch.skipped)
 
 
 class _Progress:

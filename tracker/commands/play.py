@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from rules.registry import SYSTEMS
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
 from tracker.launch import launch, require_terminal
-from tracker.screens.opening import screen_for
+from tracker.wiring import screen_for, start_screen
 
 
 class _Version(Action):
@@ -29,10 +29,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     if arguments.save is None:
-        from tracker.screens.start import StartScreen
-
-        return launch(StartScreen)
+        return launch(start_screen)
     if not arguments.save.exists():
         # Before the save is made, so that a failure leaves nothing behind.
         require_terminal()
-    return launch(lambda desk: screen_for(desk, OpenSave(arguments.save, arguments.system, arguments.seed)))
+    return launch(lambda stack: screen_for(stack, LiveGame(arguments.save, arguments.system, arguments.seed)))

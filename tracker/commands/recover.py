@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from saves.errors import DamagedSave
-from saves.loading import load_game, recover
+from saves.load import load_game, recover
 
 
 def configure(parser: ArgumentParser) -> None:

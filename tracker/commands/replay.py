@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from saves.loading import load_game
+from saves.load import load_game
 from tracker.launch import launch
 from tracker.replay.screen import ReplayScreen
+from tracker.wiring import screen_for
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,4 +15,4 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     path: Path = arguments.save
-    return launch(lambda desk: ReplayScreen(desk, load_game(path), path.stem, path.parent))
+    return launch(lambda stack: ReplayScreen(stack, screen_for, load_game(path), path.stem, path.parent))

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from rules.core.errors import NotUnderstood
 from saves.errors import SaveError
-from saves.loading import load_game
-from tracker.report import markdown, page, spreadsheet
+from saves.load import load_game
+from tracker.report import csv, html, markdown
 from tracker.report.recap import recap
 
-FORMATS = {"md": markdown.render, "html": page.render, "csv": spreadsheet.render}
+FORMATS = {"md": markdown.render, "html": html.render, "csv": csv.render}
 _KINDS_BY_SUFFIX = {"": "md", "txt": "md", "markdown": "md", "htm": "html", **{kind: kind for kind in FORMATS}}
 
 
@@ -32,7 +32,7 @@ def main(arguments: Namespace) -> int:
     if arguments.log and kind != "csv":
         raise NotUnderstood("--log is for --format csv: the other formats hold the log already")
     story = recap(load_game(arguments.save), arguments.save.stem, arguments.fight, for_players=arguments.players)
-    text = (spreadsheet.render_log if arguments.log else FORMATS[kind])(story)
+    text = (csv.render_log if arguments.log else FORMATS[kind])(story)
     if output is None:
         sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()

@@ -12,10 +12,10 @@ from rules.core.text import clean
 from rules.registry import SYSTEMS
 from saves.errors import SaveError
 from saves.files import read_bytes
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
 from saves.plaintext import decode, with_bare_newlines
-from tracker.bugs import log_bug
-from tracker.cli import fail
+from tracker.commands.failure import fail
+from tracker.ui.bugs import log_bug
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     lines = _standard_input() if arguments.script == "-" else _script(Path(arguments.script))
     status = 0
-    with OpenSave(arguments.save, arguments.system, arguments.seed) as save:
+    with LiveGame(arguments.save, arguments.system, arguments.seed) as save:
         if save.notice:
             print(f"affray: {save.notice}", file=sys.stderr)
         for number, line in enumerate(lines, 1):
@@ -53,7 +53,7 @@ def _standard_input() -> Iterator[str]:
     return (decode(line, "standard input") for line in sys.stdin.buffer)
 
 
-def _reply(save: OpenSave, text: str) -> dict[str, Any]:
+def _reply(save: LiveGame, text: str) -> dict[str, Any]:
     try:
         decision = save.run(text)
     except Exception as error:

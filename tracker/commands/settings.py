@@ -3,10 +3,11 @@
 from argparse import ArgumentParser, Namespace
 
 from saves.settings import ensure_settings
-from tracker.cli import fail
-from tracker.desk import Desk
-from tracker.editor import edit_file
+from tracker.commands.failure import fail
 from tracker.preferences import check_everything
+from tracker.ui.external_editor import edit_file
+from tracker.ui.stack import ScreenStack
+from tracker.wiring import ACTIONS
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,10 +15,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    path, desk = ensure_settings(), Desk()
+    path, stack = ensure_settings(), ScreenStack()
     if arguments.edit:
-        edit_file(desk, path)
-    if faults := check_everything(desk):
+        edit_file(stack, path)
+    if faults := check_everything(stack, ACTIONS):
         return max(map(fail, faults))
     print(f"{path} has no faults")
     return 0

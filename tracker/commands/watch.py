@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from saves.following import Follower
+from saves.follow import Follower
 from tracker.launch import launch
 from tracker.watch.screen import WatchScreen
 
@@ -13,4 +13,4 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    return launch(lambda desk: WatchScreen(desk, Follower(arguments.save)))
+    return launch(lambda stack: WatchScreen(stack, Follower(arguments.save)))

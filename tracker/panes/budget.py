@@ -3,7 +3,7 @@
 from rules.core.encounter import AnyCombatant, AnyEncounter
 from rules.core.system import AnySystem
 from rules.core.verbs import Verb
-from tracker.drawing import Row, box, clip, inside, wrap_all
+from tracker.ui.drawing import Row, box, clip, inside, wrap_all
 
 _TITLE = "Action budget"
 

@@ -2,7 +2,7 @@
 
 from rules.core.encounter import AnyCombatant, AnyEncounter
 from rules.core.system import AnySystem
-from tracker.drawing import Row, box, inside, wrap_all
+from tracker.ui.drawing import Row, box, inside, wrap_all
 
 
 def sheet_rows(system: AnySystem, state: AnyEncounter, combatant: AnyCombatant | None, width: int) -> list[Row]:

@@ -8,8 +8,8 @@ from rules.core.effects import rounds_left
 from rules.core.encounter import CUNNING, PARTY, AnyCombatant, AnyEncounter, Id
 from rules.core.system import AnySystem
 from rules.core.views import Health, bar
-from tracker.drawing import Piece, Row, box, fit, restyle, width_of, window, wrap_all
-from tracker.selection import listing
+from tracker.ui.drawing import Piece, Row, box, fit, restyle, width_of, window, wrap_all
+from tracker.views.order import listing
 
 # No fight lasts longer, so a higher count of rounds says nothing.
 _MOST_COUNTED = 99

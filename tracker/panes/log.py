@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from rules.core.log import LogLine
-from tracker.chronicle import Log
-from tracker.drawing import Row, box, inside, wrap
+from tracker.ui.drawing import Row, box, inside, wrap
+from tracker.views.log import Log
 
 
 def step_rows(number: int, lines: Sequence[LogLine], width: int, gutter: int, *, latest: bool = False) -> list[Row]:
@@ -19,10 +19,10 @@ def step_rows(number: int, lines: Sequence[LogLine], width: int, gutter: int, *,
     return [[(label, "accent" if latest else "dim"), *row] for label, row in zip(labels, rows, strict=False)]
 
 
-def draw(chronicle: Log, last: int, width: int, height: int, foot: str = "") -> list[Row]:
+def draw(log_view: Log, last: int, width: int, height: int, foot: str = "") -> list[Row]:
     room = max(1, height - 2)
     rows: list[Row] = []
-    for number, lines in chronicle.backwards(last):
+    for number, lines in log_view.backwards(last):
         rows[:0] = step_rows(number, lines[-room - 1 :], inside(width), len(str(last)), latest=number == last)
         if len(rows) >= room:
             break

@@ -9,22 +9,24 @@ from time import monotonic
 from rules.core.encounter import AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.game import Game
-from rules.core.history.differences import differences
+from rules.core.history.diff import differences
 from rules.core.text import shorten
 from saves.examples import finished_fight
-from saves.forking import fork
-from saves.opensave import OpenSave
-from tracker.desk import Desk, Screen
-from tracker.drawing import Row
-from tracker.panes import bars
-from tracker.panes.board import Block, Board
-from tracker.replay import strip
-from tracker.replay.browser import LogBrowser, ask_for_step
-from tracker.replay.keylist import KeyList
-from tracker.replay.reel import LogUntil, Reel, neighbour
-from tracker.replay.survey import Survey
-from tracker.screens.opening import screen_for
-from tracker.selection import listing, spelled_by
+from saves.live_game import LiveGame
+from saves.load import fork
+from tracker.fight.screen import Opener
+from tracker.fight.selection import spelled_by
+from tracker.panes import header
+from tracker.panes.layout import Block, PaneLayout
+from tracker.replay import timeline_pane
+from tracker.replay.log_browser import LogBrowser, ask_for_step
+from tracker.ui import bars
+from tracker.ui.drawing import Row
+from tracker.ui.key_list import KeyList
+from tracker.ui.stack import Screen, ScreenStack
+from tracker.views.frames import Frames, LogUntil, neighbour
+from tracker.views.order import listing
+from tracker.views.overview import Survey
 
 # In frames a second.
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
@@ -52,12 +54,15 @@ _MORE_HINTS = (("< >", "fall"), ("l", "log"), ("home", "first"), ("end", "last")
 class ReplayScreen(Screen):
     """Opens as the first fight begins. A fork is written in `folder`, or else with the user's saves."""
 
-    def __init__(self, desk: Desk, game: Game, title: str, folder: Path | None = None) -> None:
-        super().__init__(desk)
+    def __init__(
+        self, stack: ScreenStack, screen_for: Opener, game: Game, title: str, folder: Path | None = None
+    ) -> None:
+        super().__init__(stack)
         if not game.timeline.steps:
             raise NotUnderstood(f"There is nothing to replay: {title} has no steps yet")
+        self._screen_for = screen_for
         self._system, self._title, self._folder = game.system, title, folder
-        self.reel = Reel(game.timeline)
+        self.reel = Frames(game.timeline)
         self._survey = Survey(game.system, self.reel)
         self._falls = [fall.frame for fight in self._survey.fights for fall in fight.falls]
         self._starts = [fight.rounds[0] for fight in self._survey.fights if fight.rounds]
@@ -69,9 +74,9 @@ class ReplayScreen(Screen):
         self.go_to(self._starts[0] if self._starts else 0)
 
     @classmethod
-    def of_example(cls, desk: Desk, system: str) -> "ReplayScreen":
+    def of_example(cls, stack: ScreenStack, screen_for: Opener, system: str) -> "ReplayScreen":
         title, game = finished_fight(system)
-        return cls(desk, game, title)
+        return cls(stack, screen_for, game, title)
 
     def go_to(self, index: int) -> None:
         self.index = max(0, min(index, len(self.reel) - 1))
@@ -89,12 +94,12 @@ class ReplayScreen(Screen):
             action()
         elif key.isdecimal():
             self._pause()
-            ask_for_step(self.desk, self.reel, key, self.go_to)
+            ask_for_step(self.stack, self.reel, key, self.go_to)
         elif len(key) == 1 and key in ascii_uppercase:
             self._capitals = capitals + key
             self._pinned = spelled_by(self.state, self._capitals)[-1]
         elif len(key) == 1:
-            self.desk.say("A replay changes nothing.", "dim", ("f", "plays on from here, in a new save"))
+            self.stack.say("A replay changes nothing.", "dim", ("f", "plays on from here, in a new save"))
 
     def _destination(self, key: str) -> int | None:
         last = len(self.reel) - 1
@@ -115,7 +120,7 @@ class ReplayScreen(Screen):
             ("l",): self._browse,
             ("/",): lambda: self._browse(searching=True),
             ("f",): self._fork,
-            ("?",): lambda: self.desk.open(KeyList(self.desk, "Replay", KEYS)),
+            ("?",): lambda: self.stack.open(KeyList(self.stack, "Replay", KEYS)),
             ("q", "escape", "v", "ctrl+c"): self.close,
         }
         return next((action for keys, action in actions.items() if key in keys), None)
@@ -129,17 +134,17 @@ class ReplayScreen(Screen):
 
     def _browse(self, *, searching: bool = False) -> None:
         self._pause()
-        browser = LogBrowser(self.desk, self.reel, self.index, self.go_to, "jump")
-        self.desk.open(browser)
+        browser = LogBrowser(self.stack, self.reel, self.index, self.go_to, "jump")
+        self.stack.open(browser)
         if searching:
             browser.search(choosing=True)
 
     def _fork(self) -> None:
         path = fork(self._system, self.reel.steps_until(self.index), self._title, self._folder)
-        save = OpenSave(path, create=False)
-        self.desk.quit()
-        self.desk.open(screen_for(self.desk, save))
-        self.desk.say(f"Now playing a fork, {path.name}. {self._title} is as you left it.", "good")
+        save = LiveGame(path, create=False)
+        self.stack.quit()
+        self.stack.open(self._screen_for(self.stack, save))
+        self.stack.say(f"Now playing a fork, {path.name}. {self._title} is as you left it.", "good")
 
     # Playing.
 
@@ -199,10 +204,10 @@ class ReplayScreen(Screen):
         return [(motion, "good" if self.interval else "accent"), (place, "plain")]
 
     def draw(self, width: int, height: int) -> Sequence[Row]:
-        board = Board(
+        board = PaneLayout(
             system=self._system,
             state=self.state,
-            chronicle=LogUntil(self.reel, self.index),
+            log_view=LogUntil(self.reel, self.index),
             step=self.reel.frames[self.index].number,
             selected=self._selected(),
             keeps_sheet=self._pinned is not None,
@@ -210,14 +215,14 @@ class ReplayScreen(Screen):
             page_keys=("pgup", "pgdn"),
             extras=[self._changes()],
         )
-        strip_height = strip.height_for(self._survey, height)
+        strip_height = timeline_pane.height_for(self._survey, height)
         rows = [
-            bars.header(self._title, self._system, self.state, self._status(width), width),
+            header.header(self._title, self._system, self.state, self._status(width), width),
             *board.draw(width, height - 2 - strip_height),
-            *strip.draw(self._survey, self.index, width, strip_height),
+            *timeline_pane.draw(self._survey, self.index, width, strip_height),
         ]
-        if self.desk.notice and self.desk.screens[-1] is self:
-            notice = bars.notice_rows(self.desk.notice, width)
+        if self.stack.notice and self.stack.screens[-1] is self:
+            notice = bars.notice_rows(self.stack.notice, width)
             return [*rows[: height - len(notice)], *notice]
         offered = [(" ", "pause" if self.interval else "play"), *_HINTS, *_MORE_HINTS]
         return [*rows, bars.hints(offered, width, ("?", "keys"))]

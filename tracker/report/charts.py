@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from tracker.replay.survey import SIDES
 from tracker.report.recap import Chapter
 from tracker.report.totals import D20
+from tracker.views.overview import SIDES
 
 _WIDTH, _HEIGHT = 860, 270
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 774, 16, 240

@@ -8,16 +8,16 @@ from rules.core.encounter import FOES, PARTY, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Tested
 from rules.core.game import Game
-from rules.core.history.amending import Amended
+from rules.core.history.amend import Amended
 from rules.core.log import LogLine, narrate
 from rules.core.options import OptionSet
-from rules.core.table import Noted
+from rules.core.table_verbs import Noted
 from rules.core.text import clean, listed, plural
 from rules.core.turns import FightEnded, FightStarted, RoundBegan, TurnBegan
-from tracker.replay.reel import Reel
-from tracker.replay.survey import Fight, Strength, Survey
 from tracker.report.totals import Totals, add_up
-from tracker.watch.public import Secrets
+from tracker.views.frames import Frames
+from tracker.views.overview import Fight, Strength, Survey
+from tracker.views.public import Secrets
 
 
 @frozen
@@ -79,7 +79,7 @@ class Recap:
 
 def recap(game: Game, title: str, number: int | None = None, *, for_players: bool = False) -> Recap:
     """Of every fight, or only the one with this number. It is of the steps in effect, so none that was undone."""
-    reel = Reel(game.timeline)
+    reel = Frames(game.timeline)
     survey = Survey(game.system, reel)
     fights = [fight for fight in survey.fights if number is None or 0 < number == fight.number]
     if not fights:
@@ -92,7 +92,7 @@ def recap(game: Game, title: str, number: int | None = None, *, for_players: boo
     )
 
 
-def _chapter(reel: Reel, survey: Survey, fight: Fight, secrets: Secrets | None) -> Chapter:
+def _chapter(reel: Frames, survey: Survey, fight: Fight, secrets: Secrets | None) -> Chapter:
     if not reel.frames:
         return Chapter(fight, [], [], [])
     events = [event for frame in reel.frames[fight.first : fight.last + 1] for event in frame.events]
@@ -116,7 +116,7 @@ def _chapter(reel: Reel, survey: Survey, fight: Fight, secrets: Secrets | None) 
     )
 
 
-def _cast(reel: Reel, fight: Fight, events: list[Event]) -> set[Id]:
+def _cast(reel: Frames, fight: Fight, events: list[Event]) -> set[Id]:
     """Whoever had a place in the fight, or rolled, harmed or was harmed."""
     state = reel.after(fight.last) if fight.ended is None else reel.before(fight.ended)
     cast: set[Id | None] = {*state.order, *(one.id for one in state.present())}
@@ -128,7 +128,7 @@ def _cast(reel: Reel, fight: Fight, events: list[Event]) -> set[Id]:
     return {who for who in cast if who is not None}
 
 
-def _passages(reel: Reel, fight: Fight, secrets: Secrets | None) -> Iterator[Passage]:
+def _passages(reel: Frames, fight: Fight, secrets: Secrets | None) -> Iterator[Passage]:
     state, passage = reel.before(fight.first), Passage("Before the fight")
     for frame in reel.frames[fight.first : fight.last + 1]:
         for event in frame.events:

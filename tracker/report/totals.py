@@ -34,8 +34,8 @@ class Totals:
     def cells(self) -> tuple[str | float | None, ...]:
         """One for each of HEADINGS."""
         dealt = None if self.for_players else self.dealt
-        deeds = dealt, self.taken, self.attacks, self.hits, self.criticals, self.falls
-        return self.side, *deeds, len(self.faces), self.mean, self.faces.count(D20), self.faces.count(1)
+        candidates = dealt, self.taken, self.attacks, self.hits, self.criticals, self.falls
+        return self.side, *candidates, len(self.faces), self.mean, self.faces.count(D20), self.faces.count(1)
 
 
 def add_up(totals: dict[Id, Totals], events: Iterable[Event]) -> None:

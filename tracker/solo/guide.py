@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
-from rules.core.chances.odds import percent
-from rules.core.chances.preview import Preview
+from rules.core.autopilot.loop import sides_left
 from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Id
 from rules.core.errors import AgainstRules, Refusal
 from rules.core.game import Game
 from rules.core.language.names import reference
-from rules.core.piloting.pilot import sides_left
+from rules.core.odds.preview import Preview
+from rules.core.odds.verb import percent
 from rules.core.text import listed, shorten
-from rules.solo.aiming import aimed_at
-from tracker.drawing import Row, fit
-from tracker.keymap import Keymap
-from tracker.panes.aside import Aside
-from tracker.panes.board import Block
+from rules.solo.targeting import aimed_at
+from tracker.fight.keymap import Keymap
+from tracker.panes.layout import Aside, Block
+from tracker.ui.drawing import Row, fit
 
 _MOST_ATTACKS = 6
 _LABEL_WIDTH = 19
@@ -173,13 +172,13 @@ class Guide(Aside):
 
     def _attack_line(self, key: str, label: str, odds: Preview) -> Row:
         row = fit([(f"{key} ", "accent"), (label, "plain")], _LABEL_WIDTH)
-        if (reckoning := odds.reckoning) is None:
+        if (calculator := odds.calculator) is None:
             return row
         lands = ""
-        if reckoning.test and reckoning.chance is not None:
-            is_a_save = reckoning.test.who != self._game.state.active
-            lands = percent(float(1 - reckoning.chance if is_a_save else reckoning.chance))
-        harm = f"{reckoning.toll.harm:5.1f} {self._game.system.harm_unit}" if reckoning.toll else ""
+        if calculator.test and calculator.chance is not None:
+            is_a_save = calculator.test.who != self._game.state.active
+            lands = percent(float(1 - calculator.chance if is_a_save else calculator.chance))
+        harm = f"{calculator.expected.harm:5.1f} {self._game.system.harm_unit}" if calculator.expected else ""
         return [*row, (f"{lands:>5}", "strong"), (harm, "dim")]
 
     def _result(self, state: AnyEncounter) -> Block:

@@ -3,23 +3,23 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from rules.core.autopilot.loop import sides_left
 from rules.core.encounter import PARTY
 from rules.core.errors import Question
-from rules.core.piloting.pilot import sides_left
 from rules.core.timeline import Record, Step, Undo
 from rules.core.verbs import Verb
 from rules.core.views import Offer
-from rules.solo.bouts import DIFFICULTIES, OFF, SOLO, USUAL_DIFFICULTY
-from rules.solo.recap import recap
-from saves.opensave import OpenSave
-from tracker.desk import Desk
-from tracker.screens.fight import FightScreen
+from rules.solo.foes_summary import recap
+from rules.solo.quick_fight import DIFFICULTIES, OFF, SOLO, USUAL_DIFFICULTY
+from saves.live_game import LiveGame
+from tracker.fight.screen import FightScreen, Wiring
 from tracker.solo.guide import Guide
+from tracker.ui.stack import ScreenStack
 
 
 class SoloScreen(FightScreen):
-    def __init__(self, desk: Desk, save: OpenSave) -> None:
-        super().__init__(desk, save)
+    def __init__(self, stack: ScreenStack, save: LiveGame, wiring: Wiring) -> None:
+        super().__init__(stack, save, wiring)
         self.asides["solo"] = self._guide = Guide(self.game, self.keymap)
 
     def press(self, key: str) -> None:
@@ -43,7 +43,7 @@ class SoloScreen(FightScreen):
         if text.endswith(" ") and (command := self._guide.aimed(text)):
             self.run(command)
         elif text in self._guide.openings().values() and (refusal := self._guide.refusal(text)):
-            self.desk.say(refusal, "warn", (self.keymap.key_for("next"), "ends your turn"))
+            self.stack.say(refusal, "warn", (self.keymap.key_for("next"), "ends your turn"))
         else:
             super().open_line(text)
 
@@ -57,7 +57,7 @@ class SoloScreen(FightScreen):
         return bool(self.game.state.round) and not self._guide.fighting
 
     def _say_it_is_over(self) -> None:
-        self.desk.say("This fight is over.", "dim", ("enter", "starts the next"))
+        self.stack.say("This fight is over.", "dim", ("enter", "starts the next"))
 
     def run(self, text: str, answers: Mapping[str, str] | None = None, asked: Question | None = None) -> None:
         if text.partition(" ")[0] == "solo" and not self._guide.fighting:
@@ -74,8 +74,8 @@ class SoloScreen(FightScreen):
         steps = (record for record in timeline.records[before:] if isinstance(record, Step))
         events = (event for step in steps for event in step.events)
         line, hurt = recap(self.game.state, events, self.game.system.harm_unit)
-        if line and not self.desk.notice:
-            self.desk.say(line, "warn" if hurt else "plain")
+        if line and not self.stack.notice:
+            self.stack.say(line, "warn" if hurt else "plain")
 
     def _leave_foes_turn(self, latest: Record) -> None:
         """A foe's turn waits for the player only where the autopilot itself stopped, to let them react."""

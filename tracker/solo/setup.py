@@ -5,19 +5,19 @@ from functools import partial
 
 from rules.core.errors import Refusal
 from rules.core.game import Game
-from rules.core.language.words import split_words
+from rules.core.language.lexer import split_words
 from rules.core.system import AnySystem
 from rules.core.text import fold, listed, quote
 from rules.registry import load_system
-from rules.solo.bouts import DIFFICULTIES, SOLO
+from rules.solo.quick_fight import DIFFICULTIES, SOLO
 from saves.examples import read_script
 from saves.folders import new_save_path
 from saves.library.store import Library
-from saves.opensave import OpenSave
-from tracker.desk import Desk
-from tracker.drawing import Row, fit, text_of
-from tracker.screens.menu import Item, Menu
-from tracker.solo.screen import SoloScreen
+from saves.live_game import LiveGame
+from tracker.fight.screen import Opener
+from tracker.ui.drawing import Row, fit, text_of
+from tracker.ui.menu import Item, Menu
+from tracker.ui.stack import ScreenStack
 
 _ODDS_IN_WORDS = {"easy": "9 times in 10", "fair": "7 times in 10", "hard": "half the time", "deadly": "1 time in 4"}
 # A summary means reading the sheet, and a library can hold thousands.
@@ -36,7 +36,7 @@ def _ready_made(system: str) -> dict[str, list[str]]:
 
 
 def _summary(system: AnySystem, library: Library, commands: Sequence[str]) -> Row:
-    game = Game(system, shelf=library)
+    game = Game(system, store=library)
     try:
         for command in commands:
             game.run(command)
@@ -52,10 +52,12 @@ def _summary(system: AnySystem, library: Library, commands: Sequence[str]) -> Ro
     return [(" · ".join(filter(None, (headline, abilities))), "dim")]
 
 
-def choose_hero(desk: Desk, system_name: str) -> None:
+def choose_hero(stack: ScreenStack, screen_for: Opener, system_name: str) -> None:
     system = load_system(system_name)
     library = Library(system)
-    own = {each.name: [f"pc {quote(each.name)}"] for each in library.listings(system.scribe().listing) if each.hero}
+    own = {
+        each.name: [f"pc {quote(each.name)}"] for each in library.listings(system.sheet_format().listing) if each.hero
+    }
     # `pc` would build on a namesake in the library, so that one stands in for the ready-made hero.
     ready = {name: lines for name, lines in _ready_made(system_name).items() if fold(name) not in map(fold, own)}
     parties = {name: [f"party {quote(name)}"] for name in library.parties()}
@@ -70,31 +72,32 @@ def choose_hero(desk: Desk, system_name: str) -> None:
                 (f"{source} " if source else "", "accent"),
                 *(_summary(system, library, commands) if index < _MOST_SUMMARISED else ()),
             ],
-            partial(_choose_difficulty, desk, system_name, name, commands),
+            partial(_choose_difficulty, stack, screen_for, system_name, name, commands),
             "To play a hero of your own, make one with pc in any fight, then keep it.",
         )
         for index, (source, name, commands) in enumerate(heroes)
     ]
-    desk.open(Menu(desk, f"Solo · {system.title} · who will you be?", items))
+    stack.open(Menu(stack, f"Solo · {system.title} · who will you be?", items))
 
 
-def _choose_difficulty(desk: Desk, system: str, hero: str, commands: Sequence[str]) -> None:
+def _choose_difficulty(stack: ScreenStack, screen_for: Opener, system: str, hero: str, commands: Sequence[str]) -> None:
     items = [
         Item(
             name,
             [(f"{name.capitalize():9}", "strong"), (f"you win about {_ODDS_IN_WORDS[name]}", "dim")],
-            partial(_begin, desk, system, hero, [*commands, f"option {SOLO.name}={name}"]),
+            partial(_begin, stack, screen_for, system, hero, [*commands, f"option {SOLO.name}={name}"]),
             "That is, if you play as well as the autopilot does.",
         )
         for name in DIFFICULTIES
     ]
-    desk.open(Menu(desk, f"Solo · {hero} · how hard?", items))
+    stack.open(Menu(stack, f"Solo · {hero} · how hard?", items))
 
 
-def _begin(desk: Desk, system: str, hero: str, commands: Sequence[str]) -> None:
-    save = OpenSave(new_save_path(f"{hero} solo"), system)
-    screen = SoloScreen(desk, save)
-    desk.open(screen)
-    for command in commands:
-        save.run(command)
+def _begin(stack: ScreenStack, screen_for: Opener, system: str, hero: str, commands: Sequence[str]) -> None:
+    save = LiveGame(new_save_path(f"{hero} solo"), system)
+    try:
+        for command in commands:
+            save.run(command)
+    finally:
+        stack.open(screen := screen_for(stack, save))
     screen.run("solo")

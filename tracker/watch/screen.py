@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from rules.core.views import bar
-from saves.following import Follower
-from tracker.desk import Desk, Screen
-from tracker.drawing import Piece, Row, beside, blank, box, fit, inside, restyle, text_of, width_of, wrap_all
-from tracker.panes.bars import title_bar
-from tracker.watch.lettering import SHORT, TALL, large
-from tracker.watch.public import Figure, PublicView, public_view
+from saves.follow import Follower
+from tracker.ui.bars import title_bar
+from tracker.ui.drawing import Piece, Row, beside, blank, box, fit, inside, restyle, text_of, width_of, wrap_all
+from tracker.ui.stack import Screen, ScreenStack
+from tracker.views.public import Figure, PublicView, public_view
+from tracker.watch.big_letters import SHORT, TALL, large
 
 _LOG_BESIDE_FROM = 130
 _LEAST_LOG = 4
@@ -22,8 +22,8 @@ class WatchScreen(Screen):
     # Asking the file system is the one way to follow a file that works everywhere, shared folders included.
     interval = 0.1
 
-    def __init__(self, desk: Desk, follower: Follower) -> None:
-        super().__init__(desk)
+    def __init__(self, stack: ScreenStack, follower: Follower) -> None:
+        super().__init__(stack)
         self._follower = follower
         self._view = public_view(follower.game)
 

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from attrs import frozen
 
 from rules.core.errors import NotUnderstood
-from rules.core.language.binding import Binding
-from rules.core.language.grammar import FORCE, accepted_keys, flags, open_parameters, read_opening
 from rules.core.language.kinds import Kind, Scope
+from rules.core.language.lexer import Word
 from rules.core.language.names import starts_a_word
-from rules.core.language.words import Word
+from rules.core.language.parser import FORCE, Binding, accepted_keys, flags, open_parameters, read_opening
 from rules.core.text import fold, quote
 from rules.core.verbs import Verb
 

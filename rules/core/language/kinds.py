@@ -13,8 +13,9 @@ from rules.core.language import names
 from rules.core.text import MINUS_SIGNS, did_you_mean, either, fold, shorten
 
 if TYPE_CHECKING:
-    from rules.core.library.shelf import Shelf
+    from rules.core.library.creature_store import CreatureStore
     from rules.core.system import AnySystem
+
 
 LONGEST_NAME = 100
 _WHOLE = re.compile(r"[+-]?\d{1,9}", re.ASCII)
@@ -26,7 +27,7 @@ class Scope:
 
     system: "AnySystem"
     state: AnyEncounter
-    shelf: "Shelf"
+    store: "CreatureStore"
     # Whoever was named before the colon, or else whoever is up.
     actor: Id | None = None
     # Whom each name has meant so far. Filling it in beforehand pins names down, as amending needs.

@@ -1,1 +1,1 @@
-"""The autopilot, in any system."""
+"""The first release's name for `rules.core.autopilot`, kept for the systems that import it."""

@@ -6,13 +6,13 @@ from functools import cache
 from attrs import evolve
 
 from rules.core.encounter import Creature
-from rules.core.library.shelf import Listing, Shelf
+from rules.core.library.creature_store import CreatureStore, Listing
 from rules.core.text import fold
-from rules.londolon.library.scribe import plain_type
+from rules.londolon.library.sheet_format import plain_type
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.challenge import read_challenge
-from rules.londolon.reader.draft import Draft, read_creature
 from rules.londolon.reader.fivebits import Record, draft_from_5e_bits
+from rules.londolon.reader.statblock import Draft, read_creature
 
 # The package's known errors: a monster, the part of its draft, the wrong text and the right text.
 CORRECTIONS = (
@@ -43,7 +43,7 @@ _OTHER_NAMES = {
 }
 
 
-class Bestiary(Shelf):
+class Bestiary(CreatureStore):
     def names(self) -> Iterable[str]:
         """Each monster once. A shapechanger's fighting form goes by its plain name."""
         return [_plain(name) for name in _records()]

@@ -7,8 +7,8 @@ from attrs import field, frozen
 
 from rules.core.copying import changed
 from rules.core.dice import Dice, parse_dice
-from rules.londolon.sheet import LondolonSheet
 from rules.londolon.statblock import Ability, Attack, Damage, Inflicted, Save, Spellcasting
+from rules.londolon.state import LondolonSheet
 
 _MENTAL = ("int", "wis", "cha")
 _CANTRIP_STEPS = (1, 5, 11, 17)

@@ -1,20 +1,129 @@
-"""Named abilities: each entry of a stat block, read into what the rules can run."""
+"""Reading each named entry of a stat block: its heading, its options and what the rules can run."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from attrs import evolve, frozen
 
 from rules.core.errors import NotUnderstood
 from rules.londolon.reader.attacks import is_attack, read_attack
 from rules.londolon.reader.damage import DICE, read_dice
-from rules.londolon.reader.headings import Heading, read_heading
 from rules.londolon.reader.multiattack import read_routines, read_use
-from rules.londolon.reader.options import with_options
-from rules.londolon.reader.prose import one_line, regular, sentences
+from rules.londolon.reader.prose import NUMBER, number, one_line, regular, sentences
 from rules.londolon.reader.references import Repertoire
-from rules.londolon.reader.saving import read_save
+from rules.londolon.reader.saves import read_save
 from rules.londolon.statblock import Ability, Limit, Section
+
+_LONGEST = 200
+_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]{1,200})(?:[)\]]|$)")
+# A usage with no brackets. Matches "Web, Recharge 5-6" and "Roar 3/Day".
+_BARE_USAGE = re.compile(r"[ ,:-]{1,3}(recharge \d(?: ?\W ?\d)?|\d{1,2} ?/ ?day)$", re.I)
+_NOTES = re.compile(r"[,;] ?|(?<=only) ", re.I)
+# Matches "recharge 5-6", "recharges on a roll of 6" and "5-6".
+_ROLL = re.compile(
+    r"\brecha?r?ge?s?:? ?(?:on )?(?:a )?(?:roll of )?([1-6])(?![\d/])(?! (?:hour|minute|round|day))|^([2-5]) ?-+ ?6$"
+)
+_TIMES = rf"(?P<uses>{NUMBER}|once|twice)(?: ?x| times?| uses?)? ?(?:/|per |a |each ) ?"
+# Matches "3/day", "twice per short rest" and "1/turn".
+_COUNTED = re.compile(rf"\b{_TIMES}(?P<per>day|turn|round|long rest|lr\b|short|sr\b|rest)")
+# Matches "recharges after a long rest" and "short or long rest".
+_AFTER_REST = re.compile(r"\brecharg.{0,60}\brest\b|^(?:short|long)[a-z /]{0,20} rest$")
+# Limits that the rules do not count, and so leave in the text.
+_UNCOUNTED = re.compile(r"recharge|\d{1,2} ?/ ?(?:\d{1,2} )?(?:minute|hour|night|week|month|year|day)")
+# Matches "costs 2 actions" and "two legendary actions".
+_COST = re.compile(rf"\b(?:costs? ({NUMBER})\b|({NUMBER}) (?:legendary )?actions?\b)")
+_SECTIONS: dict[str, Section] = {"bonus action": "bonus", "reaction": "reaction", "legendary action": "legendary"}
+
+
+@frozen
+class Heading:
+    name: str
+    limit: Limit | None = None
+    cost: int | None = None
+    section: Section | None = None
+    # What else the usage's brackets said, such as "or 4/Day in Lair" or "While Bloodied".
+    remark: str = ""
+
+
+def read_heading(printed: str) -> Heading:
+    """Brackets that say nothing of usage, such as "(Bear Form Only)", stay in the name."""
+    printed = _BARE_USAGE.sub(r" (\1)", one_line(printed)[:_LONGEST].rstrip(".,: "))
+    usages = [brackets for brackets in _BRACKETS.findall(printed) if _holds_usage(brackets)]
+    notes = [note for brackets in usages for note in _NOTES.split(brackets)]
+    limits = {note: limit for note in notes if (limit := read_limit(regular(note)))}
+    limit = next(iter(limits.values()), None)
+    remarks = [note for note in notes if not _is_usage(regular(note)) or limits.get(note, limit) != limit]
+    cost = next(filter(None, (_COST.search(regular(note)) for note in notes)), None)
+    return Heading(
+        name=_BRACKETS.sub(lambda brackets: "" if brackets[1] in usages else brackets[0], printed).strip(".,: "),
+        limit=limit,
+        cost=number(cost[1] or cost[2]) if cost else None,
+        section=next((_SECTIONS[note.lower()] for note in notes if note.lower() in _SECTIONS), None),
+        remark=", ".join(remarks),
+    )
+
+
+def _holds_usage(brackets: str) -> bool:
+    return any(_is_usage(regular(note)) or _UNCOUNTED.match(regular(note)) for note in _NOTES.split(brackets))
+
+
+def _is_usage(words: str) -> bool:
+    return bool(read_limit(words) or _COST.search(words)) or words in _SECTIONS
+
+
+def read_limit(words: str) -> Limit | None:
+    if roll := _ROLL.search(words):
+        return Limit("roll", recharge=int(roll[1] or roll[2]))
+    if counted := _COUNTED.search(words):
+        uses = {"once": 1, "twice": 2}.get(counted["uses"]) or number(counted["uses"])
+        if counted["per"] in ("turn", "round"):
+            return Limit("turn", uses)
+        if "short" in words or counted["per"] in ("sr", "rest"):
+            return Limit("rest", uses)
+        return Limit("day", uses, long_rest=uses == 1 and counted["per"] != "day")
+    if _AFTER_REST.search(words):
+        return Limit("day", long_rest=True) if "long" in words and "short" not in words else Limit("rest")
+    return None
+
+
+_MOST_OPTIONS = 12
+_OFFERS = re.compile(r"one of the following(?! spells)|one of:|(?:detailed|described|sequence) below")
+_WORD = r"[A-Z][\w'’-]{1,20}"
+# The name of an option. Matches "weapons. Fire Breath. The" and "these: 1. Charm Ray. The".
+_OPTION = re.compile(rf"(?<=[.:] )(?:\d[.)] |- )?({_WORD}(?: (?:of|the|{_WORD})){{0,3}})[.:] (?=[A-Z])")
+_NOT_OPTIONS = re.compile(r"Hit|Miss|Fail|Success|Trigger|Response|Effect$|Attack(?: Roll)?$|Saving Throw")
+
+# Reads an option, given its name, its text and the ability that offers it.
+ReadOption = Callable[[str, str, Ability], Ability]
+
+
+def with_options(abilities: Iterable[Ability], read: ReadOption) -> list[Ability]:
+    """The options may be written within the text, or follow it as "Fire Breath" and the like."""
+    listed: list[Ability] = []
+    parent = None
+    for ability in abilities:
+        if parent is not None and _follows(ability, listed[parent]):
+            listed.append(evolve(ability, shares=listed[parent].name))
+            listed[parent] = evolve(listed[parent], save=listed[parent].save or ability.save)
+            continue
+        offers = ability.section != "trait" and not ability.attack and _OFFERS.search(ability.text[:300])
+        options = list(_within(ability, read)) if offers else []
+        parent = len(listed) if offers and len(options) < 2 else None
+        listed += [evolve(ability, save=options[0].save or ability.save) if options else ability, *options]
+    return listed
+
+
+def _follows(ability: Ability, parent: Ability) -> bool:
+    return not ability.limit and ability.section == parent.section and ability.name.split()[-1] in parent.name.split()
+
+
+def _within(parent: Ability, read: ReadOption) -> Iterator[Ability]:
+    starts = [found for found in _OPTION.finditer(parent.text) if not _NOT_OPTIONS.search(found[1])][:_MOST_OPTIONS]
+    ends = [*(found.start() for found in starts[1:]), len(parent.text)]
+    for found, end in zip(starts, ends, strict=False):
+        option = read(found[1], parent.text[found.end() : end].strip(), parent)
+        yield evolve(option, cost=parent.cost, shares=parent.name)
+
 
 # No book comes near these. They keep the work on one creature bounded.
 MOST_ENTRIES = 200

@@ -5,7 +5,7 @@ from typing import Any
 
 from rules.core.body import ABILITY_NAMES
 from rules.londolon.reader.abilities import Entry
-from rules.londolon.reader.draft import Draft
+from rules.londolon.reader.statblock import Draft
 from rules.londolon.statblock import Section
 
 Record = Mapping[str, Any]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rules.core.encounter import Creature
 from rules.londolon.reader.abilities import Entry
-from rules.londolon.reader.draft import Draft
-from rules.londolon.sheet import LondolonSheet
+from rules.londolon.reader.statblock import Draft
 from rules.londolon.statblock import Ability, Defence, Limit
+from rules.londolon.state import LondolonSheet
 
 
 def heading_of(ability: Ability) -> str:

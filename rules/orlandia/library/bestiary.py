@@ -5,9 +5,9 @@ from functools import cache
 
 from rules.core.copying import changed
 from rules.core.encounter import Creature
-from rules.core.library.shelf import Shelf
+from rules.core.library.creature_store import CreatureStore
 from rules.core.text import fold
-from rules.orlandia.building import build_sheet
+from rules.orlandia.keys import build_sheet
 
 # Hit dice, AC, size, speed, primes, weight, and attacks. Every score is 10: brawn is in the damage dice.
 _MONSTERS = {
@@ -66,7 +66,7 @@ def _monster(name: str) -> Creature:
     return Creature(name, changed(sheet, weight=weight, type=_TYPES.get(name, "humanoid")))
 
 
-class Bestiary(Shelf):
+class Bestiary(CreatureStore):
     def names(self) -> Iterable[str]:
         return _MONSTERS.keys()
 

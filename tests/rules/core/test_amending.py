@@ -2,12 +2,12 @@ import random
 
 import pytest
 
-from rules.core.chances.preview import preview
 from rules.core.errors import AgainstRules, NotUnderstood, Question
+from rules.core.odds.preview import preview
 from rules.core.play import Answers
 from rules.registry import SYSTEMS
 from saves.examples import read_script
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
 from tests.monkey import Monkey
 from tests.support import Table
 
@@ -145,13 +145,13 @@ def test_a_later_step_that_draws_foes_and_starts_a_fight_still_does_both():
 
 def test_the_file_only_grows_and_reopens_as_amended(tmp_path):
     path = tmp_path / "fight.json"
-    with OpenSave(path, "londolon", 1) as save:
+    with LiveGame(path, "londolon", 1) as save:
         for command in FIGHT.strip().splitlines():
             save.run(command)
         before = path.read_bytes()
         save.run("amend 4 damage Ogre 12")
     assert path.read_bytes().startswith(before.removesuffix(b"]}"))
-    with OpenSave(path) as reopened:
+    with LiveGame(path) as reopened:
         assert reopened.game.state == save.game.state
         reopened.run("undo")
         assert reopened.game.timeline.steps[3].command == "damage Ogre 21"

@@ -1,9 +1,9 @@
 import pytest
 
-from rules.core.chances.preview import preview
+from rules.core.autopilot.loop import Chose
 from rules.core.errors import AgainstRules, NotUnderstood, Question
 from rules.core.events import Overruled
-from rules.core.piloting.pilot import Chose
+from rules.core.odds.preview import preview
 from rules.core.play import Answers
 from tests.support import Table
 

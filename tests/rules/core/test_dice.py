@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.core.dice import Dice, Pool, Roll, parse_dice
+from rules.core.dice_sources import RecordedDice, SeededDice
 from rules.core.errors import NotUnderstood
-from rules.core.sources import RecordedDice, SeededDice
 from tests.support import Table
 
 

@@ -8,12 +8,12 @@ from statistics import mean
 
 import pytest
 
-from rules.core.chances.falls import count_falls, falls
-from rules.core.chances.odds import percent
-from rules.core.chances.preview import Preview, preview
 from rules.core.dice import parse_dice
 from rules.core.errors import AgainstRules
 from rules.core.language.completion import complete
+from rules.core.odds.outcomes import count_outcomes, outcomes
+from rules.core.odds.preview import Preview, preview
+from rules.core.odds.verb import percent
 from tests.support import Table
 
 D20 = range(1, 21)
@@ -55,10 +55,10 @@ def test_falls_match_every_throw_counted_out(notation):
     dice = parse_dice(notation)
     counted = Counter(map(dice.value, product(*(range(1, sides + 1) for sides in dice.sides()))))
     found = Counter()
-    for fall in falls(dice):
+    for fall in outcomes(dice):
         found[dice.value(fall.faces)] += fall.chance * prod(dice.sides())
     assert found == counted
-    assert len(falls(dice)) <= count_falls(dice)
+    assert len(outcomes(dice)) <= count_outcomes(dice)
 
 
 @pytest.mark.parametrize("mod", [-30, -4, 0, 3, 30])

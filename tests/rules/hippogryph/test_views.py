@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from rules.core.dice_sources import SeededDice
 from rules.core.errors import Refusal
 from rules.core.play import Play
-from rules.core.sources import SeededDice
 from rules.registry import load_system
 from tests.support import Table
 

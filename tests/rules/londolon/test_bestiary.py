@@ -1,8 +1,8 @@
 import pytest
 
 from rules.londolon.library.bestiary import CORRECTIONS, Bestiary
-from rules.londolon.reader.draft import read_creature
 from rules.londolon.reader.printing import draft_of
+from rules.londolon.reader.statblock import read_creature
 from rules.registry import load_system
 from tests.bench.bestiary_figures import measure
 from tests.rules.londolon.reader.gist import gist
@@ -38,7 +38,7 @@ def test_all_334_monsters_load_and_read_back_from_their_printed_form():
 
 
 def test_the_quick_listing_agrees_with_the_stat_blocks():
-    listing = load_system("londolon").scribe().listing
+    listing = load_system("londolon").sheet_format().listing
     assert BESTIARY.listings(listing) == [listing(BESTIARY.creature(name)) for name in BESTIARY.names()]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.londolon.display.difficulty import difficulty
+from rules.londolon.views.difficulty import difficulty
 from tests.support import Table
 
 

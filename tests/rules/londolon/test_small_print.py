@@ -3,7 +3,7 @@ from collections import defaultdict
 import pytest
 
 from rules.core.errors import AgainstRules
-from rules.londolon.display.difficulty import appraisal
+from rules.londolon.views.difficulty import appraisal
 from tracker.report.totals import Totals, add_up
 
 LASH = "Lash. Melee Weapon Attack: +3 to hit, reach 5 ft., one target. Hit: 7 (2d6) acid damage. Miss:"

@@ -2,8 +2,8 @@ import pytest
 
 from rules.core.errors import AgainstRules, NotUnderstood
 from rules.core.text import quote
-from rules.londolon.magic.particulars import PARTICULARS
-from rules.londolon.magic.spellbook import every_spell, find
+from rules.londolon.magic.spell_fixes import PARTICULARS
+from rules.londolon.magic.srd_spells import every_spell, find
 
 
 def test_every_srd_spell_can_be_cast_at_its_lowest_and_highest_level(table):

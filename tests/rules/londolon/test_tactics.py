@@ -2,14 +2,14 @@ from functools import cache
 
 import pytest
 
+from rules.core.autopilot.verb import take_step
+from rules.core.dice_sources import SeededDice
 from rules.core.events import Overruled
-from rules.core.piloting.autopilot import take_step
 from rules.core.play import Play
-from rules.core.sources import SeededDice
 from rules.core.verbs import Command
-from rules.londolon.piloting import choices, planning, worth
-from rules.londolon.piloting.aiming import read_aim
-from rules.londolon.piloting.repertoire import repertoire
+from rules.londolon.autopilot import choices, scoring
+from rules.londolon.autopilot.options import repertoire
+from rules.londolon.autopilot.targeting import read_aim
 from rules.registry import load_system
 from rules.solo.simulation import play_out
 from tests.rules.londolon.mirror import BAND, party_share, share_won
@@ -187,9 +187,9 @@ def test_the_choice_at_a_glance_is_the_one_that_weighing_everything_makes(seed):
     state = table.game.state
     goblin = state[1]
     known, foes = repertoire(goblin.sheet), choices.foes_of(state, goblin)
-    plan = planning.best(planning.plans_for(state, goblin, known.actions, foes))
-    glance = worth.best_for_a_plain_attack(known.staple.attack.bonus, known.staple.mean, foes)
-    assert (plan.deed, plan.targets) == (known.staple, (glance.id,))
+    plan = scoring.best(scoring.plans_for(state, goblin, known.actions, foes))
+    glance = scoring.best_for_a_plain_attack(known.staple.attack.bonus, known.staple.mean, foes)
+    assert (plan.candidate, plan.targets) == (known.staple, (glance.id,))
 
 
 @cache

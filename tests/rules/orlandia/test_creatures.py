@@ -1,7 +1,7 @@
 import pytest
 
 from rules.core.errors import AgainstRules
-from rules.orlandia.weapons import parse_damage
+from rules.orlandia.state import parse_damage
 from rules.registry import load_system
 from tests.rules.orlandia.tables import NEXT_ROUND, duel, table
 

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from rules.core.copying import changed
+from rules.core.dice_sources import SeededDice
 from rules.core.play import Play
-from rules.core.sources import SeededDice
 from rules.registry import load_system
 from tests.rules.orlandia.mirror import SIDES, cunning_wins
 from tests.rules.orlandia.tables import HILD, HOLDING, PINNING, RAIDER, duel, table

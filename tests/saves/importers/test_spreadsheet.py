@@ -1,7 +1,7 @@
 import pytest
 
 from saves.errors import SaveError
-from saves.library.intake import read_files
+from saves.library.import_batch import read_files
 
 CLEAN = """\
 Name,HP,AC,Dex,Attack
@@ -19,18 +19,18 @@ def read(tmp_path):
     return read
 
 
-def sheets(haul):
-    return {each.name: each.sheet for each in haul.creatures}
+def sheets(batch):
+    return {each.name: each.sheet for each in batch.creatures}
 
 
 def test_a_clean_sheet_is_a_party_named_after_its_file(read):
-    haul = read(CLEAN)
-    aria = sheets(haul)["Aria"]
+    batch = read(CLEAN)
+    aria = sheets(batch)["Aria"]
     assert (aria.hp, aria.max_hp, aria.ac, aria.score("dex")) == (24, 28, 15, 16)
     assert aria.ability("Longbow").attack.bonus == 5
-    (party,) = haul.bands
+    (party,) = batch.bands
     assert (party.name, party.is_party, [one.name for one in party.members]) == ("Wardens", True, ["Aria", "Brön"])
-    assert haul.skipped == haul.notes == []
+    assert batch.skipped == batch.notes == []
 
 
 @pytest.mark.parametrize(
@@ -55,8 +55,8 @@ def test_a_clean_sheet_is_a_party_named_after_its_file(read):
     ],
 )
 def test_a_sheet_as_people_save_it_gives_the_same_party(read, text):
-    haul = read(text)
-    assert (haul.creatures, haul.skipped) == (read(CLEAN).creatures, [])
+    batch = read(text)
+    assert (batch.creatures, batch.skipped) == (read(CLEAN).creatures, [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -85,10 +85,10 @@ def test_it_is_recognised_by_its_content(read):
     ],
 )
 def test_a_doubtful_row_is_skipped_by_line_and_the_rest_come_in(read, row, cause):
-    haul = read(f"{CLEAN}{row}\n")
-    (skipped,) = haul.skipped
+    batch = read(f"{CLEAN}{row}\n")
+    (skipped,) = batch.skipped
     assert skipped.where.startswith("line 4") and cause in skipped.why
-    assert list(sheets(haul)) == ["Aria", "Brön"]
+    assert list(sheets(batch)) == ["Aria", "Brön"]
 
 
 @pytest.mark.parametrize(
@@ -106,9 +106,9 @@ def test_a_sheet_that_cannot_be_read_names_the_cause(read, text, cause):
 
 
 def test_whatever_is_left_out_or_interpreted_is_noted(read):
-    haul = read("Name,Armor Clas,Str,Init,HP\nAria,15,3,17,20\nBron,18,2,4\n")
-    assert [each.where for each in haul.notes] == ["column 2 (Armor Clas)", "column 4 (Init)", "Str", "line 3 (Bron)"]
-    assert (sheets(haul)["Aria"].score("str"), sheets(haul)["Aria"].block.initiative) == (16, None)
+    batch = read("Name,Armor Clas,Str,Init,HP\nAria,15,3,17,20\nBron,18,2,4\n")
+    assert [each.where for each in batch.notes] == ["column 2 (Armor Clas)", "column 4 (Init)", "Str", "line 3 (Bron)"]
+    assert (sheets(batch)["Aria"].score("str"), sheets(batch)["Aria"].block.initiative) == (16, None)
 
 
 def test_initiative_is_a_bonus(read):
@@ -116,15 +116,15 @@ def test_initiative_is_a_bonus(read):
 
 
 def test_a_roster_holds_monsters_and_its_counts_make_an_encounter(read):
-    haul = read("Name;CR;HP;Qty;Type\nMud Imp;0,25;9;3;Fiend\nAria;;20;;\n")
-    imp, aria = haul.creatures
+    batch = read("Name;CR;HP;Qty;Type\nMud Imp;0,25;9;3;Fiend\nAria;;20;;\n")
+    imp, aria = batch.creatures
     assert (imp.hero, imp.sheet.block.xp, imp.sheet.block.type, aria.hero) == (False, 50, "fiend", True)
-    assert {band.name: len(band.members) for band in haul.bands} == {"Wardens foes": 3, "Wardens": 1}
+    assert {band.name: len(band.members) for band in batch.bands} == {"Wardens foes": 3, "Wardens": 1}
 
 
 def test_orlandia_has_its_own_keys_and_modifiers(read):
-    haul = read('Name,Class,Lvl,HD,Str,Primes\nBran,Fighter,4,,+2,"Str, Con"\nEel,,,2d8,0,physical\n', "orlandia")
-    bran, eel = haul.creatures
+    batch = read('Name,Class,Lvl,HD,Str,Primes\nBran,Fighter,4,,+2,"Str, Con"\nEel,,,2d8,0,physical\n', "orlandia")
+    bran, eel = batch.creatures
     assert (bran.sheet.profession, bran.sheet.modifier("str"), bran.sheet.primes) == ("fighter", 2, ("str", "con"))
     assert (eel.hero, eel.sheet.max_hp) == (False, 9)
 
@@ -137,14 +137,14 @@ def test_hippogryph_has_lists_of_skills_and_elements(read):
 
 
 def test_numbers_that_cannot_be_right_are_refused(read):
-    haul = read("Name,Type,Size,HP,Max HP,CR\nAria,PC,M,30,28,\nImp,fiend,T,9,,1/16\nThug,Monster,M,9,,\n")
-    assert [each.why.partition(":")[0] for each in haul.skipped] == ["hp", "cr"]
-    assert [(each.name, each.hero) for each in haul.creatures] == [("Thug", False)]
+    batch = read("Name,Type,Size,HP,Max HP,CR\nAria,PC,M,30,28,\nImp,fiend,T,9,,1/16\nThug,Monster,M,9,,\n")
+    assert [each.why.partition(":")[0] for each in batch.skipped] == ["hp", "cr"]
+    assert [(each.name, each.hero) for each in batch.creatures] == [("Thug", False)]
 
 
 def test_a_quote_left_open_does_not_swallow_the_next_rows(read):
-    haul = read('Name,HP,Notes\nAria,20,"shy\nBron,31,\nCael,9,"two\nlines"\n')
-    assert ([each.where for each in haul.skipped], list(sheets(haul))) == (["line 2"], ["Bron", "Cael"])
+    batch = read('Name,HP,Notes\nAria,20,"shy\nBron,31,\nCael,9,"two\nlines"\n')
+    assert ([each.where for each in batch.skipped], list(sheets(batch))) == (["line 2"], ["Bron", "Cael"])
 
 
 def test_spelled_out_headings_mean_their_keys(read):

@@ -2,12 +2,12 @@ import pytest
 
 from rules.core.copying import changed
 from rules.core.errors import NotUnderstood
-from rules.core.library.forms import Form
-from rules.core.library.travel import packed
+from rules.core.library.key_values import KeyValues
+from rules.core.library.transfer import packed
 from rules.registry import SYSTEMS, load_system
 from saves.importers import own_toml
 from saves.importers.reading import read_text
-from saves.library.astext import as_text, from_text
+from saves.library.edit_as_text import as_text, from_text
 from tests.support import Table
 
 LONDOLON = load_system("londolon")
@@ -24,8 +24,8 @@ def edited(name, old, new):
 def test_the_text_of_a_bundled_creature_reads_back_to_the_same_text(name):
     system = load_system(name)
     for each in list(system.bestiary().names())[::9]:
-        text = own_toml.write(Form(system), system.bestiary().creature(each))
-        assert own_toml.write(Form(system), read_text(text, "x.toml", name).creatures[0]) == text
+        text = own_toml.write(KeyValues(system), system.bestiary().creature(each))
+        assert own_toml.write(KeyValues(system), read_text(text, "x.toml", name).creatures[0]) == text
 
 
 def test_a_hero_made_with_keys_reads_back_the_same():

@@ -2,13 +2,13 @@ import pytest
 
 from rules.core.errors import Refusal
 from rules.core.language.completion import complete
-from saves.opensave import OpenSave
+from saves.live_game import LiveGame
 
 
 @pytest.fixture
 def play(tmp_path):
     def play(name, script, system="londolon"):
-        with OpenSave(tmp_path / f"{name}.json", system, seed=1) as save:
+        with LiveGame(tmp_path / f"{name}.json", system, seed=1) as save:
             for line in script.split("; "):
                 save.run(line)
             return {one["name"]: one for one in save.run("state").result["combatants"]}
@@ -80,5 +80,5 @@ def test_refusals_name_the_cause(play, command, cause):
 
 def test_a_named_party_is_the_first_completion(play, tmp_path):
     play("one", "pc Aria; keep party as=Wardens")
-    with OpenSave(tmp_path / "two.json") as save:
+    with LiveGame(tmp_path / "two.json") as save:
         assert complete("party ", save.game.scope()).options[:2] == ("Wardens", "from")

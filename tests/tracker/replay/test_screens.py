@@ -2,13 +2,13 @@ import random
 
 import pytest
 
-from rules.core.sources import SeededDice
+from rules.core.dice_sources import SeededDice
 from rules.registry import SYSTEMS
-from saves.loading import load_game
+from saves.load import load_game
 from tests.keyboard import Keyboard, Terminal
 from tracker.cli import main
 from tracker.replay.screen import ReplayScreen
-from tracker.screens.start import StartScreen
+from tracker.wiring import screen_for, start_screen
 
 FIGHTS = """
     pc Aria hp=40 ac=15 init=20
@@ -36,11 +36,11 @@ def path(tmp_path):
 def keys(path):
     keys = Keyboard.at_fight(path, FIGHTS)
     yield keys
-    keys.desk.quit()
+    keys.stack.quit()
 
 
 def step(keys):
-    replay = keys.desk.screens[-1]
+    replay = keys.stack.screens[-1]
     return replay.reel.frames[replay.index].number
 
 
@@ -90,7 +90,7 @@ def test_it_plays_at_the_chosen_speed_and_stops_at_the_end(keys, monkeypatch):
     def after(seconds):
         for _ in range(seconds * 8):
             clock[0] += 1 / 8
-            keys.desk.tick()
+            keys.stack.tick()
         return step(keys)
 
     keys.press("v<home> ")
@@ -98,19 +98,19 @@ def test_it_plays_at_the_chosen_speed_and_stops_at_the_end(keys, monkeypatch):
     keys.press("++")
     assert after(1) == 7
     keys.press(" ")
-    assert (after(1), keys.desk.interval) == (7, None)
+    assert (after(1), keys.stack.interval) == (7, None)
     keys.press(" ")
-    assert (after(5), keys.desk.interval) == (13, None)
+    assert (after(5), keys.stack.interval) == (13, None)
 
 
 @pytest.mark.parametrize("size", [(40, 12), (80, 24), (200, 60)])
 def test_no_key_rolls_a_die_or_writes_to_the_save(keys, path, monkeypatch, size):
     saved, chance = path.read_bytes(), random.Random(1)
     monkeypatch.delattr(SeededDice, "face")
-    replay = Keyboard(lambda desk: ReplayScreen(desk, load_game(path), "ford"), size)
+    replay = Keyboard(lambda stack: ReplayScreen(stack, screen_for, load_game(path), "ford"), size)
     for _ in range(150):
         replay.press(chance.choice([*"←→↑↓[]{}<> +-/l?nudaAB17⏎⏎⌫", "<home>", "<end>", "<pagedown>"]))
-        replay.desk.tick()
+        replay.stack.tick()
     assert path.read_bytes() == saved
 
 
@@ -125,15 +125,15 @@ def test_a_fork_plays_on_from_that_moment_in_a_new_save(keys, path):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_bundled_fight_forks_inside_an_automatic_step(system):
-    keys = Keyboard(StartScreen)
+    keys = Keyboard(start_screen)
     keys.press(f"v{system}⏎→→")
     assert ", turn 2/" in keys.text
-    state = keys.desk.screens[-1].state
+    state = keys.stack.screens[-1].state
     keys.press("f")
     assert keys.game.state == state
     keys.press("p")
     assert keys.last_command == "auto"
-    keys.desk.quit()
+    keys.stack.quit()
 
 
 def test_the_log_is_searched_both_ways(keys):
@@ -152,7 +152,7 @@ def test_one_key_on_a_log_line_amends_its_command_under_a_preview(keys):
     assert "Step 6: Ogre, Greatclub: hit → miss" in keys.text
     assert keys["Aria"]["hp"] == 29
     keys.press("⏎")
-    assert (keys["Aria"]["hp"], len(keys.desk.screens)) == (40, 1)
+    assert (keys["Aria"]["hp"], len(keys.stack.screens)) == (40, 1)
     keys.press("la")
     assert "Amend step 6: attack Aria @ 2" in keys.text
     keys.press("⎋⎋u")
@@ -184,7 +184,7 @@ def test_an_empty_save_has_nothing_to_look_back_on(path):
     assert "nothing to replay" in keys.notice
     keys.press("l")
     assert keys.notice == "The log is empty"
-    keys.desk.quit()
+    keys.stack.quit()
 
 
 def test_the_program_replays_a_save_that_is_open_elsewhere(keys, path):

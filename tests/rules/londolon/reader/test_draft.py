@@ -3,7 +3,7 @@ import pytest
 from rules.core.errors import NotUnderstood
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.defences import read_defences
-from rules.londolon.reader.draft import Draft, read_creature
+from rules.londolon.reader.statblock import Draft, read_creature
 
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
 

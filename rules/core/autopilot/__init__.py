@@ -1,0 +1,1 @@
+"""The autopilot: its verb, its loop, and the tactics that a system gives it."""

@@ -1,0 +1,167 @@
+"""The autopilot's loop: ask the system who must decide, ask its tactics what they do, and do it by the rules."""
+
+from collections.abc import Collection, Sequence
+
+from attrs import frozen
+
+from rules.core.autopilot.morale import FEARLESS, despair, morale_of
+from rules.core.autopilot.tactics import Move
+from rules.core.encounter import RANDOM, AnyCombatant, AnyEncounter, Id
+from rules.core.events import Event, Voice
+from rules.core.play import AnyPlay
+from rules.core.verbs import Command
+from rules.core.views import Tone
+
+MOST_ROUNDS = 100
+# Far more than any turn buys. It stops a tactic that keeps choosing something free.
+_MOST_MOVES = 100
+
+
+@frozen
+class Chose(Event):
+    """Comes before each of the autopilot's commands, unless that only passes on a turn that it has been playing."""
+
+    tag = "autopilot-chose"
+    cue = True
+    who: Id
+    why: str = ""
+
+    def tell(self, voice: Voice) -> str:
+        return self.why and f"Auto: {voice.name(self.who)} {self.why}"
+
+    def tone(self) -> Tone:
+        return "dim"
+
+
+def sides_left(state: AnyEncounter) -> set[str]:
+    return {one.side for one in state.combatants.values() if one.fighting}
+
+
+class Pilot:
+    """Makes every decision of those `flown`, and for those `covered` only the ones that the rules wait for."""
+
+    def __init__(self, play: AnyPlay, flown: Collection[Id], covered: Collection[Id] = ()) -> None:
+        self.play = play
+        self._tactics = play.system.tactics
+        self._pass = Move(Command(play.system.verbs["next"]))
+        self._deciders = play.piloted = frozenset((*flown, *covered))
+        self._fearful = {who for who in self._deciders if morale_of(play[who]) < FEARLESS}
+        # Those who may act off their turns: of ours, and of the heroes whom players are running.
+        self._alert = [who for who in flown if self._tactics.acts_off_turn(play[who])]
+        players = (one for one in play.state.combatants.values() if one.hero and one.id not in self._deciders)
+        self._players = [one.id for one in players if self._tactics.acts_off_turn(one)]
+        # Set once a player could answer a move, and must be given the chance.
+        self.interrupted = False
+        self._rivals: tuple[Id, ...] = ()
+
+    def play_on(self) -> None:
+        """Play turn after turn, until a choice is someone else's, one side is left or MOST_ROUNDS have passed."""
+        last_round = self.play.state.round + MOST_ROUNDS
+        going = self._is_contested()
+        while going and self.play.state.round < last_round:
+            going = self.play_turn(unless_won=True)
+
+    def play_turn(self, passing: Command | None = None, *, unless_won: bool = False) -> bool:
+        """Play the rest of this turn and pass it on, by `passing` if that is given. False if it stopped short."""
+        play, next_ = self.play, self._pass.command.verb
+        round_, active = play.state.round, play.state.active
+        interjected = not self._alert
+        # With nobody who could answer a move, there is no need to look for an answer after each.
+        unopposed = interjected and not self._players
+        make = self.carry_out if unopposed else self.make
+        closing, is_idle = self._pass, True
+        for _ in range(_MOST_MOVES):
+            state = play.state
+            if self.interrupted:
+                return False
+            if state.active != active or state.round != round_:
+                return True
+            choices = play.system.choices(state)
+            if choices is None or choices.who not in self._deciders:
+                return False
+            one = state.combatants[choices.who]
+            may_flee = is_idle and one.id in self._fearful and one.id == active
+            move = (may_flee and self._rout(one)) or self._choose(one, choices.commands)
+            if move.command.verb is not next_:
+                make(one.id, move)
+                is_idle = False
+                if move.last and unopposed:
+                    break
+            elif interjected or not (interjected := self.interject()):
+                # Nobody acted before the turn's end, so the choice to pass still stands.
+                closing = move
+                break
+        if unless_won and not self._is_contested():
+            return False
+        make(one.id, Move(passing) if passing else closing, is_idle)
+        return True
+
+    def _is_contested(self) -> bool:
+        combatants = self.play.state.combatants
+        if len(self._rivals) > 1:
+            # While the same two stand, there is no need to look at everyone.
+            first, second = combatants.get(self._rivals[0]), combatants.get(self._rivals[1])
+            if first and second and first.fighting and second.fighting:
+                return True
+        self._rivals = tuple({one.side: one.id for one in combatants.values() if one.fighting}.values())
+        return len(self._rivals) > 1
+
+    def answer(self) -> None:
+        """React to the step's events so far, and make the off-turn choices that are waiting."""
+        self._react(0)
+        for _ in range(_MOST_MOVES):
+            choices = self.play.system.choices(self.play.state)
+            if choices is None or choices.who == self.play.state.active or choices.who not in self._deciders:
+                return
+            self.make(choices.who, self._choose(self.play[choices.who], choices.commands))
+
+    def interject(self) -> bool:
+        """Give everyone else their chance before the turn ends, and say whether anyone took it."""
+        play, before = self.play, len(self.play.events)
+        for who in self._alert:
+            waiting = who != play.state.active and who in play.state.combatants and not self.interrupted
+            if waiting and (move := self._tactics.interject(play.state, play[who])):
+                self.make(who, move)
+        return len(play.events) > before
+
+    def make(self, who: Id, move: Move, cued: bool = True) -> None:
+        """Carry out a move, and let others answer it. One that is not `cued` logs no `Chose` unless it has a reason."""
+        since = len(self.play.events)
+        self.carry_out(who, move, cued)
+        if self._alert:
+            self._react(since)
+        if self._players:
+            events = self.play.events[since:]
+            self.interrupted |= any(self._answer_of(who, events) for who in self._players)
+
+    def carry_out(self, who: Id, move: Move, cued: bool = True) -> None:
+        if cued or move.why:
+            self.play.emit(Chose(who, move.why))
+        self.play.do(move.command)
+
+    def _react(self, since: int) -> None:
+        events = self.play.events[since:]
+        for who in self._alert:
+            if move := self._answer_of(who, events):
+                self.carry_out(who, move)
+
+    def _answer_of(self, who: Id, events: Sequence[Event]) -> Move | None:
+        one = self.play.state.combatants.get(who)
+        return None if one is None else self._tactics.react(self.play.state, one, events)
+
+    def _choose(self, one: AnyCombatant, commands: Sequence[Command]) -> Move:
+        if one.tactic != RANDOM:
+            return self._tactics.choose(self.play.state, one, commands)
+        acts = [command for command in commands if command.verb.name != "next"] or list(commands)
+        # A die makes the pick, so that the step records it and an amendment can keep it.
+        command = acts[self.play.dice.face(len(acts)) - 1] if len(acts) > 1 else acts[0]
+        return Move(command, "" if command.verb.name == "next" else "picks at random")
+
+    def _rout(self, one: AnyCombatant) -> Move | None:
+        why = despair(self.play.system, self.play.state, one)
+        if not why:
+            return None
+        command = self._tactics.give_up(self.play.state, one)
+        if command is None and self._tactics.slips_away(self.play.state, one):
+            command = Command(self.play.system.verbs["remove"], {"targets": (one.id,)})
+        return Move(command, f"gives up the fight: {why}") if command else None

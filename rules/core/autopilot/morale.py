@@ -1,0 +1,40 @@
+"""The keys that set how a creature behaves on autopilot, and when it has had enough."""
+
+from typing import TYPE_CHECKING
+
+from rules.core.encounter import COWARDLY, TACTICS, AnyCombatant, AnyEncounter
+from rules.core.language.kinds import YES_NO, Kind, one_of, whole
+from rules.core.verbs import Key
+
+if TYPE_CHECKING:
+    from rules.core.system import AnySystem
+
+
+FEARLESS = 100
+COWARDS_MORALE = 50
+
+PILOT_KEYS = (
+    Key("auto", Kind("on|off", YES_NO.read, lambda scope: ("on", "off")), "`next` plays its turns on the autopilot."),
+    Key("tactic", one_of(*TACTICS, label="TACTIC"), "`cunning` (the default), `brute`, `cowardly` or `random`."),
+    Key("morale", whole(1, FEARLESS), "On autopilot, it gives up once it or its side has lost this percentage."),
+)
+
+
+def morale_of(one: AnyCombatant) -> int:
+    """The percentage of losses at which it gives up."""
+    if one.morale is not None:
+        return one.morale
+    return COWARDS_MORALE if one.tactic == COWARDLY else FEARLESS
+
+
+def despair(system: "AnySystem", state: AnyEncounter, one: AnyCombatant) -> str:
+    """Why it gives up now, or nothing if it fights on."""
+    morale = morale_of(one)
+    if morale >= FEARLESS or not one.fighting or not any(other.fighting for other in state.opponents(one)):
+        return ""
+    share = system.health(one).share
+    if share is not None and share < 1 and round(100 * (1 - share), 6) >= morale:
+        return "too badly hurt"
+    side = [state[who] for who in state.order if state[who].side == one.side]
+    lost = sum(not each.fighting or each.id in state.departed for each in side)
+    return "too many allies lost" if lost and 100 * lost >= morale * len(side) else ""

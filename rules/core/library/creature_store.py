@@ -1,0 +1,65 @@
+"""What the rules may ask of the user's library, which lives in files that they never touch."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from attrs import frozen
+
+from rules.core.encounter import PARTY, AnyEncounter, Combatant, Creature, Sheet
+
+
+class Listing(NamedTuple):
+    """What a list of creatures shows of one, without reading its sheet."""
+
+    name: str
+    level: str = ""
+    type: str = ""
+    hero: bool = False
+
+
+@frozen
+class Band:
+    """Combatants kept together under one name: a party, or a prepared encounter."""
+
+    name: str
+    members: tuple[Combatant[Sheet], ...]
+
+    @property
+    def is_party(self) -> bool:
+        return all(member.side == PARTY for member in self.members)
+
+
+class CreatureStore:
+    """One system's creatures, parties and encounters. This base is the empty shelf."""
+
+    # One line on why the last look found nothing, if the shelf could not be read.
+    fault = ""
+
+    def names(self) -> Iterable[str]:
+        return ()
+
+    def creature(self, name: str) -> Creature | None:
+        """The creature with this name, in any letter case."""
+        return None
+
+    def listings(self, listing_of: Callable[[Creature], Listing]) -> Iterable[Listing]:
+        """A large shelf overrides this, so as not to read every sheet."""
+        return [listing_of(creature) for name in self.names() if (creature := self.creature(name))]
+
+    def parties(self) -> Iterable[str]:
+        return ()
+
+    def encounters(self) -> Iterable[str]:
+        return ()
+
+    def band(self, name: str) -> Band | None:
+        """The party or encounter with this name, in any letter case."""
+        return None
+
+    def saves(self) -> Iterable[str]:
+        """The names of other saves of this system."""
+        return ()
+
+    def saved(self, source: str) -> AnyEncounter | None:
+        """The state of another save, given its name or path. Refuses one that cannot be read."""
+        return None

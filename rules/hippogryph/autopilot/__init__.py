@@ -1,0 +1,1 @@
+"""What the autopilot may do in Hippogryph, and what it chooses."""

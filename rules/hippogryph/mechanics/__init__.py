@@ -1,0 +1,1 @@
+"""Hippogryph's rules and events, which its verbs are built from."""

@@ -1,1 +1,0 @@
-"""What the autopilot chooses in Hippogryph."""

@@ -1,0 +1,1 @@
+"""Hippogryph's commands."""

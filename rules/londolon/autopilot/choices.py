@@ -1,0 +1,107 @@
+"""What whoever is up may do now, for the autopilot. Whatever needs a map, such as dashing or hiding, is left out."""
+
+from collections.abc import Iterator
+
+from rules.core.encounter import OBJECT
+from rules.core.turns import next_
+from rules.core.verbs import Choices, Command, Deferred
+from rules.londolon.autopilot.options import Candidate, Repertoire, repertoire
+from rules.londolon.mechanics import abilities, budget, condition_rules, dying
+from rules.londolon.mechanics.attack import is_charmed_by
+from rules.londolon.state import Fighter, State
+from rules.londolon.verbs import actions, hit_points, maneuvers
+from rules.londolon.verbs.abilities import use
+
+PASS = Command(next_)
+
+
+def foes_of(state: State, one: Fighter) -> list[Fighter]:
+    """Those whom it may harm. The fallen are left alone."""
+    side = one.side
+    foes = [
+        foe
+        for foe in state.combatants.values()
+        if foe.side != side and foe.sheet.status == "up" and foe.side != OBJECT and not foe.waiting
+    ]
+    return [foe for foe in foes if not is_charmed_by(one, foe.id)] if one.effects else foes
+
+
+def allies_of(state: State, one: Fighter) -> list[Fighter]:
+    """Itself too, and the fallen who still live."""
+    alike = (ally for ally in state.combatants.values() if ally.side == one.side)
+    return [ally for ally in alike if not ally.sheet.finished and not ally.waiting]
+
+
+def open_candidates(state: State, one: Fighter, known: Repertoire) -> list[Candidate]:
+    """What one who is up, and able to act, can still pay for."""
+    sheet, spent = one.sheet, one.sheet.spent
+    candidates = [] if spent.action else list(known.actions)
+    if spent.strikes and known.routines:
+        candidates = [
+            candidate
+            for candidate in known.actions
+            if candidate.ability and budget.fits(sheet, (*spent.strikes, candidate.name))
+        ]
+    if known.extras:
+        candidates += [candidate for candidate in known.extras if candidate.cost == "free" or not spent.bonus]
+    return [candidate for candidate in candidates if not candidate.limited or candidate.is_ready(state, one)]
+
+
+def can_help(candidate: Candidate, one: Fighter, ally: Fighter) -> bool:
+    sheet = ally.sheet
+    if candidate.spell and candidate.spell.gives == "stability":
+        return sheet.status == "dying"
+    is_hurt = sheet.hp != condition_rules.hit_point_maximum(ally) or sheet.taken > 0
+    return candidate.aim.admits(one, ally) and (is_hurt if candidate.healing else sheet.status == "up")
+
+
+def duty(state: State, one: Fighter) -> Command | None:
+    """What goes without choosing: a death save, regeneration, or getting up."""
+    if dying.owes_death_save(one):
+        return Command(hit_points.deathsave, {}, (one.id,))
+    if trait := abilities.regeneration_due(one):
+        return Command(use, {"name": trait.name, "targets": (one.id,)}, (one.id,))
+    return Command(actions.stand, {}, (one.id,)) if actions.can_stand(state, one) else None
+
+
+def escaping(one: Fighter) -> Command | None:
+    hold = None if one.sheet.spent.action else maneuvers.hold_on(one)
+    return Command(maneuvers.escape, {}, (one.id,)) if hold and maneuvers.has_known_difficulty(hold) else None
+
+
+def dodging(state: State, one: Fighter) -> Command | None:
+    return None if budget.objection(state, one, "action") else Command(actions.dodge, {}, (one.id,))
+
+
+def _aimed(state: State, one: Fighter, candidate: Candidate) -> Iterator[Command]:
+    """An area is listed once, on as many as it catches. The rules accept any others in their place."""
+    if candidate.kindly:
+        targets = [ally.id for ally in allies_of(state, one) if can_help(candidate, one, ally)]
+    else:
+        targets = [foe.id for foe in foes_of(state, one) if candidate.aim.admits(one, foe)]
+    if candidate.aim.most == 1:
+        yield from (candidate.command(one.id, (target,)) for target in targets)
+    elif targets:
+        yield candidate.command(one.id, tuple(targets[: candidate.aim.most]))
+
+
+def _commands(state: State, one: Fighter) -> list[Command]:
+    if due := duty(state, one):
+        return [due, PASS]
+    if condition_rules.hindrance(one):
+        return [PASS]
+    candidates = (
+        command
+        for candidate in open_candidates(state, one, repertoire(one.sheet))
+        for command in _aimed(state, one, candidate)
+    )
+    return [*candidates, *filter(None, (escaping(one), dodging(state, one))), PASS]
+
+
+def choices(state: State) -> Choices | None:
+    if state.active is None:
+        return None
+    one = state.combatants[state.active]
+    if one.sheet.finished and all(other.sheet.finished for other in state.lineup()):
+        return None
+    return Choices(one.id, Deferred(_commands, state, one))

@@ -1,0 +1,172 @@
+"""How the autopilot plays Londolon."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rules.core.autopilot.tactics import Move, Tactics
+from rules.core.copying import shared
+from rules.core.encounter import BRUTE, COWARDLY, CUNNING, Id
+from rules.core.events import Event
+from rules.core.verbs import Command
+from rules.londolon.autopilot import choices, reactions
+from rules.londolon.autopilot.options import Candidate, Repertoire, repertoire
+from rules.londolon.autopilot.scoring import Plan, best, best_action, best_for_a_plain_attack, plans_for
+from rules.londolon.mechanics import condition_rules, d20
+from rules.londolon.state import Fighter, LondolonSheet, Scene, State
+from rules.londolon.verbs import maneuvers
+
+_PASS = Move(choices.PASS)
+
+
+def _rescue(state: State, one: Fighter, candidates: Sequence[Candidate]) -> Move | None:
+    """Any healing brings a fallen ally round, so the cheapest will do."""
+    fallen = [ally for ally in choices.allies_of(state, one) if ally.sheet.status != "up"]
+    fallen.sort(key=lambda ally: (ally.sheet.status != "dying", -ally.sheet.failures))
+    for candidate in (
+        sorted(candidates, key=lambda candidate: (not candidate.healing, candidate.cost == "action", candidate.slot))
+        if fallen
+        else ()
+    ):
+        if candidate.kindly and (helped := [ally.id for ally in fallen if choices.can_help(candidate, one, ally)]):
+            return Move(candidate.command(one.id, tuple(helped[: candidate.aim.most])), "sees to a fallen ally")
+    return None
+
+
+def _break_free(one: Fighter, *, idle: bool) -> Move | None:
+    """Worth the action if the hold hampers it and will probably break, or if there is nothing else to do."""
+    command, hold = choices.escaping(one), maneuvers.hold_on(one)
+    if command is None or hold is None:
+        return None
+    likely = d20.best_skill(one, ("athletics", "acrobatics")).bonus + 9 >= hold.amount
+    worthwhile = likely and one.has("restrained") and one.tactic != BRUTE
+    return Move(command, "tries to break free") if idle or worthwhile else None
+
+
+def _next_plan(state: State, one: Fighter, known: Repertoire, plans: Sequence[Plan]) -> Plan | None:
+    actions = [plan for plan in plans if plan.candidate.cost == "action"] if known.extras else plans
+    action = best_action(state, one, known, actions)
+    charged = [
+        plan for plan in actions if plan.candidate.recharges and plan.candidate.save and plan.candidate.save.damage
+    ]
+    if charged and not one.sheet.spent.action:
+        action = best(charged)
+    if len(actions) == len(plans):
+        return action
+    extra = best(plan for plan in plans if plan.candidate.cost != "action")
+    if (
+        action
+        and extra
+        and action.candidate.slot
+        and extra.candidate.spell
+        and extra.candidate.cost == "bonus"
+        and not extra.candidate.again
+    ):
+        # Two spells with slots do not fit in one turn, so the bonus action's goes first if it is the better part.
+        lesser = best_action(state, one, known, [plan for plan in actions if not plan.candidate.slot])
+        return extra if extra.worth + (lesser.worth if lesser else 0) > action.worth else action
+    return action or extra
+
+
+def _with_a_partner(state: State, one: Fighter, known: Repertoire, candidate: Candidate) -> dict[str, Any]:
+    """Pack Tactics, Sneak Attack and the like. With no map, any ally who can act is taken to be beside the target."""
+    flags: dict[str, Any] = {}
+    if known.hunts_in_packs and candidate.attack:
+        flags["adv"] = True
+    if known.opportunism and candidate.is_weapon_attack and not one.sheet.spent.strikes:
+        flags["plus"] = known.opportunism
+    allies = choices.allies_of(state, one) if flags else ()
+    return flags if any(ally.id != one.id and not condition_rules.incapacity(ally) for ally in allies) else {}
+
+
+def _whom(one: Fighter, target: Fighter, foes: Sequence[Fighter]) -> str:
+    if len(foes) == 1:
+        return "the only foe"
+    if one.tactic != CUNNING:
+        return {BRUTE: "the biggest foe", COWARDLY: "the easiest mark"}[one.tactic]
+    if target.effects and condition_rules.incapacity(target):
+        return "a helpless foe"
+    if target.sheet.hp != target.sheet.max_hp:
+        return "a wounded foe"
+    return "the foe most worth felling"
+
+
+def _why(state: State, one: Fighter, plan: Plan, foes: Sequence[Fighter]) -> str:
+    candidate = plan.candidate
+    if candidate.kindly:
+        return "tends the badly hurt" if candidate.healing else "strengthens its side"
+    if one.sheet.spent.strikes and candidate.cost == "action":
+        return ""
+    if candidate.again:
+        return f"keeps {candidate.name} at work"
+    if candidate.recharges:
+        return f"has {candidate.name} charged"
+    if plan.in_routine:
+        return "gets most from a full round of attacks"
+    if len(plan.targets) > 1:
+        return f"can catch {len(plan.targets)} at once"
+    harms = candidate.damage or (candidate.save and candidate.save.damage)
+    return f"{'goes for' if harms else 'tries to hamper'} {_whom(one, state[plan.targets[0]], foes)}"
+
+
+@shared
+def _plain_attack(candidate: Candidate, who: Id, target: Id, whom: str) -> Move:
+    return Move(candidate.command(who, (target,)), f"goes for {whom}", last=True)
+
+
+class LondolonTactics(Tactics[LondolonSheet, Scene]):
+    """It weighs the deeds that `choices` is made from, so that the list of commands need never be built."""
+
+    def choose(self, state: State, one: Fighter, commands: Sequence[Command]) -> Move:
+        known = repertoire(one.sheet)
+        if one.effects or known.regenerates or one.sheet.status != "up":
+            if due := choices.duty(state, one):
+                return Move(due)
+            if condition_rules.hindrance(one):
+                return _PASS
+        if one.sheet.spent.action and not (known.routines or known.extras):
+            return _PASS
+        foes = choices.foes_of(state, one)
+        if known.staple and not (one.effects or known.hunts_in_packs or known.opportunism) and one.tactic == CUNNING:
+            attack, mean = known.staple.attack, known.staple.mean
+            if attack and (foe := best_for_a_plain_attack(attack.bonus, mean, foes)):
+                return _plain_attack(known.staple, one.id, foe.id, _whom(one, foe, foes))
+        candidates = choices.open_candidates(state, one, known)
+        if known.heals and one.tactic != BRUTE and (rescue := _rescue(state, one, candidates)):
+            return rescue
+        plan = _next_plan(state, one, known, plans_for(state, one, candidates, foes)) if candidates and foes else None
+        if one.effects and (escape := _break_free(one, idle=plan is None)):
+            return escape
+        if plan is None:
+            return Move(choices.PASS, "can do nothing to its foes") if foes and not one.sheet.spent.action else _PASS
+        flags, why = _with_a_partner(state, one, known, plan.candidate), _why(state, one, plan, foes)
+        return Move(
+            plan.candidate.command(one.id, plan.targets, **flags), why and why + ", beside an ally" * bool(flags)
+        )
+
+    def example(self, key: str) -> str:
+        return '"Sword +5 1d8+3"' if key == "attack" else super().example(key)
+
+    def missing(self, one: Fighter) -> Sequence[str]:
+        unknown = [key for key, value in (("hp", one.sheet.hp), ("ac", one.sheet.ac)) if value is None]
+        return [*unknown, *self.missing_to_act(one)]
+
+    def missing_to_act(self, one: Fighter) -> Sequence[str]:
+        # A whole stat block with no attack, such as a frog's, lacks nothing.
+        known = repertoire(one.sheet)
+        armed = one.sheet.block.challenge or any(not candidate.kindly for candidate in (*known.actions, *known.extras))
+        return () if armed else ("attack",)
+
+    def give_up(self, state: State, one: Fighter) -> Command | None:
+        return choices.dodging(state, one) if one.hero else None
+
+    def slips_away(self, state: State, one: Fighter) -> bool:
+        return not (one.hero or condition_rules.immobility(one))
+
+    def acts_off_turn(self, one: Fighter) -> bool:
+        return repertoire(one.sheet).is_alert
+
+    def react(self, state: State, one: Fighter, events: Sequence[Event]) -> Move | None:
+        return reactions.to_a_blow(state, one, events)
+
+    def interject(self, state: State, one: Fighter) -> Move | None:
+        return reactions.between_turns(state, one)

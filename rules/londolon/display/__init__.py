@@ -1,1 +1,0 @@
-"""What the panes and the `state` query show."""

@@ -1,0 +1,1 @@
+"""Londolon's rules and events, which its verbs are built from."""

@@ -1,0 +1,171 @@
+"""Paying for an ability of a stat block, what it then does, and when legendary and lair actions are due."""
+
+import re
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from rules.core import effects
+from rules.core.copying import changed
+from rules.core.encounter import Effect, Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import Event, Remarked, Voice
+from rules.core.text import listed
+from rules.londolon.mechanics import budget, damage, resources, saves
+from rules.londolon.mechanics.attack import strike
+from rules.londolon.mechanics.budget import Cost
+from rules.londolon.mechanics.d20 import AttackOptions
+from rules.londolon.statblock import Ability, Save
+from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, State
+
+_A_DAY_OF_IMMUNITY = re.compile(r"\bimmune to [^.]{1,100} 24 hours")
+_ANOTHER = re.compile(r"\b(?:touch(?:es)?|target|ally|allies|creature)\b")
+_ROUNDS_IN_A_DAY = 14_400
+
+
+@frozen
+class Used(Event):
+    """`text` is the rule, for the GM to apply, when nothing here applies it."""
+
+    tag = "used"
+    who: Id
+    name: str
+    targets: tuple[Id, ...] = ()
+    text: str = ""
+
+    def tell(self, voice: Voice) -> str:
+        return self.announce(voice) + (f": {self.text}" if self.text else "")
+
+    def announce(self, voice: Voice) -> str:
+        targets = f" on {listed(map(voice.name, self.targets))}" if self.targets else ""
+        return f"{voice.name(self.who)} uses {self.name}{targets}"
+
+
+def underlying(sheet: LondolonSheet, ability: Ability) -> Ability:
+    """The ability that does the work: the Tail, for a legendary Tail Attack."""
+    return (sheet.ability(ability.uses) if ability.uses else None) or ability
+
+
+def cost_of(ability: Ability) -> Cost:
+    return "free" if ability.section == "trait" else ability.section
+
+
+def _is_strike(sheet: LondolonSheet, ability: Ability) -> bool:
+    """Whether it belongs to an action that may buy more than this."""
+    return ability.section == "action" and (ability.attack is not None or budget.fits(sheet, (ability.name,)))
+
+
+def can_use(state: State, one: Fighter, ability: Ability) -> bool:
+    sheet = one.sheet
+    if not resources.is_ready(state, one, ability):
+        return False
+    if ability.uses and not resources.is_ready(state, one, underlying(sheet, ability)):
+        return False
+    if _is_strike(sheet, ability):
+        return not budget.strike_objection(state, one, ability.name)
+    return ability.section == "trait" or not budget.objection(state, one, cost_of(ability), ability.cost)
+
+
+def heals_others(ability: Ability) -> bool:
+    return ability.healing is not None and _ANOTHER.search(ability.text) is not None
+
+
+def regeneration_due(one: Fighter) -> Ability | None:
+    """A trait that heals at the start of each turn, if it has not this turn. The GM knows what stops it."""
+    sheet = one.sheet
+    if sheet.hp != sheet.max_hp and sheet.status == "up":
+        for each in sheet.block.abilities:
+            if each.healing and "start of" in each.text and each.name not in sheet.spent.chores:
+                return each if each.section == "trait" and resources.uses_left(sheet, each) != 0 else None
+    return None
+
+
+def pay_for(play: LondolonPlay, ability: Ability) -> None:
+    """The actor pays an ability's own cost, and one of its uses. A trait needs no action, even from the dead."""
+    one = play.actor
+    if _is_strike(one.sheet, ability):
+        budget.take_strike(play, ability.name)
+    elif ability.section == "action":
+        budget.take(play, "use")
+    elif ability.section != "trait" or "bonus" in play.command.riders:
+        budget.pay(play, one.id, budget.flagged(play, cost_of(ability)), ability.cost)
+    if not (ability.limit or ability.shares or ability.uses):
+        return
+    resources.expend(play, one.id, ability)
+    if resources.holder(one.sheet, inner := underlying(one.sheet, ability)) is not resources.holder(one.sheet, ability):
+        resources.expend(play, one.id, inner)
+
+
+def _inured_to(ability: Ability) -> str:
+    return f"immune to {ability.name}"
+
+
+def is_inured(target: Fighter, user: Id, ability: Ability) -> bool:
+    """Whether it has been through this creature's Frightful Presence, or the like, in the last day."""
+    return any(effect.name == _inured_to(ability) and effect.source == user for effect in target.effects)
+
+
+def _call_for_saves(
+    play: LondolonPlay, who: Id, ability: Ability, save: Save, targets: Sequence[Id], options: AttackOptions
+) -> None:
+    if "magical" in ability.text.replace("nonmagical", ""):
+        options = changed(options, qualities=("magical",))
+    if "takes damage" in ability.text and "wake" in ability.text:
+        options = changed(options, lulls=True)
+    inured = [] if play.command.force else [target for target in targets if is_inured(play[target], who, ability)]
+    if inured:
+        play.emit(Remarked(f"{ability.name} does nothing more today to {listed(play[t].name for t in inured)}"))
+    saved = saves.call_for_saves(play, who, save, [t for t in targets if t not in inured], options)
+    if _A_DAY_OF_IMMUNITY.search(ability.text):
+        # One who fails is immune once the effect ends, and until then has nothing to lose.
+        for target in (target for target in saved if saved[target] or "effect ends" in ability.text):
+            expiry = effects.for_rounds(play.state, _ROUNDS_IN_A_DAY)
+            play.emit(effects.EffectImposed(target, Effect(_inured_to(ability), expiry, who, listed=False)))
+
+
+def take_effect(play: LondolonPlay, who: Id, ability: Ability, targets: Sequence[Id], options: AttackOptions) -> None:
+    inner = underlying(play[who].sheet, ability)
+    if inner.attack:
+        if len(targets) != 1:
+            raise NotUnderstood(f"{ability.name} is an attack, so name one target")
+        if inner is not ability:
+            play.emit(Used(who, ability.name))
+        strike(play, who, inner, targets[0], options)
+        return
+    automated = inner.healing or (targets and inner.save and (inner.save.damage or inner.save.inflicts))
+    play.emit(Used(who, ability.name, tuple(targets), "" if automated else ability.text))
+    if inner.save and targets:
+        _call_for_saves(play, who, inner, inner.save, targets, options)
+    elif inner.healing:
+        patients = damage.healable(play, targets or [who])
+        points = damage.roll_amount(play, who, options.damage or inner.healing, "healing")
+        for patient in patients:
+            damage.restore(play, patient, points)
+
+
+LAIR_COUNT = 20
+
+
+def is_lair_time(state: State) -> bool:
+    """The count has passed 20, which loses ties, or this turn is the last before the round ends."""
+    if state.active is None:
+        return False
+    to_come = (one for one in state.lineup() if one.id not in state.acted and not one.sheet.finished)
+    return (state[state.active].initiative or 0) < LAIR_COUNT or next(to_come, None) is None
+
+
+def has_just_passed_lair_count(state: State) -> bool:
+    earlier = (one for one in state.lineup() if one.id in state.acted and one.id != state.active)
+    return all(one.sheet.finished or (one.initiative or 0) >= LAIR_COUNT for one in earlier)
+
+
+def legendary_due(state: State, one: Fighter) -> list[Ability]:
+    """One is offered for each other creature's turn."""
+    if not one.sheet.block.legendary_actions or budget.turn_chore(state) in one.sheet.spent.chores:
+        return []
+    return [each for each in one.sheet.section("legendary") if can_use(state, one, each)]
+
+
+def lair_due(state: State, one: Fighter) -> list[Ability]:
+    listed = one.sheet.section("lair")
+    return [each for each in listed if can_use(state, one, each)] if listed and is_lair_time(state) else []

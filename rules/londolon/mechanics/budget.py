@@ -1,0 +1,260 @@
+"""What a turn buys: an action and its attacks, a bonus action, a reaction, movement, legendary and lair actions."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, Literal
+
+from attrs import frozen
+
+from rules.core import effects
+from rules.core.copying import changed, shared
+from rules.core.encounter import Effect, Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import Event, Remarked
+from rules.core.text import either, plural
+from rules.core.verbs import Key
+from rules.londolon.mechanics import condition_rules
+from rules.londolon.statblock import Ability, Routine, Strikes
+from rules.londolon.state import NOTHING_SPENT, Fighter, LondolonPlay, LondolonSheet, Spent, State
+
+
+def is_multiattack(ability: Ability) -> bool:
+    return bool(ability.routines) or ability.name.startswith("Multiattack")
+
+
+def multiattack_of(sheet: LondolonSheet) -> Ability | None:
+    for ability in sheet.block.abilities:
+        if is_multiattack(ability):
+            return ability
+    return None
+
+
+def routines_of(sheet: LondolonSheet) -> list[Routine]:
+    """A shapechanger may have a Multiattack for each form."""
+    return [routine for ability in sheet.block.abilities for routine in ability.routines]
+
+
+def has_unknown_features(one: Fighter) -> bool:
+    """A hero with no listed attack is run from the player's own sheet, which the GM cannot see."""
+    return one.hero and not one.sheet.listed_attacks
+
+
+@lru_cache(maxsize=4096)
+def _room_left(parts: tuple[Strikes, ...], counts: tuple[int, ...], names: tuple[str, ...]) -> tuple[int, ...] | None:
+    if not names:
+        return counts
+    # The narrowest part is tried first, which leaves the widest choice for later.
+    for index in sorted(range(len(parts)), key=lambda index: len(parts[index].names)):
+        if counts[index] and names[0] in parts[index].names:
+            fewer = (*counts[:index], counts[index] - 1, *counts[index + 1 :])
+            if (left := _room_left(parts, fewer, names[1:])) is not None:
+                return left
+    return None
+
+
+def remainder(routine: Routine, made: tuple[str, ...]) -> list[Strikes] | None:
+    """One entry for each attack still to make after those `made`, in any order. None if they do not fit."""
+    left = _room_left(routine.parts, tuple(part.count for part in routine.parts), made)
+    if left is None:
+        return None
+    return [part for part, count in zip(routine.parts, left, strict=True) if not part.optional for _ in range(count)]
+
+
+def _are_attacks(sheet: LondolonSheet, names: Sequence[str]) -> bool:
+    return all((ability := sheet.ability(name)) is None or ability.attack for name in names)
+
+
+def fits(sheet: LondolonSheet, made: tuple[str, ...]) -> bool:
+    """Whether one action can buy all of these."""
+    if len(made) <= (sheet.attacks or 1) and _are_attacks(sheet, made):
+        return True
+    return any(remainder(routine, made) is not None for routine in routines_of(sheet))
+
+
+def attacks_left(sheet: LondolonSheet) -> int:
+    """In the action under way."""
+    if not (made := sheet.spent.strikes):
+        return 0
+    extra = (sheet.attacks or 1) - len(made) if _are_attacks(sheet, made) else 0
+    return max(0, extra, *(len(remainder(routine, made) or ()) for routine in routines_of(sheet)))
+
+
+def still_to_come(sheet: LondolonSheet) -> list[str]:
+    """The names that would carry on the Multiattack under way, in the order written."""
+    parts = (part for routine in routines_of(sheet) for part in remainder(routine, sheet.spent.strikes) or ())
+    return list(dict.fromkeys(name for part in parts for name in part.names))
+
+
+def describe(routine: Routine) -> str:
+    def part(strikes: Strikes) -> str:
+        said = " or ".join(strikes.names) + (f" ×{strikes.count}" if strikes.count > 1 else "")
+        return f"[{said}]" if strikes.optional else said
+
+    return ", ".join(map(part, routine.parts))
+
+
+Cost = Literal["action", "bonus", "reaction", "legendary", "lair", "free"]
+LAIR_ACTED = "lair-acted"
+FELL = "fell"
+
+RIDERS = (
+    Key("bonus", None, "Take it as the bonus action, if a feature allows that."),
+    Key("free", None, "A feature makes it part of another action, so it costs nothing."),
+    Key("committed", None, "Outside a fight, it takes long enough to move the clock."),
+)
+_NOUNS = {"action": "action", "bonus": "bonus action", "reaction": "reaction"}
+
+
+@frozen
+class Spending(Event):
+    """All that the creature has now spent. With nothing, its budget is full again."""
+
+    tag = "spending"
+    who: Id
+    spent: Spent = NOTHING_SPENT
+
+    def apply(self, state: State) -> State:
+        return state.with_sheet(self.who, changed(state[self.who].sheet, spent=self.spent))
+
+
+_refreshed = shared(Spending)
+
+
+@shared
+def _first_strike(who: Id, name: str) -> Spending:
+    return Spending(who, changed(NOTHING_SPENT, action=True, strikes=(name,)))
+
+
+def record(play: LondolonPlay, who: Id, **fields: Any) -> None:
+    if play.state.round:
+        play.emit(Spending(who, changed(play[who].sheet.spent, **fields)))
+
+
+def refresh(play: LondolonPlay, who: Id) -> None:
+    spent = play[who].sheet.spent
+    if spent is not NOTHING_SPENT and (spent.action or spent != NOTHING_SPENT):
+        play.emit(_refreshed(who))
+
+
+def note_chore(play: LondolonPlay, who: Id, chore: str) -> None:
+    if chore not in (done := play[who].sheet.spent.chores):
+        record(play, who, chores=(*done, chore))
+
+
+def turn_chore(state: State) -> str:
+    """Names the turn in progress, to note what has been done during it."""
+    return f"turn {state.round}.{state.active}"
+
+
+def legendary_left(sheet: LondolonSheet) -> int:
+    return max(0, sheet.block.legendary_actions - sheet.spent.legendary)
+
+
+def full_movement(one: Fighter) -> int:
+    return condition_rules.speed(one) * (1 + one.sheet.spent.dashes)
+
+
+def movement_left(one: Fighter) -> int:
+    return max(0, full_movement(one) - one.sheet.spent.moved)
+
+
+def granted_bonus_actions(sheet: LondolonSheet) -> list[str]:
+    return [*sheet.bonus_actions, *(name for ability in sheet.block.abilities for name in ability.bonus_actions)]
+
+
+def off_turn(state: State, one: Fighter) -> str:
+    if not state.round or state.active == one.id:
+        return ""
+    return f"It is not {one.name}'s turn: only reactions and legendary actions are possible"
+
+
+def objection(state: State, one: Fighter, cost: Cost, points: int = 1) -> str:
+    """The rule that stops a creature from paying this, or nothing."""
+    if why := condition_rules.hindrance(one):
+        return f"{one.name} is {why} and cannot {'react' if cost == 'reaction' else 'act'}"
+    if cost == "reaction" and (why := condition_rules.daze(one)):
+        return f"{one.name} can take no reactions under {why}"
+    if not state.round or cost == "free":
+        return ""
+    if cost == "legendary":
+        if state.active == one.id:
+            return f"Legendary actions are taken on others' turns, and this is {one.name}'s own"
+        left = legendary_left(one.sheet)
+        return f"{one.name} has {plural(left, 'legendary action')} left, and that costs {points}" * (left < points)
+    if cost == "lair":
+        return f"{one.name} has taken a lair action this round" * one.has(LAIR_ACTED)
+    if cost != "reaction" and (why := off_turn(state, one)):
+        return why
+    return f"{one.name} has used the {_NOUNS[cost]} for this round" if getattr(one.sheet.spent, cost) else ""
+
+
+def pay(play: LondolonPlay, who: Id, cost: Cost, points: int = 1) -> None:
+    one = play[who]
+    if why := objection(play.state, one, cost, points):
+        play.forbid(why)
+    if cost == "legendary":
+        record(play, who, legendary=one.sheet.spent.legendary + points)
+        note_chore(play, who, turn_chore(play.state))
+    elif cost == "lair" and play.state.round:
+        play.emit(effects.EffectImposed(who, Effect(LAIR_ACTED, effects.until_round_ends(play.state), listed=False)))
+    elif cost in _NOUNS:
+        record(play, who, **{cost: True})
+
+
+def flagged(play: LondolonPlay, usual: Cost) -> Cost:
+    """The cost, after the command's `free` or `bonus`."""
+    riders = play.command.riders
+    if "free" in riders and "bonus" in riders:
+        raise NotUnderstood("Give free or bonus, not both")
+    return "free" if "free" in riders else "bonus" if "bonus" in riders else usual
+
+
+def take(play: LondolonPlay, action: str) -> Fighter:
+    """Pay for a standard action, named as its verb is, and return whoever took it."""
+    one, cost = play.actor, flagged(play, "action")
+    if cost == "bonus" and play.state.round and action not in granted_bonus_actions(one.sheet):
+        if has_unknown_features(one):
+            play.emit(Remarked(f"Assuming that a feature lets {one.name} {action} as a bonus action"))
+        else:
+            play.forbid(f"A bonus action needs a feature, and {one.name} has none that grants {action}")
+    pay(play, one.id, cost)
+    return play[one.id]
+
+
+def _attacks_are_uncounted(one: Fighter) -> bool:
+    if one.sheet.attacks is not None:
+        return False
+    in_prose = multiattack_of(one.sheet) and not routines_of(one.sheet)
+    return bool(in_prose) or has_unknown_features(one)
+
+
+def strike_objection(state: State, one: Fighter, name: str) -> str:
+    """What stops this attack, or other part of a Multiattack, from beginning the action or carrying it on."""
+    made = one.sheet.spent.strikes
+    if not made or condition_rules.hindrance(one) or state.active != one.id:
+        return objection(state, one, "action")
+    if fits(one.sheet, (*made, name)):
+        return ""
+    ability = one.sheet.ability(name)
+    if (ability is None or ability.attack) and _attacks_are_uncounted(one):
+        return ""
+    if rest := still_to_come(one.sheet):
+        return f"{one.name}'s Multiattack has only {either(rest)} left"
+    return f"{one.name} has used the action, and has no attack left for {name}"
+
+
+def take_strike(play: LondolonPlay, name: str, action: str = "attack") -> None:
+    """Pay for one attack of the Attack action, or one part of a Multiattack."""
+    if play.command.riders and flagged(play, "action") != "action":
+        take(play, action)
+        return
+    one = play.actor
+    if one.sheet.spent is NOTHING_SPENT and play.state.active == one.id and not condition_rules.hindrance(one):
+        play.emit(_first_strike(one.id, name))
+        return
+    made = (*one.sheet.spent.strikes, name)
+    if why := strike_objection(play.state, one, name):
+        play.forbid(why)
+    elif len(made) > 1 and not fits(one.sheet, made):
+        play.emit(Remarked(f"Assuming that a feature gives {one.name} {plural(len(made), 'attack')}"))
+    record(play, one.id, action=True, strikes=made)

@@ -1,0 +1,164 @@
+"""Late reactions: taking a hit back and landing it again as it should have fallen."""
+
+from typing import Literal
+
+from rules.core import effects
+from rules.core.copying import changed
+from rules.core.effects import EffectImposed, EffectLifted
+from rules.core.encounter import Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import Remarked, Tested
+from rules.core.text import either
+from rules.londolon.mechanics import budget, condition_rules, damage, resources
+from rules.londolon.mechanics.hp_events import Spared
+from rules.londolon.statblock import Ability
+from rules.londolon.state import Fighter, Held, Hit, LondolonPlay, Payload, State
+
+How = Literal["miss", "half", "saved"]
+_NOTHING_TO = {"miss": "hit to turn into a miss", "half": "damage to halve", "saved": "failed save to change"}
+
+
+def legendary_resistance(one: Fighter) -> Ability | None:
+    return next((each for each in one.sheet.block.abilities if each.name.startswith("Legendary Resistance")), None)
+
+
+def _broke_concentration(blow: Hit) -> bool:
+    outcome = blow.outcome
+    save = outcome and outcome.concentration_save
+    return bool(outcome and save and save.total < damage.concentration_dc(outcome.dealt))
+
+
+def _can_be(blow: Hit, how: How) -> bool:
+    if how == "miss":
+        return blow.if_missed is not None
+    if how == "half":
+        return bool(blow.outcome and blow.outcome.dealt)
+    return blow.if_saved is not None or _broke_concentration(blow)
+
+
+def last_blow(state: State, how: How, who: Id) -> Hit | None:
+    return next((each for each in reversed(state.scene.blows) if each.target == who and _can_be(each, how)), None)
+
+
+def is_fresh(state: State, blow: Hit) -> bool:
+    """A save made as a turn ends can only be answered once the next has begun."""
+    return bool(blow.shakes_off) or state.scene.struck_on == (state.round, state.active)
+
+
+def is_as_left(state: State, who: Id) -> bool:
+    """Whether the creature's hit points are still what the last blow left."""
+    last = next(each for each in reversed(state.scene.blows) if each.target == who)
+    return last.outcome is not None and last.outcome.after == state[who].sheet.vitals
+
+
+def is_open(state: State, blow: Hit) -> bool:
+    return is_fresh(state, blow) and is_as_left(state, blow.target)
+
+
+def narrow_hit(state: State, who: Id, armour: int) -> Hit | None:
+    """The last hit on it that this much more AC would have turned aside."""
+    hits = (each for each in reversed(state.scene.blows) if each.target == who and each.margin is not None)
+    blow = next((each for each in hits if (each.margin or 0) < armour), None)
+    return blow if blow and is_open(state, blow) else None
+
+
+def would_miss(state: State, who: Id, armour: int) -> bool:
+    return narrow_hit(state, who, armour) is not None
+
+
+def _take_back(play: LondolonPlay, how: How, blow: Hit) -> list[Hit]:
+    """Undo a blow and those that fell on the same target after it, and return those later ones."""
+    blows, who = play.state.scene.blows, blow.target
+    at = max(index for index, each in enumerate(blows) if each is blow)
+    undone = [each for each in blows[at:] if each.target == who]
+    outcomes = [each.outcome for each in undone if each.outcome]
+    play.emit(damage.BlowsKept((*blows[:at], *(each for each in blows[at:] if each.target != who))))
+    play.emit(Spared(who, outcomes[0].before, how, sum(each.dealt for each in outcomes), blow.source))
+    for outcome in reversed(outcomes):
+        for held in outcome.gained:
+            play.emit(EffectLifted(held.who, held.effect.name, held.effect.source))
+        for held in outcome.lost:
+            play.emit(EffectImposed(held.who, held.effect))
+    return undone[1:]
+
+
+def _pay(play: LondolonPlay, how: How, blow: Hit) -> None:
+    one = play[blow.target]
+    if "free" in play.command.riders:
+        return
+    if how == "saved" and (resistance := legendary_resistance(one)):
+        resources.expend(play, one.id, resistance)
+        if (left := resources.uses_left(play[one.id].sheet, resistance)) is not None:
+            play.emit(Remarked(f"{one.name} uses {resistance.name}: {left} left"))
+        return
+    if how == "saved" and not one.hero:
+        play.forbid(f"{one.name} has no Legendary Resistance")
+    else:
+        budget.pay(play, one.id, "reaction")
+
+
+def _land_again(play: LondolonPlay, blow: Hit) -> None:
+    damage.land(play, blow, concentration_save=blow.outcome.concentration_save if blow.outcome else None)
+
+
+def _land_revised(play: LondolonPlay, how: How, blow: Hit) -> None:
+    if how == "half":
+        _land_again(play, changed(blow, impact=blow.impact.halved(), if_saved=blow.if_saved and blow.if_saved.halved()))
+    elif how == "miss":
+        if blow.roll and blow.source is not None:
+            play.emit(
+                Tested(blow.source, "attack", blow.roll, None, "miss", "", blow.target, attack=True, restated=True)
+            )
+        if blow.if_missed:
+            impact = Payload(damage.roll_damage(play, blow.source, blow.if_missed), (), blow.impact.qualities)
+            _land_again(play, changed(blow, impact=impact, if_missed=None, margin=None, if_saved=None))
+    elif blow.if_saved is None:
+        damage.land(play, blow, steady=True)
+    else:
+        for effect in blow.shakes_off:
+            effects.lift_effect(play, blow.target, effect)
+        _land_again(play, changed(blow, impact=blow.if_saved, if_saved=None, shakes_off=()))
+
+
+def revise_blow(play: LondolonPlay, how: How, blow: Hit, *, paid: bool = False) -> None:
+    later = _take_back(play, how, blow)
+    if not paid:
+        _pay(play, how, blow)
+    _land_revised(play, how, blow)
+    for each in later:
+        _land_again(play, each)
+
+
+def revise_last(play: LondolonPlay, how: How, who: Id) -> None:
+    blow, name = last_blow(play.state, how, who), play[who].name
+    if blow is None:
+        raise NotUnderstood(f"The last roll left {name} no {_NOTHING_TO[how]}")
+    if not is_as_left(play.state, who):
+        raise NotUnderstood(f"{name}'s hit points have changed since that roll: undo or amend reaches further back")
+    if not is_fresh(play.state, blow):
+        play.forbid("That was on an earlier turn, and a reaction must answer at once")
+    revise_blow(play, how, blow)
+
+
+def only_target(state: State, how: How) -> Id:
+    fitting = list(dict.fromkeys(each.target for each in state.scene.blows if _can_be(each, how)))
+    fitting = [who for who in fitting if who in state.combatants]
+    if how == "saved":
+        fitting = [who for who in fitting if legendary_resistance(state[who])] or fitting
+    if not fitting:
+        raise NotUnderstood(f"The last roll left no {_NOTHING_TO[how]}")
+    # Attacks come one after another, but an area's saves are made all at once.
+    if len(fitting) > 1 and how != "miss":
+        raise NotUnderstood(f"Say whose: {either(state[who].name for who in fitting)}")
+    return fitting[-1]
+
+
+def could_react(state: State, one: Fighter) -> bool:
+    """As it was before the blow, which may have felled it."""
+    blow = last_blow(state, "miss", one.id)
+    if not (blow and (outcome := blow.outcome)) or one.sheet.spent.reaction:
+        return False
+    kept = (effect for effect in one.effects if Held(one.id, effect) not in outcome.gained)
+    had = (*kept, *(held.effect for held in outcome.lost if held.who == one.id))
+    before = changed(one, effects=had, sheet=changed(one.sheet, status=outcome.before.status))
+    return not (condition_rules.hindrance(before) or condition_rules.daze(before))

@@ -1,0 +1,1 @@
+"""Londolon's commands."""

@@ -1,0 +1,151 @@
+"""The verbs that use a stat block's abilities, and the one that adds to them."""
+
+from collections.abc import Sequence
+from typing import Annotated, get_args
+
+from attrs import frozen
+
+from rules.core.copying import changed
+from rules.core.encounter import Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import Event, Voice
+from rules.core.language.kinds import Number, Several, Text, one_of
+from rules.core.text import fold, listed
+from rules.core.verbs import verb
+from rules.londolon.arguments import LairAction, LegendaryAction, OwnAbility, Points, find_name
+from rules.londolon.keys import with_abilities
+from rules.londolon.magic import srd_spells
+from rules.londolon.mechanics import budget, damage, resources, special_traits
+from rules.londolon.mechanics.abilities import can_use, pay_for, take_effect
+from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
+from rules.londolon.statblock import USUAL_LEGENDARY_ACTIONS, Ability, Section, StatBlock
+from rules.londolon.state import LondolonPlay, LondolonSheet, State, with_fields
+from rules.londolon.verbs import cast as cast_verbs
+from rules.londolon.verbs.attack import use_multiattack
+
+
+def _use(play: LondolonPlay, name: str, section: Section | None, targets: Sequence[Id], options: AttackOptions) -> None:
+    one = play.actor
+    among = one.sheet.section(section) if section else one.sheet.block.abilities
+    name = find_name(one, name, [each.name for each in among], f"{section} action" if section else "ability")
+    # A vampire's Bite is both an action and a legendary action.
+    namesakes = [each for each in among if each.name == name]
+    ability = next((each for each in namesakes if can_use(play.state, one, each)), namesakes[0])
+    if budget.is_multiattack(ability) and ability.section == "action" and targets and one.sheet.listed_attacks:
+        use_multiattack(play, targets, options, described=ability)
+    elif not special_traits.use_by_own_rule(play, ability):
+        if targets:
+            damage.forget_blows(play)
+        pay_for(play, ability)
+        take_effect(play, one.id, ability, targets, options)
+        if ability.section == "trait" and play.state.active in (one.id, *targets):
+            budget.note_chore(play, play.state.active or one.id, ability.name)
+
+
+def _is_only_a_spell(sheet: LondolonSheet, name: str) -> bool:
+    """Innate spells are counted among a creature's uses, so `use` casts them."""
+    return name in srd_spells.listed_spells(sheet) and all(fold(each.name) != name for each in sheet.block.abilities)
+
+
+@verb("use", "Use an ability of the stat block, at its own cost and limit.", cost="action")
+def use(
+    play: LondolonPlay,
+    name: OwnAbility,
+    targets: Several = (),
+    *,
+    total: Number | None = None,
+    damage: Points | None = None,
+    mod: Number = 0,
+    adv: bool = False,
+    dis: bool = False,
+    average: bool = False,
+    ranged: bool = False,
+) -> None:
+    if _is_only_a_spell(play.actor.sheet, fold(name)):
+        cast = cast_verbs.cast.handler
+        cast(play, name, None, targets, total=total, damage=damage, mod=mod, adv=adv, dis=dis, average=average)
+        return
+    options = AttackOptions(roll=Circumstances(adv, dis, mod, total), damage=damage, average=average, ranged=ranged)
+    _use(play, name, None, targets, options)
+
+
+@verb("legendary", "Take a legendary action, at the end of another's turn.", cost="legendary")
+def legendary(
+    play: LondolonPlay,
+    name: LegendaryAction,
+    targets: Several = (),
+    *,
+    mod: Number = 0,
+    adv: bool = False,
+    dis: bool = False,
+    average: bool = False,
+) -> None:
+    _as_owner(play, "legendary")
+    _use(play, name, "legendary", targets, AttackOptions(roll=Circumstances(adv, dis, mod), average=average))
+
+
+@verb("lair", "Take a lair action: one a round, at initiative 20.", cost="lair")
+def lair(play: LondolonPlay, name: LairAction, targets: Several = (), *, average: bool = False) -> None:
+    _as_owner(play, "lair")
+    _use(play, name, "lair", targets, AttackOptions(average=average))
+
+
+def _as_owner(play: LondolonPlay, section: Section) -> None:
+    """These are taken on others' turns, so whoever is up is the wrong default."""
+    if play.named is None:
+        owners = [one for one in play.state.present() if one.sheet.section(section) and not one.sheet.finished]
+        owners = [one for one in owners if one.id != play.state.active] or owners
+        if not owners:
+            raise NotUnderstood(f"Nobody here has {section} actions: ability WHO TEXT section={section} adds one")
+        if len(owners) > 1:
+            raise NotUnderstood(f"Say whose, as in {owners[0].tag}: {section}")
+        play.named = owners[0].id
+
+
+@frozen
+class AbilitiesAdded(Event):
+    """`block` is the whole stat block as it now stands, since a new attack can change how a Multiattack reads."""
+
+    tag = "abilities-added"
+    who: Id
+    names: tuple[str, ...]
+    block: StatBlock
+
+    def apply(self, state: State) -> State:
+        return with_fields(state, self.who, block=self.block)
+
+    def tell(self, voice: Voice) -> str:
+        return f"{voice.name(self.who)} gains {listed(self.names)}"
+
+
+def _with_added(block: StatBlock, added: Sequence[Ability]) -> StatBlock:
+    from rules.londolon.reader.abilities import linked
+    from rules.londolon.reader.spellcasting import read_spellcasting
+
+    block = with_abilities(block, added)
+    is_legendary = any(each.section == "legendary" for each in added)
+    return changed(
+        block,
+        abilities=linked(block.abilities),
+        legendary_actions=block.legendary_actions or USUAL_LEGENDARY_ACTIONS * is_legendary,
+        spellcasting=(read_spellcasting(added) and read_spellcasting(block.abilities)) or block.spellcasting,
+    )
+
+
+@verb("ability", 'Add an ability as a stat block prints it: "Bite. Melee Weapon Attack: ...".')
+def ability(
+    play: LondolonPlay,
+    targets: Several,
+    text: Text,
+    *,
+    section: Annotated[Section, one_of(*get_args(Section), label="SECTION")] | None = None,
+) -> None:
+    # Imported here so that opening a save does not compile the reader's patterns.
+    from rules.londolon.reader.abilities import read_abilities
+
+    for who in targets:
+        block = play[who].sheet.block
+        added = [changed(each, section=section or each.section) for each in read_abilities(text, block.abilities)]
+        play.emit(AbilitiesAdded(who, tuple(each.name for each in added), _with_added(block, added)))
+        for name, pieces in resources.roll_ammunition(play, play[who], added).items():
+            play.emit(resources.AmmoCounted(who, name, pieces))

@@ -1,0 +1,113 @@
+"""What the GM would otherwise have to remember. Each shows while it applies, and none blocks anything."""
+
+from collections.abc import Iterator
+
+from rules.core.language.names import reference
+from rules.core.text import quote
+from rules.core.views import Line, Offer, Panel, pips
+from rules.londolon.magic.cost import shield_slot
+from rules.londolon.mechanics import abilities, budget, dying, resources, revising, special_traits
+from rules.londolon.mechanics.revising import could_react
+from rules.londolon.state import Fighter, Hit, State
+
+_YES, _LEGENDARY = "y", "e"
+_MOST_SHOWN = 3
+_LONGEST_NAME = 12
+
+
+def _short(one: Fighter) -> str:
+    """A reminder has about 35 columns, so an Adult Red Dragon is the Dragon."""
+    words = one.name.split()
+    return one.name if len(one.name) <= _LONGEST_NAME else " ".join(words[-2:] if words[-1].isdecimal() else words[-1:])
+
+
+def _offer(state: State, one: Fighter, label: str, command: str, *, ready: bool = True) -> Offer:
+    return Offer(_YES, f"{_short(one)}: {label}", f"{reference(state, one)}: {command}", ready)
+
+
+def _against_a_hit(state: State, one: Fighter) -> Iterator[Offer]:
+    for ability in one.sheet.section("reaction"):
+        if special_traits.parries(state, one, ability):
+            yield _offer(state, one, f"{ability.name} turns the hit", f"use {quote(ability.name)}")
+    if level := shield_slot(state, one):
+        yield _offer(state, one, "Shield turns the hit", f"cast shield {level}")
+
+
+def _was_harmless(blow: Hit) -> bool:
+    """It carried damage or conditions, and none got through. A bare save may have an effect that only the GM knows."""
+    carried = blow.impact.hurts or blow.impact.effects
+    return bool(carried and blow.outcome and not (blow.outcome.dealt or blow.outcome.gained))
+
+
+def _answers_to_blows(state: State, one: Fighter) -> Iterator[Offer]:
+    resistance, failed = revising.legendary_resistance(one), revising.last_blow(state, "saved", one.id)
+    if resistance and failed and not _was_harmless(failed) and revising.is_open(state, failed):
+        left = resources.uses_left(one.sheet, resistance)
+        if left != 0:
+            count = f" {pips(left, resistance.limit.uses)}" if left and resistance.limit else ""
+            yield _offer(state, one, f"Legendary Resistance{count}", "revise saved")
+    if state.scene.struck_on != (state.round, state.active):
+        return
+    if could_react(state, one):
+        yield from _against_a_hit(state, one)
+    if dc := special_traits.fortitude_dc(state, one):
+        yield _offer(
+            state, one, f"{special_traits.UNDEAD_FORTITUDE}, DC {dc}", f"use {quote(special_traits.UNDEAD_FORTITUDE)}"
+        )
+    for trait in one.sheet.section("trait") if one.sheet.finished else ():
+        if " dies, " in trait.text[:60] and trait.save:
+            yield _offer(state, one, trait.name, f"use {quote(trait.name)} ", ready=False)
+
+
+def _on_own_turn(state: State, one: Fighter) -> Iterator[Offer]:
+    if dying.owes_death_save(one):
+        yield _offer(state, one, "death save", "deathsave")
+    if regeneration := abilities.regeneration_due(one):
+        yield _offer(state, one, f"{regeneration.name}, {regeneration.healing} HP", f"use {quote(regeneration.name)}")
+    if one.sheet.spent.action or one.sheet.finished:
+        return
+    for foe in state.opponents(one):
+        for aura in foe.sheet.section("trait"):
+            if aura.save and "starts its turn" in aura.text and aura.name not in one.sheet.spent.chores:
+                yield _offer(state, foe, f"{aura.name}, if near", f"use {quote(aura.name)} {reference(state, one)}")
+
+
+def _on_others_turns(state: State, one: Fighter) -> Iterator[Offer]:
+    if abilities.lair_due(state, one) and abilities.has_just_passed_lair_count(state):
+        yield _offer(state, one, f"lair action (count {abilities.LAIR_COUNT})", "lair ", ready=False)
+    if (plan := one.sheet.readied) and state.active != one.id and not budget.objection(state, one, "reaction"):
+        yield _offer(state, one, f"release, when {plan.trigger}", "release ", ready=False)
+
+
+def _due(state: State) -> list[Offer]:
+    """The most pressing first."""
+    struck = dict.fromkeys(blow.target for blow in reversed(state.scene.blows) if blow.target in state.combatants)
+    due = [offer for who in struck for offer in _answers_to_blows(state, state[who])]
+    if state.active is not None:
+        due += _on_own_turn(state, state[state.active])
+        due += [offer for one in state.lineup() for offer in _on_others_turns(state, one)]
+    return due
+
+
+def _legendary(state: State) -> list[Offer]:
+    return [
+        Offer(
+            _LEGENDARY,
+            f"{_short(one)}: legendary {pips(budget.legendary_left(one.sheet), one.sheet.block.legendary_actions)}",
+            f"{reference(state, one)}: legendary ",
+            ready=False,
+        )
+        for one in (state.lineup() if state.round else ())
+        if abilities.legendary_due(state, one)
+    ]
+
+
+def offers(state: State) -> list[Offer]:
+    return [*_due(state)[:1], *_legendary(state)[:1]]
+
+
+def panels(state: State) -> list[Panel]:
+    """Those that wait for their key, which goes to the first in line."""
+    waiting = [*_due(state)[1:], *_legendary(state)[1:]]
+    lines: list[Line] = [[("· ", "dim"), (offer.label, "dim")] for offer in waiting[:_MOST_SHOWN]]
+    return [Panel("Now", lines, urgent=True)] if lines else []

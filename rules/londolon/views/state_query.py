@@ -1,0 +1,36 @@
+"""What Londolon adds to the `state` query."""
+
+from typing import Any
+
+from rules.core.body import body_fields
+from rules.londolon.mechanics import budget, condition_rules, resources
+from rules.londolon.state import Fighter, State
+
+
+def budget_left(state: State, one: Fighter) -> dict[str, int]:
+    spent, able = one.sheet.spent, not condition_rules.hindrance(one)
+    return {
+        "action": int(able and not spent.action),
+        "bonus": int(able and not spent.bonus),
+        "reaction": int(able and not spent.reaction and not condition_rules.daze(one)),
+        "movement": budget.movement_left(one),
+        "attacks": budget.attacks_left(one.sheet) if able and state.active == one.id else 0,
+        "legendary": budget.legendary_left(one.sheet) if able else 0,
+    }
+
+
+def combatant_fields(state: State, one: Fighter) -> dict[str, Any]:
+    sheet = one.sheet
+    return {
+        **body_fields(one),
+        "max_hp": condition_rules.hit_point_maximum(one),
+        "temp_hp": sheet.temp_hp,
+        "concentration": condition_rules.concentration(one),
+        "uses": resources.all_uses_left(sheet),
+        "slots": resources.slots_left(sheet),
+        "ammo": dict(sheet.ammo),
+        "exhaustion": condition_rules.exhaustion(one),
+        "readied": sheet.readied and sheet.readied.trigger,
+        "death_saves": {"successes": sheet.successes, "failures": sheet.failures},
+        "budget": budget_left(state, one),
+    }

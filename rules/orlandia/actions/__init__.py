@@ -1,1 +1,0 @@
-"""The entries of the action list."""

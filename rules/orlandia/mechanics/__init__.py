@@ -1,0 +1,1 @@
+"""Orlandia's rules and events, which its verbs are built from."""

@@ -1,0 +1,1 @@
+"""Orlandia's commands."""

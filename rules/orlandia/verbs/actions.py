@@ -1,0 +1,153 @@
+"""The actions whose whole rule is their cost, standing ready, and letting time pass."""
+
+from typing import Annotated
+
+from attrs import frozen
+
+from rules.core.copying import changed
+from rules.core.effects import EffectImposed, elapse, lift
+from rules.core.encounter import Effect, Id
+from rules.core.errors import NotUnderstood
+from rules.core.events import Event, PublicEvent, Voice
+from rules.core.language.kinds import Number, whole
+from rules.core.options import Option
+from rules.core.text import listed, plural
+from rules.core.verbs import Verb, verb
+from rules.orlandia.mechanics.budget import What, action, spend
+from rules.orlandia.mechanics.checks import judge, roll_check
+from rules.orlandia.mechanics.conditions import DISARMED, READY
+from rules.orlandia.mechanics.damage import bleed, restore, the_dying
+from rules.orlandia.options import (
+    DRAW_COST,
+    FETCH_COST,
+    MAGIC_ITEM_COST,
+    MOUNTED_ABILITY,
+    ROUND_SECONDS,
+    STUCK_DOOR_COST,
+)
+from rules.orlandia.state import (
+    DEAD,
+    EXTENDED,
+    FREE,
+    NO_COST,
+    NORMAL,
+    SIMPLE,
+    OrlandiaPlay,
+    OrlandiaSheet,
+    SceneCleared,
+    State,
+)
+
+# The actions whose cost is a house reading.
+PRICED_BY_OPTION: dict[str, Option] = {"draw": DRAW_COST, "magic-item": MAGIC_ITEM_COST, "fetch": FETCH_COST}
+
+
+def _chore(name: str, cost: str, deed: str, help: str) -> Verb:
+    option = PRICED_BY_OPTION.get(name)
+
+    def perform(play: OrlandiaPlay, what: What = "") -> None:
+        spend(play, deed, what, cost=option.of(play.state) if option else cost)
+
+    return action(name, cost, help)(perform)
+
+
+free = _chore("free", FREE, "takes a moment", "Speak, or do anything as slight. Free actions work out of turn.")
+put_down = _chore("put-down", SIMPLE, "puts something down", "Put an object down.")
+give = _chore("give", SIMPLE, "hands something over", "Hand an object to someone.")
+take = _chore("take", SIMPLE, "takes something", "Take an object from someone who does not resist.")
+item = _chore("item", SIMPLE, "uses an item", "Use an everyday item: drink a potion, or light a torch.")
+draw = _chore("draw", DRAW_COST.default, "draws a weapon", "Draw a weapon.")
+class_ability = _chore("class-ability", NORMAL, "uses a class ability", "Use a class ability.")
+magic_item = _chore("magic-item", MAGIC_ITEM_COST.default, "uses a magic item", "Use a magic item that is in hand.")
+fetch = _chore("fetch", FETCH_COST.default, "fetches an item", "Get an item out of a pack, to use on a later turn.")
+search = _chore("search", EXTENDED, "searches", "Look for traps, or for something in a small area.")
+
+
+@action("pick-up", SIMPLE, "Pick up an object, such as the weapon lost to a disarm.")
+def pick_up(play: OrlandiaPlay, what: What = "") -> None:
+    lift(play, spend(play, "picks something up", what).id, DISARMED)
+
+
+@action("door", FREE, "Open or close a door. One that is stuck or locked is Normal.")
+def door(play: OrlandiaPlay, *, stuck: bool = False, locked: bool = False) -> None:
+    if stuck or locked:
+        spend(play, f"works at a {'stuck' if stuck else 'locked'} door", cost=STUCK_DOOR_COST.of(play.state))
+    else:
+        spend(play, "opens or closes a door")
+
+
+@action("reload", FREE, "Load a bow or crossbow. A heavy crossbow is Simple.", aliases=("load",))
+def reload(play: OrlandiaPlay, *, heavy: bool = False) -> None:
+    spend(play, "reloads a heavy crossbow" if heavy else "reloads", cost=SIMPLE if heavy else FREE)
+
+
+@action("mounted", NORMAL, "A maneuver on horseback: a Dex check against cl=.", opens_line=True)
+def mounted(
+    play: OrlandiaPlay, what: What = "", *, cl: Number = 0, mod: Number = 0, total: Number | None = None
+) -> None:
+    actor = spend(play, "tries a mounted maneuver", what)
+    ability = MOUNTED_ABILITY.of(play.state)
+    judge(play, actor, ability, cl, "horsemanship", roll_check(play, actor, ability, cl, "horsemanship", mod, total))
+
+
+MINUTES_A_DAY = 24 * 60
+
+
+@frozen
+class ReadiesCounted(Event):
+    tag = "readies-counted"
+    who: Id
+    used: int = 0
+
+    def apply(self, state: State) -> State:
+        sheet: OrlandiaSheet = state[self.who].sheet
+        return state.with_sheet(self.who, changed(sheet, times_readied=self.used))
+
+
+@frozen
+class TimePassed(PublicEvent):
+    tag = "time-passed"
+    minutes: int
+
+    def tell(self, voice: Voice) -> str:
+        return "A day passes" if self.minutes == MINUTES_A_DAY else f"Time passes: {plural(self.minutes, 'minute')}"
+
+
+@action("ready", NO_COST, "Before a fight: a Wis check at its start gives initiative 10.")
+def ready(play: OrlandiaPlay) -> None:
+    actor = spend(play)
+    if play.state.round:
+        play.forbid("Ready is taken outside initiative, before the fight starts: in a fight, delay")
+    if not actor.sheet.readies_left:
+        play.forbid(f"{actor.name} can ready {plural(actor.sheet.readies_a_day, 'time')} a day: rest begins a new one")
+    play.emit(ReadiesCounted(actor.id, actor.sheet.times_readied + 1))
+    play.emit(EffectImposed(actor.id, Effect(READY)))
+
+
+def _pass_time(play: OrlandiaPlay, minutes: int) -> None:
+    if play.state.round:
+        raise NotUnderstood("A fight is under way: end finishes it")
+    if dying := the_dying(play.state):
+        play.forbid(f"The dying would bleed to death: heal or stabilize {listed(one.name for one in dying)} first")
+    rounds = minutes * 60 // ROUND_SECONDS.number(play.state)
+    play.emit(TimePassed(minutes))
+    play.emit(SceneCleared())
+    bleed(play, rounds)
+    elapse(play, rounds)
+    for who in play.state.combatants:
+        lift(play, who, READY)
+
+
+@verb("wait", "Let minutes pass between fights. Ready lapses, and conditions run down.")
+def wait(play: OrlandiaPlay, minutes: Annotated[int, whole(1)]) -> None:
+    _pass_time(play, minutes)
+
+
+@verb("rest", "Begin a new day: the uses of Ready come back, and subdual damage is gone.")
+def rest(play: OrlandiaPlay) -> None:
+    _pass_time(play, MINUTES_A_DAY)
+    for one in play.state.combatants.values():
+        if one.sheet.times_readied:
+            play.emit(ReadiesCounted(one.id))
+        if one.sheet.subdual and one.sheet.status != DEAD:
+            restore(play, one.id, one.sheet.subdual, subdual=True)

@@ -1,0 +1,232 @@
+"""The fight screen: keys become commands, and commands go to the open save."""
+
+from collections.abc import Callable, Mapping, Sequence
+from string import ascii_uppercase
+
+from attrs import frozen
+
+from rules.core.errors import AgainstRules, NotUnderstood, Question, Refusal
+from rules.core.language.lexer import unquote
+from rules.core.language.names import reference
+from rules.core.language.parser import with_force, without_faces
+from rules.core.play import Answers
+from rules.core.timeline import Step
+from rules.core.verbs import Verb
+from rules.core.views import Offer
+from saves import recent
+from saves.errors import SaveError
+from saves.live_game import LiveGame
+from tracker.fight.command_line import CommandLine
+from tracker.fight.keymap import Action, Keymap
+from tracker.fight.reminders import table_offers
+from tracker.fight.selection import Selection
+from tracker.panes import header
+from tracker.panes.layout import Aside, Block, PaneLayout
+from tracker.ui import bars
+from tracker.ui.drawing import Row
+from tracker.ui.prompt import Prompt
+from tracker.ui.stack import Screen, ScreenStack
+from tracker.views.log import LogView
+
+_HINTED = ("add", "undo", "menu", "command", "log", "replay", "bestiary", "forecast", "auto", "quit")
+_MOST_RECALLED = 500
+
+
+@frozen
+class Wiring:
+    """What the fight screen needs from the features that are built on it."""
+
+    actions: Sequence[Action]
+    # Offered each paste first. It says whether it took the text.
+    takes_paste: Callable[["FightScreen", str], bool]
+    blocks: Callable[["FightScreen"], Sequence[Block]]
+    screen_for: "Opener"
+
+
+class FightScreen(Screen):
+    def __init__(self, stack: ScreenStack, save: LiveGame, wiring: Wiring) -> None:
+        super().__init__(stack)
+        self.save = save
+        self.wiring = wiring
+        self.game = save.game
+        self.keymap = Keymap(self.game.system, wiring.actions, stack.keys)
+        self.selection: Selection = Selection(self.game)
+        self.log_view = LogView(self.game.timeline)
+        # Whether the last attempt to save failed.
+        self.trouble = False
+        self.asides: dict[str, Aside] = {}
+        self._typed: list[str] = []
+        self._last_command = ""
+        self._refused: tuple[str, Mapping[str, str]] | None = None
+        # Those just typed, with no other key between them.
+        self._capitals = ""
+        self._page = 0
+        recent.remember(save.path)
+        if save.notice:
+            stack.say(save.notice, "warn")
+
+    @property
+    def interval(self) -> float | None:  # type: ignore[override]
+        return min(filter(None, (aside.interval for aside in self.asides.values())), default=None)
+
+    def tick(self) -> bool:
+        return True in [aside.tick() for aside in self.asides.values() if aside.interval]
+
+    def closed(self) -> None:
+        for aside in self.asides.values():
+            aside.closed()
+        self.save.close()
+        self.stack.farewell = f"The fight is saved in {self.save.path}"
+
+    # Keys.
+
+    def press(self, key: str) -> None:
+        capitals, self._capitals = self._capitals, ""
+        focus = self.selection.focus
+        shortcuts = self.game.system.shortcuts(self.game.state, focus) if focus and key.isdigit() else ()
+        if offer := next((each for each in (*self._offers(), *shortcuts) if each.key == key), None):
+            (self.run if offer.ready else self.open_line)(offer.command)
+        elif key == ":" and focus and capitals == focus.tag:
+            # A tag and a colon, typed straight off, name who acts, as they do on the command line.
+            self.open_line(f"{self.selection.as_typed()}: ")
+        elif isinstance(bound := self.keymap.bound.get(key), Action):
+            bound.run(self, "")
+        elif bound:
+            self.take(bound)
+        elif len(key) == 1 and key in ascii_uppercase:
+            self._capitals = capitals + key
+            self.selection.pick_tags(self._capitals)
+        elif len(key) == 1:
+            self.stack.say(f"{key} does nothing here.", "dim", (self.keymap.key_for("help"), "lists the keys"))
+        if (now := self.selection.focus) and focus and now.id != focus.id:
+            self._page = 0
+
+    def paste(self, text: str) -> None:
+        if not self.wiring.takes_paste(self, text):
+            self.stack.open(line := CommandLine(self, ""))
+            line.editor.insert(text.strip("\r\n"))
+
+    def _offers(self) -> list[Offer]:
+        return [*self.game.system.offers(self.game.state), *table_offers(self.game.state)]
+
+    def take(self, verb: Verb) -> None:
+        """Give a verb at once if it needs nothing more, and otherwise start typing it."""
+        state, focus = self.game.state, self.selection.focus
+        if verb.name == "next" and not state.round:
+            self.run("start")
+            return
+        actor = f"{reference(state, focus)}: " if verb.cost and focus and state.active is None else ""
+        targets = f" {self.selection.as_typed()}" if verb.on_selection and focus else ""
+        text = f"{actor}{verb.name}{targets}"
+        if verb.opens_line or verb.key_table or any(each.required for each in verb.parameters):
+            self.open_line(f"{text} ")
+        else:
+            self.run(text)
+
+    def turn_page(self, by: int) -> None:
+        self._page += by
+
+    # The command line.
+
+    def open_line(self, text: str) -> None:
+        self.stack.open(CommandLine(self, text))
+
+    def reopen_line(self) -> None:
+        self.open_line(self._typed[-1] if self._typed else "")
+
+    def history(self) -> list[str]:
+        """Newest first: what was typed since opening, then the save's own commands."""
+        saved = (step.command for step in reversed(self.game.timeline.steps[-_MOST_RECALLED:]))
+        return list(dict.fromkeys((*reversed(self._typed), *saved)))
+
+    def typed_action(self, text: str) -> tuple[Action, str] | None:
+        name, _, rest = text.partition(" ")
+        action = self.keymap.actions.get("quit" if text == "q" else name.lower())
+        if action and action.typed and not (rest and action.name in self.game.system.verbs):
+            return action, unquote(rest.strip())
+        return None
+
+    def submit(self, text: str) -> None:
+        if text:
+            self._typed.append(text)
+            if typed := self.typed_action(text):
+                typed[0].run(self, typed[1])
+            else:
+                self.run(text)
+
+    # Commands.
+
+    def run(self, text: str, answers: Mapping[str, str] | None = None, asked: Question | None = None) -> None:
+        """Give a command. `asked` is the question whose answer was added last."""
+        answers, self._refused = answers or {}, None
+        try:
+            decision = self.save.run(text, Answers(answers, can_ask=True))
+        except Question as question:
+            self._ask(text, answers, question)
+        except AgainstRules as refusal:
+            self._refused = text, answers
+            self.stack.say(str(refusal), "bad", (self.keymap.key_for("override"), "does it anyway"))
+        except Refusal as refusal:
+            editable = asked is None and self._typed[-1:] == [text]
+            self.stack.say(str(refusal), "bad", (self.keymap.key_for("edit"), "edits it") if editable else None)
+            if asked:
+                self._ask(text, answers, asked)
+        except SaveError as error:
+            self.trouble = True
+            self.stack.say(f"Not done. {error}", "bad", (self.keymap.key_for("save-as"), "saves elsewhere"))
+        else:
+            self.selection.follow_turn()
+            self.trouble &= decision.record is None
+            if not isinstance(decision.record, Step):
+                self.stack.say(" · ".join(line.text for line in decision.log) or "Nothing to show")
+            elif text != "next":
+                # Passing the turn is one key already, and leaving it out lets a row of monsters each do the same.
+                self._last_command = text
+
+    def _ask(self, text: str, answers: Mapping[str, str], question: Question) -> None:
+        def accept(answer: str) -> None:
+            self.run(text, {**answers, question.key: answer}, question)
+
+        # A refused list of numbers is kept to be mended. One number is quicker to type again.
+        said = answers.get(question.key, "")
+        self.stack.open(Prompt(self.stack, question.prompt, accept, question.hint, said if " " in said else ""))
+
+    def override(self) -> None:
+        if self._refused is None:
+            raise NotUnderstood("No rule has refused anything, so there is nothing to overrule")
+        text, answers = self._refused
+        self.run(with_force(text), answers)
+
+    def repeat(self) -> None:
+        if not self._last_command:
+            raise NotUnderstood("There is no command to repeat yet")
+        self.run(without_faces(self._last_command, self.game.scope()))
+
+    # Drawing.
+
+    def _hinted(self) -> Sequence[str]:
+        return (*self.game.system.hinted, *_HINTED)
+
+    def draw(self, width: int, height: int) -> Sequence[Row]:
+        system, state, key_for = self.game.system, self.game.state, self.keymap.key_for
+        board = PaneLayout(
+            system=system,
+            state=state,
+            log_view=self.log_view,
+            step=len(self.game.timeline),
+            selected=[one.id for one in self.selection.members],
+            page=self._page,
+            offers=self._offers(),
+            extras=[*self.wiring.blocks(self), *(block for aside in self.asides.values() for block in aside.blocks())],
+            budget_foot=f"{key_for('menu')} all actions",
+        )
+        status = [("NOT SAVING", "bad")] if self.trouble else [("saved", "dim")]
+        rows = [header.header(self.save.path.stem, system, state, status, width), *board.draw(width, height - 3)]
+        notice = bars.notice_rows(self.stack.notice if self.stack.screens[-1] is self else None, width)
+        hinted = [(key_for("next"), "next" if state.round else "start")]
+        hinted += [(key_for(name), name) for name in self._hinted()]
+        return [*rows[: height - 1 - len(notice)], *notice, bars.hints(hinted, width, (key_for("help"), "help"))]
+
+
+# Makes the screen that a save opens on.
+Opener = Callable[[ScreenStack, LiveGame], FightScreen]

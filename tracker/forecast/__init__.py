@@ -1,0 +1,1 @@
+"""The forecast panel, and the processes that simulate for it."""

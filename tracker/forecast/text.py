@@ -1,0 +1,41 @@
+"""A forecast in words and figures."""
+
+from typing import Any
+
+from rules.core.encounter import AnyEncounter
+from rules.core.odds.verb import percent
+from rules.solo.forecast import Tally, chances_to_fall
+
+
+def chance_and_margin(tally: Tally) -> str:
+    margin = 100 * tally.margin
+    return f"{percent(tally.chance)} ±{margin:.{0 if margin >= 1 else 1 if margin >= 0.1 else 2}f}"
+
+
+def likely_rounds(tally: Tally) -> str:
+    first, last = tally.likely_rounds
+    return f"round {first}" if first == last else f"rounds {first} to {last}"
+
+
+def as_data(state: AnyEncounter, tally: Tally) -> dict[str, Any]:
+    return {
+        "fights": tally.fights,
+        "party_wins": tally.chance,
+        "margin": round(tally.margin, 6),
+        "stalemates": tally.stalemates / tally.fights,
+        "rounds": round(tally.mean_round, 6),
+        "likely_rounds": tally.likely_rounds,
+        "falls": chances_to_fall(state, tally),
+    }
+
+
+def as_text(state: AnyEncounter, tally: Tally) -> str:
+    moment = f"round {state.round}" if state.round else "the start"
+    lines = [
+        f"The party wins {chance_and_margin(tally)} of {tally.fights:,} played from {moment} (95% margin)",
+        *[f"Neither side wins {percent(tally.stalemates / tally.fights)}"] * bool(tally.stalemates),
+        f"The fight mostly ends in {likely_rounds(tally)} ({tally.mean_round:.1f} on average)",
+    ]
+    if falls := chances_to_fall(state, tally):
+        lines += ["Chance of falling:", *(f"  {percent(chance):>4}  {name}" for name, chance in falls.items())]
+    return "\n".join([*lines, "There is no map, and everyone fights as the autopilot would."])

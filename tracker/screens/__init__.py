@@ -1,1 +1,0 @@
-"""The modes of the keyboard state machine. None of them imports Textual."""

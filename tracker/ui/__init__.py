@@ -1,0 +1,1 @@
+"""The screen stack, drawing and input: nothing here knows of a fight."""

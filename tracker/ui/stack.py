@@ -1,0 +1,140 @@
+"""The keyboard state machine: a stack of screens that takes every key at once and in order.
+
+There is no Textual in it, and nothing in it waits, so keys that arrive in a burst do what they do typed slowly.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+from attrs import frozen
+
+from rules.core.errors import Refusal
+from rules.core.text import clean
+from saves.errors import SaveError
+from tracker.ui.bugs import log_bug
+from tracker.ui.drawing import Row, blank, fit, wrap_all
+
+SMALLEST = (40, 12)
+DARK, LIGHT = "dark", "light"
+
+
+@frozen
+class Notice:
+    """A message that stays until the next key."""
+
+    text: str
+    tone: str = "plain"
+    # A key that follows it up, and what the key does.
+    remedy: tuple[str, str] | None = None
+
+
+class Screen:
+    """A mode. A key is the character typed, or a name such as "enter" or "ctrl+w"."""
+
+    # While this is set, `tick` is called every so many seconds. While no screen sets it, the app uses no CPU.
+    interval: float | None = None
+
+    def __init__(self, stack: "ScreenStack") -> None:
+        self.stack = stack
+
+    def press(self, key: str) -> None:
+        raise NotImplementedError
+
+    def draw(self, width: int, height: int) -> Sequence[Row]:
+        raise NotImplementedError
+
+    def paste(self, text: str) -> None:
+        """Pasted text is never run as hotkeys."""
+
+    def tick(self) -> bool:
+        """Do timed work, and say whether there is anything new to draw."""
+        return False
+
+    def closed(self) -> None:
+        """Let go of files and workers."""
+
+    def close(self) -> None:
+        self.stack.close(self)
+
+    def draw_beneath(self, width: int, height: int) -> Sequence[Row]:
+        index = self.stack.screens.index(self)
+        return self.stack.screens[index - 1].draw(width, height) if index else blank(width, height)
+
+
+class ScreenStack:
+    def __init__(self, keys: Mapping[str, Sequence[str]] | None = None, theme: str = DARK) -> None:
+        self.screens: list[Screen] = []
+        # The user's own keys, by verb or action.
+        self.keys = keys or {}
+        self.theme = theme
+        self.notice: Notice | None = None
+        # Printed in the terminal after the app closes.
+        self.farewell = ""
+        # Lends the terminal to another program, such as an editor.
+        self.suspend: Callable[[], AbstractContextManager[None]] = nullcontext
+
+    def open(self, screen: Screen) -> None:
+        self.screens.append(screen)
+
+    def close(self, screen: Screen) -> None:
+        """Close a screen and any above it."""
+        while screen in self.screens:
+            self.screens.pop().closed()
+
+    def quit(self) -> None:
+        if self.screens:
+            self.close(self.screens[0])
+
+    def say(self, text: str, tone: str = "plain", remedy: tuple[str, str] | None = None) -> None:
+        self.notice = Notice(clean(text), tone, remedy)
+
+    def press(self, key: str) -> None:
+        self.notice = None
+        if key == "ctrl+q":
+            self.quit()
+        elif key == "ctrl+t":
+            self.theme = DARK if self.theme == LIGHT else LIGHT
+        elif self.screens:
+            with self.guarded():
+                self.screens[-1].press(key)
+
+    def paste(self, text: str) -> None:
+        self.notice = None
+        if self.screens:
+            with self.guarded():
+                self.screens[-1].paste(text)
+
+    @property
+    def interval(self) -> float | None:
+        return min((screen.interval for screen in self.screens if screen.interval), default=None)
+
+    def tick(self) -> bool:
+        news = False
+        for screen in [screen for screen in self.screens if screen.interval]:
+            notice = self.notice
+            with self.guarded():
+                news |= screen.tick()
+            news |= self.notice is not notice
+        return news
+
+    def draw(self, width: int, height: int) -> list[Row]:
+        """Exactly `height` rows of `width` cells."""
+        rows: Sequence[Row] | None = None
+        if width < SMALLEST[0] or height < SMALLEST[1]:
+            rows = wrap_all([[(f"Affray needs {SMALLEST[0]}×{SMALLEST[1]}. Keys still work.", "warn")]], width)
+        elif self.screens:
+            with self.guarded():
+                rows = self.screens[-1].draw(width, height)
+        if rows is None:
+            rows = wrap_all([[(self.notice.text, "bad")], [("u undoes, q quits", "dim")]], width) if self.notice else []
+        return [fit(row, width) for row in (*rows, *blank(width, height))[:height]]
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Whatever goes wrong with one key, the fight goes on."""
+        try:
+            yield
+        except (Refusal, SaveError) as error:
+            self.say(str(error), "bad")
+        except Exception as error:
+            self.say(log_bug(error), "bad")

@@ -1,0 +1,1 @@
+"""What a save looks like, as data with no terminal in it."""
