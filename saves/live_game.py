@@ -1,12 +1,17 @@
-"""A game that is open on a save. A step is on disk before it takes effect."""
+"""The one owner of a running game. A step is on disk before it takes effect, and before anyone is told of it."""
 
 import json
 import secrets
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+from attrs import define, field
+
 from rules.core.decision import Decision
+from rules.core.errors import AgainstRules, NotUnderstood, Question
 from rules.core.game import Game
 from rules.core.play import Answers
 from rules.core.timeline import Record
@@ -20,8 +25,21 @@ from saves.settings import Settings
 from saves.writer import SaveFile
 
 
+@define(eq=False)
+class Order:
+    """A command that a client has given, and the answers that it has had so far."""
+
+    text: str
+    answers: Mapping[str, str] = field(factory=dict)
+    # What it is waiting to be told, while it is pending.
+    question: Question | None = None
+
+
 class LiveGame:
-    """Opens the save at `path`, or creates it with `system` and `seed`."""
+    """Opens the save at `path`, or creates it with `system` and `seed`.
+
+    Its clients `give` it orders, `answer` those that are `pending`, and `listen` for changes.
+    """
 
     def __init__(self, path: Path, system: str | None = None, seed: int | None = None, *, create: bool = True) -> None:
         if not create and not path.exists():
@@ -29,6 +47,8 @@ class LiveGame:
         self._file = SaveFile(path)
         # Something that the user should be told about the opening.
         self.notice = ""
+        self.pending: list[Order] = []
+        self._listeners: list[Callable[[], object]] = []
         try:
             is_new = not path.exists()
             self.game = self._create(system or DEFAULT_SYSTEM, seed) if is_new else self._open(system)
@@ -64,8 +84,47 @@ class LiveGame:
     def path(self) -> Path:
         return self._file.path
 
+    def listen(self, listener: Callable[[], object]) -> Callable[[], None]:
+        """Have `listener` called whenever the game or its pending questions change. Returns what stops that."""
+        self._listeners.append(listener)
+        return partial(self._listeners.remove, listener)
+
+    def give(self, order: Order) -> Decision | None:
+        """Carry out an order, or hold it as pending and return None if it needs an answer first."""
+        return self._attempt(order, order.answers)
+
+    def answer(self, order: Order, said: str) -> Decision | None:
+        """Go on with a pending order. If the answer is not understood, the question stands."""
+        if order not in self.pending or order.question is None:
+            raise NotUnderstood("The fight has moved on since that was asked")
+        return self._attempt(order, {**order.answers, order.question.key: said})
+
+    def withdraw(self, order: Order) -> None:
+        if order in self.pending:
+            self.pending.remove(order)
+            self._tell()
+
+    def _attempt(self, order: Order, answers: Mapping[str, str]) -> Decision | None:
+        try:
+            return self.run(order.text, Answers(answers, can_ask=True))
+        except Question as question:
+            order.answers, order.question = answers, question
+            if order not in self.pending:
+                self.pending.append(order)
+            self._tell()
+            return None
+        except (AgainstRules, SaveError):
+            # The answers were sound, so they are kept for whoever overrules the refusal.
+            order.answers = answers
+            self.withdraw(order)
+            raise
+
+    def _tell(self) -> None:
+        for listener in list(self._listeners):
+            listener()
+
     def run(self, text: str, answers: Answers | None = None) -> Decision:
-        """Decide, save and apply a command. If it raises, nothing has changed."""
+        """Decide, save and apply a command, with no more answers than these. If it raises, nothing has changed."""
         decision = self.game.decide(text, answers)
         if decision.record is not None:
             self.commit(decision.record)
@@ -79,6 +138,9 @@ class LiveGame:
         self.library.keep(record)
         self._file.append(data)
         self.game.timeline.add(record)
+        # Their questions were about a state that is gone.
+        self.pending.clear()
+        self._tell()
 
     def save_as(self, path: Path) -> None:
         """Carry on in a new file. It is written from memory, so this works when the old one is lost."""

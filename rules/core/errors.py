@@ -20,8 +20,10 @@ class AgainstRules(Refusal):
 class Question(Exception):
     """The command needs an answer from the table, and is decided again with it filed under `key`."""
 
-    def __init__(self, key: str, prompt: str, hint: str) -> None:
+    def __init__(self, key: str, prompt: str, hint: str, who: tuple[int, ...] = ()) -> None:
         super().__init__(prompt)
         self.key = key
         self.prompt = prompt
         self.hint = hint
+        # The ids of those whose roll or number is wanted, in the order that they are asked for.
+        self.who = who

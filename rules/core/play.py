@@ -29,7 +29,7 @@ class Answers:
         self.used: dict[str, str] = {}
         self._times_asked: Counter[str] = Counter()
 
-    def to(self, topic: str, prompt: str, hint: str) -> str | None:
+    def to(self, topic: str, prompt: str, hint: str, who: tuple[Id, ...]) -> str | None:
         # Filed by topic and not by position, so that answers still fit when a command is amended.
         self._times_asked[topic] += 1
         key = f"{topic} #{self._times_asked[topic]}"
@@ -37,7 +37,7 @@ class Answers:
             self.used[key] = self.given[key]
             return self.given[key].strip()
         if self.can_ask:
-            raise Question(key, prompt, hint)
+            raise Question(key, prompt, hint, who)
         return None
 
 
@@ -107,9 +107,10 @@ class Play(Generic[S, C]):
         if Overruled(rule) not in self.events:
             self.emit(Overruled(rule))
 
-    def ask(self, topic: str, prompt: str, hint: str, *, otherwise: str) -> str:
-        """Get a fact that only the table knows. Where nobody can be asked, refuse with `otherwise`."""
-        answer = self.answers.to(topic, prompt, hint) if self.answers else None
+    def ask(self, topic: str, prompt: str, hint: str, *, otherwise: str, about: Id | None = None) -> str:
+        """Get a fact that only the table knows, by default about the actor. With nobody to ask, refuse `otherwise`."""
+        who = next(((each,) for each in (about, self.named, self.state.active) if each is not None), ())
+        answer = self.answers.to(topic, prompt, hint, who) if self.answers else None
         if answer is None:
             raise NotUnderstood(otherwise)
         return answer
@@ -133,7 +134,7 @@ class Play(Generic[S, C]):
         if self.answers and dice.pools and by is not None and self._rolls_for_real(by):
             name, notation = self.state[by].name, dice.plus(sum_of(bonuses))
             hint = "the total, @ and the face, or Enter to roll it"
-            if answer := self.answers.to(f"{name}: {purpose}", f"{name}, {purpose} ({notation})?", hint):
+            if answer := self.answers.to(f"{name}: {purpose}", f"{name}, {purpose} ({notation})?", hint, (by,)):
                 return self._answered(answer, dice, bonuses)
         return self._throw(dice, bonuses)
 
@@ -145,7 +146,10 @@ class Play(Generic[S, C]):
             everyone = ", ".join(self.state[who].name for who in asked)
             hint = "a total or @face for each, - to roll one, or Enter to roll all"
             answer = self.answers.to(
-                f"{everyone}: {purpose}", f"{purpose[:1].upper()}{purpose[1:]} ({dice}): {everyone}?", hint
+                f"{everyone}: {purpose}",
+                f"{purpose[:1].upper()}{purpose[1:]} ({dice}): {everyone}?",
+                hint,
+                tuple(asked),
             )
             if words := (answer or "").replace(",", " ").replace("@ ", "@").split():
                 if len(words) != len(asked):

@@ -3,12 +3,12 @@ import sys
 
 import pytest
 
-from rules.core.errors import Refusal
+from rules.core.errors import NotUnderstood, Refusal
 from rules.core.events import Remarked
 from rules.core.timeline import Step
 from saves import migrations
 from saves.errors import DamagedSave, SaveError
-from saves.live_game import LiveGame
+from saves.live_game import LiveGame, Order
 from saves.load import load_game, recover
 
 
@@ -166,3 +166,31 @@ def test_damage_in_a_reformatted_save_is_placed_as_jq_would(path):
     path.write_text(json.dumps(document, indent=2))
     with pytest.raises(DamagedSave, match=r"at steps\[4\]"):
         load_game(path)
+
+
+@pytest.fixture
+def live(tmp_path):
+    with LiveGame(tmp_path / "live.json", "londolon", seed=1) as live:
+        for command in ("option players-roll=on", "pc Aria, Bron", "add goblin"):
+            live.run(command)
+        yield live
+
+
+def test_a_pending_question_names_its_combatants_and_stands_until_it_is_answered(live):
+    heard = []
+    live.listen(lambda: heard.append((len(live.game.timeline), len(live.pending))))
+    order = Order("start")
+    assert live.give(order) is None
+    assert [live.game.state[who].name for who in order.question.who] == ["Aria", "Bron"]
+    with pytest.raises(NotUnderstood, match="1 number for 2"):
+        live.answer(order, "7")
+    assert live.answer(order, "7 30").record
+    assert live.game.state[live.game.state.active].name == "Bron"
+    assert heard == [(3, 1), (4, 0)]
+
+
+def test_a_question_that_the_fight_has_overtaken_cannot_be_answered(live):
+    live.give(order := Order("start"))
+    live.run("remove Bron")
+    with pytest.raises(NotUnderstood, match="moved on"):
+        live.answer(order, "7 3")

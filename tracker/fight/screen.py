@@ -1,30 +1,31 @@
 """The fight screen: keys become commands, and commands go to the open save."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from string import ascii_uppercase
 
 from attrs import frozen
 
-from rules.core.errors import AgainstRules, NotUnderstood, Question, Refusal
+from rules.core.decision import Decision
+from rules.core.errors import AgainstRules, NotUnderstood, Refusal
 from rules.core.language.lexer import unquote
 from rules.core.language.names import reference
 from rules.core.language.parser import with_force, without_faces
-from rules.core.play import Answers
 from rules.core.timeline import Step
 from rules.core.verbs import Verb
 from rules.core.views import Offer
 from saves import recent
 from saves.errors import SaveError
-from saves.live_game import LiveGame
+from saves.live_game import LiveGame, Order
 from tracker.fight.command_line import CommandLine
 from tracker.fight.keymap import Action, Keymap
+from tracker.fight.question import QuestionPrompt
 from tracker.fight.reminders import table_offers
 from tracker.fight.selection import Selection
 from tracker.panes import header
 from tracker.panes.layout import Aside, Block, PaneLayout
 from tracker.ui import bars
 from tracker.ui.drawing import Row
-from tracker.ui.prompt import Prompt
 from tracker.ui.stack import Screen, ScreenStack
 from tracker.views.log import LogView
 
@@ -57,10 +58,11 @@ class FightScreen(Screen):
         self.asides: dict[str, Aside] = {}
         self._typed: list[str] = []
         self._last_command = ""
-        self._refused: tuple[str, Mapping[str, str]] | None = None
+        self._refused: Order | None = None
         # Those just typed, with no other key between them.
         self._capitals = ""
         self._page = 0
+        save.listen(self.selection.follow_turn)
         recent.remember(save.path)
         if save.notice:
             stack.say(save.notice, "warn")
@@ -156,46 +158,44 @@ class FightScreen(Screen):
 
     # Commands.
 
-    def run(self, text: str, answers: Mapping[str, str] | None = None, asked: Question | None = None) -> None:
-        """Give a command. `asked` is the question whose answer was added last."""
-        answers, self._refused = answers or {}, None
+    def run(self, text: str, answers: Mapping[str, str] | None = None) -> None:
+        self.send(Order(text, answers or {}))
+
+    def send(self, order: Order, said: str | None = None) -> None:
+        """Give the live game an order, or what was `said` in answer to its question, and show what came of it."""
+        self._refused = None
         try:
-            decision = self.save.run(text, Answers(answers, can_ask=True))
-        except Question as question:
-            self._ask(text, answers, question)
+            decision = self.save.give(order) if said is None else self.save.answer(order, said)
         except AgainstRules as refusal:
-            self._refused = text, answers
+            self._refused = order
             self.stack.say(str(refusal), "bad", (self.keymap.key_for("override"), "does it anyway"))
         except Refusal as refusal:
-            editable = asked is None and self._typed[-1:] == [text]
+            editable = said is None and self._typed[-1:] == [order.text]
             self.stack.say(str(refusal), "bad", (self.keymap.key_for("edit"), "edits it") if editable else None)
-            if asked:
-                self._ask(text, answers, asked)
         except SaveError as error:
             self.trouble = True
             self.stack.say(f"Not done. {error}", "bad", (self.keymap.key_for("save-as"), "saves elsewhere"))
         else:
-            self.selection.follow_turn()
-            self.trouble &= decision.record is None
-            if not isinstance(decision.record, Step):
-                self.stack.say(" · ".join(line.text for line in decision.log) or "Nothing to show")
-            elif text != "next":
-                # Passing the turn is one key already, and leaving it out lets a row of monsters each do the same.
-                self._last_command = text
+            said = None
+            if decision:
+                self._show(order, decision)
+        if order in self.save.pending:
+            # A refused list of numbers is kept to be mended. One number is quicker to type again.
+            draft = said if said and " " in said else ""
+            self.stack.open(QuestionPrompt(self.stack, self.save, order, partial(self.send, order), draft))
 
-    def _ask(self, text: str, answers: Mapping[str, str], question: Question) -> None:
-        def accept(answer: str) -> None:
-            self.run(text, {**answers, question.key: answer}, question)
-
-        # A refused list of numbers is kept to be mended. One number is quicker to type again.
-        said = answers.get(question.key, "")
-        self.stack.open(Prompt(self.stack, question.prompt, accept, question.hint, said if " " in said else ""))
+    def _show(self, order: Order, decision: Decision) -> None:
+        self.trouble &= decision.record is None
+        if not isinstance(decision.record, Step):
+            self.stack.say(" · ".join(line.text for line in decision.log) or "Nothing to show")
+        elif order.text != "next":
+            # Passing the turn is one key already, and leaving it out lets a row of monsters each do the same.
+            self._last_command = order.text
 
     def override(self) -> None:
         if self._refused is None:
             raise NotUnderstood("No rule has refused anything, so there is nothing to overrule")
-        text, answers = self._refused
-        self.run(with_force(text), answers)
+        self.run(with_force(self._refused.text), self._refused.answers)
 
     def repeat(self) -> None:
         if not self._last_command:

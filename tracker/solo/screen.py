@@ -1,17 +1,16 @@
 """The fight screen for one who plays the party: attacks take one key, and the foes play themselves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from rules.core.autopilot.loop import sides_left
 from rules.core.encounter import PARTY
-from rules.core.errors import Question
 from rules.core.timeline import Record, Step, Undo
 from rules.core.verbs import Verb
 from rules.core.views import Offer
 from rules.solo.foes_summary import recap
 from rules.solo.quick_fight import DIFFICULTIES, OFF, SOLO, USUAL_DIFFICULTY
-from saves.live_game import LiveGame
+from saves.live_game import LiveGame, Order
 from tracker.fight.screen import FightScreen, Wiring
 from tracker.solo.guide import Guide
 from tracker.ui.stack import ScreenStack
@@ -59,16 +58,16 @@ class SoloScreen(FightScreen):
     def _say_it_is_over(self) -> None:
         self.stack.say("This fight is over.", "dim", ("enter", "starts the next"))
 
-    def run(self, text: str, answers: Mapping[str, str] | None = None, asked: Question | None = None) -> None:
-        if text.partition(" ")[0] == "solo" and not self._guide.fighting:
-            self._guide.announce_then(partial(self._give, text, answers, asked))
+    def send(self, order: Order, said: str | None = None) -> None:
+        if order.text.partition(" ")[0] == "solo" and not self._guide.fighting:
+            self._guide.announce_then(partial(self._give, order, said))
         else:
-            self._give(text, answers, asked)
+            self._give(order, said)
 
-    def _give(self, text: str, answers: Mapping[str, str] | None, asked: Question | None) -> None:
+    def _give(self, order: Order, said: str | None) -> None:
         timeline = self.game.timeline
         before = len(timeline.records)
-        super().run(text, answers, asked)
+        super().send(order, said)
         if len(timeline.records) > before and self._guide.waiting_on_foes:
             self._leave_foes_turn(timeline.records[-1])
         steps = (record for record in timeline.records[before:] if isinstance(record, Step))
@@ -81,7 +80,7 @@ class SoloScreen(FightScreen):
         """A foe's turn waits for the player only where the autopilot itself stopped, to let them react."""
         if isinstance(latest, Step):
             if not any(event.cue for event in latest.events):
-                super().run("next")
+                super().send(Order("next"))
         elif isinstance(latest, Undo):
             self.run("undo")
         elif self.game.timeline.redoable:

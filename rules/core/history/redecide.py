@@ -13,7 +13,7 @@ from rules.core.copying import changed
 from rules.core.decision import History
 from rules.core.dice import Dice, Roll
 from rules.core.dice_sources import RecordedDice, TableDice, Thrown, check_face
-from rules.core.encounter import AnyEncounter
+from rules.core.encounter import AnyEncounter, Id
 from rules.core.errors import AgainstRules, NotUnderstood, Question
 from rules.core.events import Event, Overruled
 from rules.core.history.references import Counterparts, reworded
@@ -86,13 +86,13 @@ class RetakenAnswers(Answers):
         self._number = number
         self.worth_asking = True
 
-    def to(self, topic: str, prompt: str, hint: str) -> str | None:
+    def to(self, topic: str, prompt: str, hint: str, who: tuple[Id, ...]) -> str | None:
         try:
-            return super().to(topic, prompt, hint)
+            return super().to(topic, prompt, hint, who)
         except Question as question:
             if not self.worth_asking:
                 return None
-            answer = self._table.to(f"Step {self._number}, {question.key}", f"Step {self._number}: {prompt}", hint)
+            answer = self._table.to(f"Step {self._number}, {question.key}", f"Step {self._number}: {prompt}", hint, who)
             if answer is not None:
                 self.used[question.key] = answer
             return answer
@@ -117,9 +117,9 @@ class Retake(AnyPlay):
         self._ask_unless_known(dice)
         return super().roll_each(dice, *arguments, **keywords)
 
-    def ask(self, topic: str, prompt: str, hint: str, *, otherwise: str) -> str:
+    def ask(self, topic: str, prompt: str, hint: str, *, otherwise: str, about: Id | None = None) -> str:
         self.answers.worth_asking = True
-        return super().ask(topic, prompt, hint, otherwise=otherwise)
+        return super().ask(topic, prompt, hint, otherwise=otherwise, about=about)
 
     def _ask_unless_known(self, dice: Dice) -> None:
         self.answers.worth_asking = not (dice.pools and self.dice.knows(dice.pools[0].sides))

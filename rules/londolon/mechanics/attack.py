@@ -57,7 +57,7 @@ def with_called_total(play: LondolonPlay, attacker: Fighter, options: AttackOpti
     if options.roll.total is not None or options.critical:
         return options
     prompt = f"What is {attacker.name}'s attack total?"
-    answer = play.ask(f"{attacker.name}: attack", prompt, "the total, or crit", otherwise=otherwise)
+    answer = play.ask(f"{attacker.name}: attack", prompt, "the total, or crit", otherwise=otherwise, about=attacker.id)
     if answer.lower() in ("c", "crit", "critical"):
         return changed(options, critical=True)
     return changed(options, roll=changed(options.roll, total=read_whole(answer)))
@@ -66,7 +66,9 @@ def with_called_total(play: LondolonPlay, attacker: Fighter, options: AttackOpti
 def _called_damage(play: LondolonPlay, attacker: Fighter, damage_type: str) -> Damage:
     missing = f"{attacker.name} has no listed attack, so give the damage too, as in attack WHO 17 9"
     prompt = f"A hit. How much damage does {attacker.name} deal?"
-    answer = play.ask(f"{attacker.name}: damage", prompt, "a number or dice, then any type", otherwise=missing)
+    answer = play.ask(
+        f"{attacker.name}: damage", prompt, "a number or dice, then any type", otherwise=missing, about=attacker.id
+    )
     amount, _, last = answer.lower().rpartition(" ")
     return Damage(parse_dice(amount), last) if last in DAMAGE_TYPES else Damage(parse_dice(answer), damage_type)
 

@@ -138,7 +138,9 @@ def wound(
 def ask_damage(play: OrlandiaPlay, attacker: Fighter) -> Dice:
     question = f"{attacker.name} has no such attack listed. How much damage?"
     return parse_damage(
-        play.ask(f"{attacker.name}: damage", question, "a number or dice", otherwise=_unlisted(attacker))
+        play.ask(
+            f"{attacker.name}: damage", question, "a number or dice", otherwise=_unlisted(attacker), about=attacker.id
+        )
     )
 
 
@@ -153,7 +155,12 @@ def _with_missing_numbers(play: OrlandiaPlay, attacker: Fighter, aim: Aim) -> Ai
     if not attacker.hero:
         return changed(aim, damage=ask_damage(play, attacker))
     topic, question = f"{attacker.name}: total", f"{attacker.name}, attack?"
-    return changed(aim, total=read_whole(play.ask(topic, question, "the total to hit", otherwise=_unlisted(attacker))))
+    return changed(
+        aim,
+        total=read_whole(
+            play.ask(topic, question, "the total to hit", otherwise=_unlisted(attacker), about=attacker.id)
+        ),
+    )
 
 
 def strike(
