@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
+from rules.londolon.reader.codes import without_codes
 from rules.londolon.reader.prose import paragraphs
 
 _MARGIN = re.compile(r"[>\s]*(?:[-+*] (?=[*_]))?")
@@ -48,7 +49,7 @@ def plain_lines(text: str) -> Iterator[Line]:
 
 def _line(raw: str, number: int, *, underlined: bool, outside: bool) -> Line | None:
     margin = _MARGIN.match(raw)
-    raw = raw[margin.end() :] if margin else raw
+    raw = without_codes(raw[margin.end() :] if margin else raw)
     heading, bold = _HEADING.match(raw), _BOLD.match(raw)
     words = " ".join(paragraphs(_LAYOUT.sub(" ", raw[heading.end() :] if heading else raw)))
     # A dash alone may be the minus sign of dice that were broken across lines.

@@ -19,6 +19,10 @@ _QUALIFIED = re.compile(
     r"|non[ -]?magic|damage from",
     re.I,
 )
+# A qualifier in brackets ends with them, so more may follow. Matches "(in mist form only), psychic".
+_AFTER_BRACKETS = re.compile(rf"(?<=\)),(?= (?:and )?(?:{_TYPE})\b)", re.I)
+# Matches "that aren't silvered" and "not made with adamantine".
+_SPARES_METAL = re.compile(r"(?:n't|not) (?:made (?:with|of) )?(?:silver|adamant)")
 _SITUATIONAL = re.compile(r"\b(?:while|when|in (?:dim|dark|bright)|form)\b|\(from")
 _CONDITION_WORDS = {
     "exhausted": "exhaustion",
@@ -32,7 +36,7 @@ _CONDITION_WORDS = {
 def read_defences(printed: str) -> tuple[Defence, ...]:
     """A defence with a qualifier that the rules cannot judge, such as "from good creatures", is only text."""
     defences: list[Defence] = []
-    for clause in one_line(printed).split(";"):
+    for clause in _AFTER_BRACKETS.sub(";", one_line(printed)).split(";"):
         qualified = _QUALIFIED.search(clause)
         plain, rest = (clause[: qualified.start()], clause[qualified.start() :]) if qualified else (clause, "")
         for item in plain.split(","):
@@ -48,11 +52,12 @@ def read_defences(printed: str) -> tuple[Defence, ...]:
 
 def _qualified(text: str) -> Defence:
     words = regular(text)
-    if not _NONMAGICAL.search(words) or _SITUATIONAL.search(words):
+    magic = ("magical",) if _NONMAGICAL.search(words) else ()
+    if not (magic or _SPARES_METAL.search(words)) or _SITUATIONAL.search(words):
         return Defence(text)
     types = tuple(kind for kind in DAMAGE_TYPES if kind in words) or _PHYSICAL
     metals = (metal for word, metal in (("silver", "silvered"), ("adamant", "adamantine")) if word in words)
-    return Defence(text, types, ("magical", *metals))
+    return Defence(text, types, (*magic, *metals))
 
 
 def granted(printed: str, traits: Iterable[Ability], how: Literal["resistant", "immune"]) -> str:

@@ -5,6 +5,7 @@ from html import unescape
 from itertools import pairwise
 
 from rules.core.text import MINUS_SIGNS, tidy
+from rules.londolon.reader.codes import without_codes
 from rules.londolon.statblock import DAMAGE_TYPES
 
 ABILITY = r"(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)\b"
@@ -14,15 +15,19 @@ NUMBER_WORDS = {
 }
 NUMBER = rf"(?:\d{{1,3}}|{'|'.join(NUMBER_WORDS)})"
 
-_LINE_BREAK = re.compile(r"\r\n?|\\n|<(?:br|/?p|/?li) ?/?>|\[br/\]", re.I)
+_LINE_BREAK = re.compile(r"\r\n?|\\n|</?(?:br|p|li|tr|h[1-6])\b[^<>]{0,200}>|\[br/\]", re.I)
 _TAG = re.compile(
-    r"</?(?:b|i|u|em|strong|span|div|a|ul|ol|hr|sup|small)\b[^<>]{0,200}>|\[/?\+{1,2}\]|\\(?=['*_+-])", re.I
+    r"</?(?:b|i|u|em|strong|span|div|a|ul|ol|hr|sup|small|section|blockquote|img|table|thead|tbody|td|th)\b[^<>]{0,400}>"
+    r"|\[/?\+{1,2}\]|\\(?=['*_+-])",
+    re.I,
 )
-# Obsidian's and Markdown's. Matches "[[Conditions|prone]]" and "[prone](rules.md)".
-_LINK = re.compile(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]|\[([^\[\]]{1,200})\]\([^()]{0,400}\)")
 _EMPHASIS = re.compile(r"[*`\xad]|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])")
-# Matches "At will:", "3/day each:" and "1st level (4 slots):".
-_SPELL_LIST = re.compile(r"(?:at[ -]will|cantrips?|\d{1,2} ?/ ?day|\d(?:st|nd|rd|th)[ -]level)[^.:]{0,30}:", re.I)
+# What comes before the last level of a range, such as "1st-" or "1st to ".
+FROM_LEVEL = r"(?:\d(?:st|nd|rd|th)? ?(?:[-–—]{1,2}|to|through) ?)"
+# Matches "At will:", "3/day each:" and "1st-4th level (2 slots):".
+_SPELL_LIST = re.compile(
+    rf"(?:at[ -]will|cantrips?|\d{{1,2}} ?/ ?day|{FROM_LEVEL}?\d(?:st|nd|rd|th)[ -]level)[^.:]{{0,30}}:", re.I
+)
 # A lost space. Matches "one target.Hit".
 _RUN_TOGETHER = re.compile(r"(?<=[a-z)][.:])(?=[A-Z][a-z])")
 # Before a number, a dash or a plus is a sign: the line broke in the middle of some dice.
@@ -41,8 +46,8 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
 
 def paragraphs(text: str) -> list[str]:
-    """The lines of a text that hold anything, without Markdown or HTML."""
-    text = _LINK.sub(lambda link: link[1] or link[2], _TAG.sub("", _LINE_BREAK.sub("\n", text)))
+    """The lines of a text that hold anything, without Markdown, HTML or any app's codes."""
+    text = without_codes(_TAG.sub("", _LINE_BREAK.sub("\n", text)))
     # The SRD's own PDF prints each hyphen as three.
     text = _EMPHASIS.sub("", unescape(text)).replace("-\u2010\u2011", "-")
     lines = (tidy(line) for line in text.split("\n"))

@@ -93,6 +93,8 @@ _FAILURE = re.compile(r"\bfail(?:s|ed|ure|ing)?\b(?! (?:or success|(?:\w{1,9} ){
 _LABELLED_FAILURE = re.compile(r"(?:first )?failure\b")
 # Matches "failure by 5 or more" and "second failure".
 _WORSE_FAILURE = re.compile(r"failure by \d|(?:second|third|subsequent) fail")
+# Where the clause of a second save begins. Matches ", and it must" and "; then".
+_JOINT = re.compile(r"[,;]? (?:and|then|but)\b(?! then)|;")
 # Matches "; on a success", "success: half" and "if the target succeeds".
 _SUCCESS = re.compile(r"(?:[,;] (?:and |or |but )?|^)(?:on a success|success:|if (?:[\w']{1,20} ){1,4}succe)")
 # After this, "on a failure" is about a later roll.
@@ -188,11 +190,15 @@ def _prints_half(damage: tuple[Damage, ...], whole: str) -> bool:
 def _scope(text: str, call: re.Match[str]) -> list[str]:
     """The sentences that are about this save. Another save ends them, unless its own sentence gives its outcome."""
     first, *others = sentences(text)
+    second = first_call(first)
+    if second and not is_same(second, call) and (joints := list(_JOINT.finditer(first, 0, second.start()))):
+        # Two saves with nothing between them share the outcome that follows.
+        return [first[: joints[-1].start()]] if joints[-1].start() else [first, *others]
     kept = [first]
-    for sentence in others:
+    for at, sentence in enumerate(others):
         other = first_call(sentence)
         if _WORSE_FAILURE.match(sentence):
-            break
+            return kept + [later for later in others[at:] if later.startswith("success:")][:1]
         if other is None or is_same(other, call):
             kept.append(sentence)
         elif not sentence.startswith(" or ", other.end()) or not sentence.startswith("if "):

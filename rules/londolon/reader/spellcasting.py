@@ -6,14 +6,14 @@ from functools import cache
 
 from attrs import evolve
 
-from rules.londolon.reader.prose import ABILITY, regular
+from rules.londolon.reader.prose import ABILITY, FROM_LEVEL, regular
 from rules.londolon.statblock import Ability, Spellcasting
 
 # The head of a list. Matches "cantrips (at will):", "1st level (4 slots):", "at will:" and "3/day each:".
 _LIST = re.compile(
     r"(?:(?P<cantrips>cantrips?)(?: ?\([^()]{0,30}\))?"
-    r"|(?P<level>[1-9])(?:st|nd|rd|th)[ -](?:level|circle) ?"
-    r"\((?:(?P<slots>\d{1,2}) ?(?:\w{3}-level )?slots?|[^()]{0,30})\)"
+    rf"|{FROM_LEVEL}?(?P<level>[1-9])(?:st|nd|rd|th)[ -](?:level|circle)s? ?"
+    r"\((?:(?P<slots>\d{1,2}) ?(?:\w{3}[ -]level )?(?:spell )?slots?|[^()]{0,30})\)"
     r"|(?P<will>at[ -]will)|(?P<daily>\d{1,2}) ?/ ?day(?: each| ea)?) ?:"
 )
 _ASIDE = re.compile(r"\([^()]{0,200}\)")

@@ -20,10 +20,19 @@ from rules.londolon.statblock import USUAL_LEGENDARY_ACTIONS, StatBlock
 from rules.londolon.state import LondolonSheet
 
 _LONGEST_NAME = 120
-# A figure that is whole, and not the start of dice or a sum. Matches "15 (leather)" and "1,200".
-_LEADING = re.compile(r"(\d{1,3}(?:,\d{3})+|\d{1,6})(?:\.0)?(?![\dd]|[.,]\d| ?\+ ?[a-z\d])")
+# A figure that is whole, and not the start of dice or a sum. Matches "15 (leather)", "1,200" and "1 200".
+_LEADING = re.compile(r"(\d{1,3}(?:,\d{3})+|\d{1,2}[ ']\d{3}|\d{1,6})(?:\.0)?(?![\dd]|[.,]\d| ?\+ ?[a-z\d])")
+# After a figure, a second that may be as much its value. Matches "/60", " or 15" and "k".
+_MORE_FIGURES = re.compile(r" ?(?:[-/x×*\[]|or|to)? ?\d|[a-z](?![a-z])")
 _HIT_DICE = re.compile(rf"(?<!\w)(?=\d){DICE}")
-_WALK = re.compile(r"(?:^|\bwalk(?:ing)?:? )(\d{1,4})")
+# Older games count armour downwards, and print ours beside it. Matches "7 [12]".
+_ASCENDING = re.compile(r"^-?\d ?\[(\d{1,2})\]")
+# The first speed, in any language, unless it is of another kind. Matches "30 ft" and "caminando 7,5 m".
+_WALK = re.compile(
+    r"(?:^(?!\D{0,20}(?:fly|swim|climb|burrow|hover))\D{0,20}|\bwalk(?:ing)?:? )"
+    r"(?P<distance>\d{1,4}(?:[.,]5)?)(?P<metres> ?(?:m|met(?:er|re|ro)s?)\b)?"
+)
+_FEET_IN_A_METRE = 5 / 1.5
 _SIGNED = r" ?:? ?([+-]? ?\d{1,2})(?![\dd])"
 # Matches "dex +5" and "wisdom: -1".
 _SAVE = re.compile(rf"\b({ABILITY})\.?{_SIGNED}")
@@ -82,12 +91,11 @@ def read_creature(draft: Draft) -> Creature:
     current = _leading(draft.current_hp, "current hit points")
     scores = _scores(draft.scores)
     modifiers = {ability: (score - 10) // 2 for ability, score in zip(ABILITIES, scores, strict=True)}
-    walk = _WALK.search(_words(draft.speed))
     sheet = LondolonSheet(
         hp=max_hp if current is None or max_hp is None else min(current, max_hp),
         max_hp=max_hp,
-        ac=_leading(draft.ac, "armour class"),
-        speed=int(walk[1]) if walk else 0 if re.search(r"\d", draft.speed) else 30,
+        ac=_leading(_ASCENDING.sub(r"\1", _words(draft.ac)), "armour class"),
+        speed=_speed(_words(draft.speed)),
         size=next((word for word in _words(draft.kind).split() if word in SIZES), "medium"),
         scores=scores,
         block=_block(draft, _with_constitution(hit_dice, max_hp, modifiers["con"]), modifiers["dex"]),
@@ -154,7 +162,21 @@ def _leading(printed: str, what: str) -> int | None:
     found = _LEADING.match(words)
     if found is None:
         raise NotUnderstood(f'"{shorten(one_line(printed))}" is not a number for its {what}')
-    return int(found[1].replace(",", ""))
+    return int(re.sub(r"\D", "", found[1]))
+
+
+def unread(printed: str) -> str:
+    """What follows a figure if it is more than a remark, as "/60" does in "45/60"."""
+    words = _ASCENDING.sub(r"\1", _words(printed))
+    found = _LEADING.match(words)
+    rest = words[found.end() :] if found else ""
+    return rest.strip() if _MORE_FIGURES.match(rest) and not _HIT_DICE.match(rest.strip()) else ""
+
+
+def _speed(words: str) -> int:
+    if walk := _WALK.search(words):
+        return round(float(walk["distance"].replace(",", ".")) * (_FEET_IN_A_METRE if walk["metres"] else 1))
+    return 0 if re.search(r"\d", words) else 30
 
 
 def _hit_dice(printed: str) -> Dice | None:
