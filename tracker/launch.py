@@ -35,4 +35,5 @@ def launch(first_screen: Callable[[ScreenStack], Screen]) -> int:
         stack.quit()
     if stack.farewell:
         print(clean(stack.farewell))
-    return app.return_code or 0
+    # Textual gives no status when it is stopped by a fault of its own.
+    return 1 if app.return_code is None else app.return_code

@@ -1,8 +1,10 @@
 """The real program, through a pseudo-terminal."""
 
+import os
 import re
 import signal
 import sys
+import time
 
 import pytest
 
@@ -54,3 +56,43 @@ def test_no_color_sends_no_colour_and_q_says_where_the_fight_is(tmp_path):
         terminal.wait_for("The fight is saved in")
     codes = {code for group in re.findall(rb"\x1b\[([\d;]*)m", terminal.output) for code in group.split(b";")}
     assert codes <= {b"", b"0", b"1", b"2", b"7", b"39", b"49"}
+
+
+def test_pasted_codes_alt_keys_and_stray_bytes_run_no_hotkeys(tmp_path):
+    with Terminal(fight(tmp_path / "fight.json")) as terminal:
+        terminal.wait_for("Round 1")
+        terminal.send(b"\xe9:note \x1b[200~\x1b[0mnotes\rnpc\x1b[201~\r")
+        terminal.send(b":note one two three\x1b\x7f\x1bb\x1b[1;3D1\x1bf2\x1b[1;3C\xff\r")
+        # With no line to edit, the same bytes are Escape and a hotkey.
+        terminal.send("?\x1bbyoung red")
+        terminal.wait_for("Young Red Dragon")
+    commands = [step.command for step in load_game(tmp_path / "fight.json").timeline.steps[4:]]
+    assert commands == ["note notes npc", "note 1one 2two \ufffd"]
+
+
+def test_sigterm_puts_the_terminal_back(tmp_path):
+    with Terminal(fight(tmp_path / "fight.json")) as terminal:
+        terminal.wait_for("Round 1")
+        terminal.child.kill(signal.SIGTERM)
+        terminal.wait_for("The fight is saved in")
+        assert b"\x1b[?1049l" in terminal.output
+        assert terminal.child.getecho()
+        assert terminal.child.wait() == 128 + signal.SIGTERM
+
+
+def test_a_closed_terminal_ends_the_program_though_sighup_is_ignored(tmp_path):
+    usual = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        terminal = Terminal(fight(tmp_path / "fight.json"))
+    finally:
+        signal.signal(signal.SIGHUP, usual)
+    with terminal:
+        terminal.wait_for("Round 1")
+        # Closes our end, and leaves pexpect something to close later.
+        with open(os.devnull) as nothing:  # noqa: PTH123
+            os.dup2(nothing.fileno(), terminal.child.child_fd)
+        deadline = time.monotonic() + 30
+        while terminal.child.isalive():
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+    LiveGame(tmp_path / "fight.json").close()

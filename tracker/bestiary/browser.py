@@ -35,6 +35,8 @@ _WIDEST_LIST, _TYPE_WIDTH, _LEVEL_WIDTH, _MOST_FIGHT_ROWS = 60, 11, 3, 5
 class Browser(Screen):
     """With no `fight`, creatures can be read, edited and imported, but not added."""
 
+    takes_text = True
+
     def __init__(
         self, stack: ScreenStack, system: AnySystem, fight: "FightScreen | None" = None, typed: str = ""
     ) -> None:

@@ -13,11 +13,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tracker.ui.drawing import Row
-from tracker.ui.escapes import keep_escapes
+from tracker.ui.driver import TerminalDriver
+from tracker.ui.input_parser import AFTER_ESCAPE
 from tracker.ui.stack import ScreenStack
 from tracker.ui.themes import COLOURLESS, STYLE_CSS, STYLE_NAMES, THEMES, VARIABLE_DEFAULTS
-
-keep_escapes()
 
 
 class Canvas(Widget):
@@ -68,7 +67,7 @@ class AffrayApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, stack: ScreenStack) -> None:
-        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        super().__init__(TerminalDriver, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.stack = stack
         self._canvas = Canvas(stack)
         self._timer: asyncio.TimerHandle | None = None
@@ -105,6 +104,8 @@ class AffrayApp(App[None]):
     def _press(self, event: events.Key) -> None:
         if event.key == "ctrl+z":
             self.action_suspend_process()
+        elif event.key.startswith(AFTER_ESCAPE):
+            self.stack.press_after_escape(event.key.removeprefix(AFTER_ESCAPE))
         else:
             self.stack.press(event.character if event.is_printable and event.character else event.key)
 

@@ -27,8 +27,10 @@ class LineEditor:
                 self.before = before[:-1]
             case "delete" | "ctrl+d":
                 self.after = after[1:]
-            case "ctrl+w" | "ctrl+backspace":
+            case "ctrl+w" | "ctrl+backspace" | "alt+backspace":
                 self.before = before[:word_start]
+            case "ctrl+delete" | "alt+delete":
+                self.after = after.lstrip().partition(" ")[2]
             case "ctrl+u":
                 self.before = ""
             case "ctrl+k":
@@ -37,9 +39,9 @@ class LineEditor:
                 self._move_to(len(before) - 1)
             case "right" | "ctrl+f":
                 self._move_to(len(before) + 1)
-            case "ctrl+left":
+            case "ctrl+left" | "alt+left" | "alt+b":
                 self._move_to(word_start)
-            case "ctrl+right":
+            case "ctrl+right" | "alt+right" | "alt+f":
                 self._move_to(len(self.text) - len(after.lstrip().partition(" ")[2]))
             case "home" | "ctrl+a":
                 self._move_to(0)

@@ -24,6 +24,8 @@ class Item:
 
 
 class Menu(Screen):
+    takes_text = True
+
     def __init__(self, stack: ScreenStack, title: str, items: Sequence[Item]) -> None:
         super().__init__(stack)
         self._title = title

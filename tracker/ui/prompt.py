@@ -13,6 +13,8 @@ _MOST_HELP_ROWS = 3
 class Prompt(Screen):
     """Enter closes it and hands the text to `accept`. Escape closes it."""
 
+    takes_text = True
+
     def __init__(
         self, stack: ScreenStack, label: str, accept: Callable[[str], object], hint: str = "", text: str = ""
     ) -> None:

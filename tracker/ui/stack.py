@@ -33,6 +33,8 @@ class Screen:
 
     # While this is set, `tick` is called every so many seconds. While no screen sets it, the app uses no CPU.
     interval: float | None = None
+    # Whether keys go to a line of text, where Alt moves and deletes by words.
+    takes_text = False
 
     def __init__(self, stack: "ScreenStack") -> None:
         self.stack = stack
@@ -97,6 +99,11 @@ class ScreenStack:
         elif self.screens:
             with self.guarded():
                 self.screens[-1].press(key)
+
+    def press_after_escape(self, key: str) -> None:
+        """A terminal sends the same for Alt with a key as for Escape and then the key."""
+        for each in [f"alt+{key}"] if self.screens and self.screens[-1].takes_text else ["escape", key]:
+            self.press(each)
 
     def paste(self, text: str) -> None:
         self.notice = None
