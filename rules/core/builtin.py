@@ -1,10 +1,13 @@
 """The modules whose verbs, events and options every system has."""
 
-from rules.core import effects, events, options, roster, roster_verbs, table_verbs, turns
+from rules.core import effects, events, options, roster, roster_verbs, table_verbs, turns, zone_verbs
 from rules.core.autopilot import loop
 from rules.core.autopilot import verb as auto
 from rules.core.history import amend, undo
 from rules.core.library import verbs as library
 from rules.core.odds import verb as odds
 
-MODULES = (events, turns, roster, roster_verbs, library, effects, table_verbs, options, undo, amend, auto, loop, odds)
+MODULES = (
+    *(events, turns, roster, roster_verbs, zone_verbs),
+    *(library, effects, table_verbs, options, undo, amend, auto, loop, odds),
+)

@@ -6,6 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 from attrs import field, frozen
 
 from rules.core.copying import changed
+from rules.core.field import Field, Trail
 
 PARTY = "party"
 FOES = "foes"
@@ -83,6 +84,8 @@ class Combatant(Generic[S]):
     auto: bool = False
     tactic: str = CUNNING
     morale: int | None = None
+    # Empty if it has not been placed, and then distance is the table's business.
+    zone: str = ""
 
     def has(self, name: str) -> bool:
         return bool(self.effects) and any(effect.name == name for effect in self.effects)
@@ -133,6 +136,11 @@ class Encounter(Generic[S, C]):
     # Those whose turn has begun, or been passed over, this round.
     acted: frozenset[Id] = frozenset()
     options: Mapping[str, str] = field(factory=dict)
+    # Each combatant's opponents in melee. It is kept the same in both directions.
+    engaged: Mapping[Id, frozenset[Id]] = field(factory=dict)
+    # Those who have changed zones during the turn in progress.
+    trails: Mapping[Id, Trail] = field(factory=dict)
+    field: Field = field(factory=Field)
 
     def __getitem__(self, who: Id) -> Combatant[S]:
         try:

@@ -15,6 +15,7 @@ from rules.core.language.kinds import NAME, YES_NO, one_of
 from rules.core.play import AnyPlay
 from rules.core.text import fold, listed
 from rules.core.verbs import Key
+from rules.core.zone_verbs import AT
 
 MOST_COMBATANTS = 1000
 
@@ -22,6 +23,7 @@ CORE_KEYS = (
     Key("side", one_of(PARTY, FOES, OBJECT), "Whose side it is on. An object takes no turn."),
     Key("hidden", YES_NO, "Kept from the players' view until `reveal`."),
     Key("group", NAME, "Waits outside the fight until `enter`."),
+    AT,
     *PILOT_KEYS,
 )
 
@@ -39,7 +41,8 @@ class Added(Event):
     def tell(self, voice: Voice) -> str:
         first = self.combatants[0]
         where = f", waiting with {first.waiting}" if first.waiting else ", hidden" if first.hidden else ""
-        return f"Added {listed(f'{one.name} ({one.tag})' for one in self.combatants)}{where}"
+        zone = first.zone and f" in {first.zone}"
+        return f"Added {listed(f'{one.name} ({one.tag})' for one in self.combatants)}{zone}{where}"
 
     def announce(self, voice: Voice) -> str:
         return _arrival(voice, [one.id for one in self.combatants])
@@ -179,6 +182,7 @@ def with_keys(play: AnyPlay, combatant: AnyCombatant, keys: Mapping[str, Any], *
         initiative=keys.get("init", combatant.initiative),
         auto=keys.get("auto", combatant.auto),
         tactic=keys.get("tactic", combatant.tactic),
+        zone=keys.get(AT.name, combatant.zone),
         morale=keys.get("morale", combatant.morale),
     )
     return changed(combatant, sheet=play.system.equip(play, combatant, keys, fresh=fresh))

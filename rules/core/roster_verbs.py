@@ -29,6 +29,7 @@ from rules.core.roster import (
 )
 from rules.core.text import did_you_mean, fold, listed
 from rules.core.verbs import KeyTable, verb
+from rules.core.zone_verbs import AT, Placed
 
 
 def _recruit(play: AnyPlay, creatures: Iterable[Creature], keys: Mapping[str, Any]) -> None:
@@ -128,7 +129,11 @@ def set_(play: AnyPlay, targets: Several, *, keys: CreatureKeys) -> None:
     for who in targets:
         if "group" in keys and who in play.state.order:
             raise NotUnderstood(f"{play[who].name} is in the fight already, and cannot wait to enter it")
-        play.emit(Edited(with_keys(play, play[who], keys, fresh=False), tuple(starmap(_as_logged, keys.items()))))
+        if AT.name in keys:
+            play.emit(Placed(who, keys[AT.name]))
+        if others := {key: value for key, value in keys.items() if key != AT.name}:
+            edited = with_keys(play, play[who], others, fresh=False)
+            play.emit(Edited(edited, tuple(starmap(_as_logged, others.items()))))
         play.system.edited(play, who, keys)
     join_fight(play, targets)
 

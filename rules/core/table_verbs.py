@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from attrs import frozen
+from attrs import asdict, frozen
 
 from rules.core.dice import Roll
+from rules.core.engagement import engaged_with
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Voice
 from rules.core.language.kinds import Amount, RestOfLine
@@ -70,6 +71,8 @@ def state_(play: AnyPlay) -> None:
             "waiting": one.waiting or None,
             "auto": one.auto,
             "tactic": one.tactic,
+            "zone": one.zone or None,
+            "engaged": [other.name for other in engaged_with(state, one.id)],
             **system.combatant_fields(state, one),
         }
         for one in state.combatants.values()
@@ -81,5 +84,6 @@ def state_(play: AnyPlay) -> None:
         "order": [one.name for one in state.lineup()],
         "combatants": combatants,
         "options": {name: each.of(state) for name, each in system.options.items()},
+        "zones": [{**asdict(zone), "next": list(state.field.neighbours[zone.name])} for zone in state.field.zones],
         **system.scene_fields(state),
     }

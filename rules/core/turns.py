@@ -50,6 +50,8 @@ class TurnBegan(PublicEvent):
     skipped: tuple[Id, ...] = ()
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
+        if state.trails:
+            state = changed(state, trails={})
         acted = state.acted.union(self.skipped) if self.skipped else state.acted
         return changed(state, active=self.who, acted=acted if self.who is None else acted | {self.who})
 
@@ -77,7 +79,7 @@ class FightEnded(PublicEvent):
             if who not in retired
         }
         state = changed(state, combatants=staying, departed={**state.departed, **retired}, reserved=())
-        return changed(state, order=(), round=0, active=None, acted=frozenset())
+        return changed(state, order=(), round=0, active=None, acted=frozenset(), engaged={}, trails={})
 
     def tell(self, voice: Voice) -> str:
         rounds = voice.before.round

@@ -222,10 +222,8 @@ _UNSPENT = Budget()
 
 @frozen(slots=False)
 class Scene:
-    """Only `engaged` outlasts a round."""
+    """What lasts for one round."""
 
-    # Each combatant's opponents in melee. It is kept the same in both directions.
-    engaged: Mapping[Id, frozenset[Id]] = field(factory=dict)
     budgets: Mapping[Id, Budget] = field(factory=dict)
     delaying: tuple[Id, ...] = ()
     # Those who go before anyone else: delayers who have stepped back in, and whoever they interrupted.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from rules.core import body, effects, initiative
+from rules.core import body, effects, engagement, initiative
 from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import Effect, Encounter, Id
 from rules.core.library.creature_store import CreatureStore
@@ -15,7 +15,7 @@ from rules.orlandia import equip, keys, mechanics, options, state, verbs
 from rules.orlandia.autopilot import choices
 from rules.orlandia.library.bestiary import Bestiary
 from rules.orlandia.library.sheet_format import OrlandiaFormat
-from rules.orlandia.mechanics import armour, budget, conditions, damage, engagement, turns
+from rules.orlandia.mechanics import armour, budget, conditions, damage, holds, turns
 from rules.orlandia.state import COSTS, Fighter, OrlandiaPlay, OrlandiaSheet, Scene, SceneCleared, State
 from rules.orlandia.verbs import affordable, attack, delay
 from rules.orlandia.views import reminders, sheet
@@ -27,7 +27,7 @@ class Orlandia(System[OrlandiaSheet, Scene]):
     sheet_type = OrlandiaSheet
     modules = (
         *modules_in(verbs, first="attack movement charge magic unarmed actions delay hit_points"),
-        *(options, body, initiative, state, *modules_in(mechanics)),
+        *(options, body, initiative, engagement, state, *modules_in(mechanics)),
     )
     keys = keys.KEYS
     riders = (budget.AS,)
@@ -58,7 +58,7 @@ class Orlandia(System[OrlandiaSheet, Scene]):
     def settle(self, play: OrlandiaPlay) -> None:
         attack.tally(play)
         if play.command.verb is effects.condition:
-            engagement.loosen_limp_grips(play)
+            holds.loosen_limp_grips(play)
 
     def roams(self, sheet: OrlandiaSheet) -> bool:
         # A special power is only a reminder, which needs a GM to act on it.
@@ -74,23 +74,23 @@ class Orlandia(System[OrlandiaSheet, Scene]):
         turns.end_turn(play, who)
 
     def end_fight(self, play: OrlandiaPlay) -> None:
-        engagement.release_everyone(play)
+        holds.release_everyone(play)
         play.emit(SceneCleared())
 
     def join(self, play: OrlandiaPlay, joining: Sequence[Id]) -> None:
         turns.join(play, joining)
 
     def leave(self, play: OrlandiaPlay, who: Id) -> None:
-        engagement.drop_out(play, who)
+        holds.drop_out(play, who)
 
     def edited(self, play: OrlandiaPlay, who: Id, keys: Mapping[str, Any]) -> None:
         if not engagement.can_engage(play[who]):
-            engagement.drop_out(play, who)
+            holds.drop_out(play, who)
         if play.state.round and initiative.INIT_KEY.name in keys:
             turns.resort(play)
 
     def effect_lifted(self, play: OrlandiaPlay, who: Id, effect: Effect) -> None:
-        engagement.after_effect(play, who, effect)
+        holds.after_effect(play, who, effect)
 
     def takes_turn(self, combatant: Fighter) -> bool:
         return combatant.fighting
@@ -112,7 +112,6 @@ class Orlandia(System[OrlandiaSheet, Scene]):
             "level": sheet.rank,
             "uses": {"Ready": sheet.readies_left},
             "budget": {cost: getattr(left, cost) for cost in reversed(COSTS)},
-            "engaged": [other.name for other in engagement.engaged_with(state, combatant.id)],
             "delaying": combatant.id in state.scene.delaying,
         }
 

@@ -91,6 +91,8 @@ def _standing(old: AnyCombatant, new: AnyCombatant) -> Iterator[Span]:
         yield _arrow(old.sheet.status, new.sheet.status, tone="good" if new.sheet.status == "up" else "bad")
     if old.side != new.side:
         yield _arrow(old.side, new.side)
+    if old.zone != new.zone:
+        yield _arrow(old.zone, new.zone, "zone")
     if old.seen != new.seen:
         yield "in view" if new.seen else "out of view", "plain"
     yield from ((f"+{name}", "warn") for name in new.conditions if name not in old.conditions)

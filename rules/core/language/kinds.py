@@ -41,6 +41,8 @@ class Scope:
     def several(self, text: str) -> tuple[Id, ...]:
         found: list[Id] = []
         whole = text in self.meant or names.exactly_named(self.state, text)
+        if not whole and (everyone_there := names.find_occupants(self.state, text)):
+            return everyone_there
         for part in [text] if whole else dict.fromkeys(part.strip() for part in text.split(",")):
             group = names.find_group(self.state, part)
             found += [self.one(part)] if group is None else [member.id for member in group]
@@ -134,10 +136,22 @@ def _everyone(scope: Scope) -> list[str]:
     return [combatant.name for combatant in scope.state.combatants.values()]
 
 
+def _zones(scope: Scope) -> list[str]:
+    return [zone.name for zone in scope.state.field.zones]
+
+
+def _read_feet_or_zone(text: str, scope: Scope) -> int | str:
+    return scope.state.field.find(text) if scope.state.field and any(map(str.isalpha, text)) else read_whole(text, 1)
+
+
 _SWITCH = one_of("yes", "no", aliases={"on": "yes", "true": "yes", "off": "no", "false": "no"})
 
 WHO = Kind("WHO", lambda text, scope: scope.one(text), _everyone, joins=always)
-SEVERAL = Kind("WHO", lambda text, scope: scope.several(text), lambda s: [*_everyone(s), PARTY, FOES], joins=always)
+ZONE = Kind("ZONE", lambda text, scope: scope.state.field.find(text), _zones, joins=always)
+SEVERAL = Kind(
+    "WHO", lambda text, scope: scope.several(text), lambda s: [*_everyone(s), PARTY, FOES, *_zones(s)], joins=always
+)
+FEET_OR_ZONE = Kind("FEET|ZONE", _read_feet_or_zone, _zones, joins=always)
 NUMBER = whole()
 COUNT = whole(0)
 DICE = Kind("DICE", lambda text, scope: parse_dice(text), joins=always)
@@ -154,4 +168,6 @@ Count = Annotated[int, COUNT]
 Amount = Annotated[Dice, DICE]
 Text = Annotated[str, TEXT]
 Name = Annotated[str, NAME]
+ZoneName = Annotated[str, ZONE]
+FeetOrZone = Annotated[int | str, FEET_OR_ZONE]
 RestOfLine = Annotated[str, REST_OF_LINE]

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 
 from rules.core.encounter import FOES, PARTY, AnyCombatant, AnyEncounter
 from rules.core.errors import Ambiguous, NotUnderstood
+from rules.core.field import Occupants, occupants_of
 from rules.core.text import did_you_mean, either, fold, quote, shorten
 
 _WORD_START = re.compile(r"(?<![\w'])(?=\S)")
@@ -68,7 +69,7 @@ def find_one(state: AnyEncounter, text: str) -> AnyCombatant:
 
 
 def find_group(state: AnyEncounter, text: str) -> list[AnyCombatant] | None:
-    """The members of `party`, `foes` or `goblin*`, or None if the text is no such group."""
+    """The members of `party`, `foes`, `goblin*` or a zone, or None if the text is no such group."""
     wanted = fold(text)
     if exactly_named(state, text):
         return None
@@ -78,11 +79,24 @@ def find_group(state: AnyEncounter, text: str) -> list[AnyCombatant] | None:
         members = [one for one in state.combatants.values() if starts_a_word(one.name, wanted[:-1].strip())]
         # Those who wait off stage are meant only if nobody on stage fits.
         members = [one for one in members if not one.waiting] or members
+    elif everyone_there := find_occupants(state, text):
+        members = [state[who] for who in everyone_there]
     else:
         return None
     if not members:
         raise NotUnderstood(f'Nobody here fits "{shorten(text)}"')
     return members
+
+
+def find_occupants(state: AnyEncounter, text: str) -> Occupants | None:
+    """Everyone who is still in the zone with exactly this name, or None if the text names no zone."""
+    zone = state.field.named(text) if state.field else None
+    if zone is None or any(one.tag == text for one in state.combatants.values()):
+        return None
+    members = [one.id for one in state.present() if one.zone == zone and not one.sheet.finished]
+    if not members:
+        raise NotUnderstood(f"Nobody is in {zone}")
+    return occupants_of(zone, members)
 
 
 def reference(state: AnyEncounter, combatant: AnyCombatant) -> str:

@@ -305,4 +305,9 @@ def _read_verbatim(verb: Verb, line: str, words: list[Word], scope: Scope) -> di
     first = words[len(verb.parameters) - 1]
     rest = (_as_typed(line, first) + line[first.end :]).strip()
     texts = [*(word.text for word in words[: len(verb.parameters) - 1]), unquote(rest)]
-    return {p.python_name: p.kind.read(text, scope) for p, text in zip(verb.parameters, texts, strict=True) if p.kind}
+    bare = texts[-1] == rest
+    return {
+        p.python_name: ((p.kind.read_bare if bare else None) or p.kind.read)(text, scope)
+        for p, text in zip(verb.parameters, texts, strict=True)
+        if p.kind
+    }

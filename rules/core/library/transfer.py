@@ -37,7 +37,7 @@ def packed(system: "AnySystem", state: AnyEncounter, going: Sequence[Id]) -> tup
 
 def _packed(play: AnyPlay, one: AnyCombatant, number: int, new_ids: Mapping[Id, Id]) -> AnyCombatant:
     sheet_format, name = play.system.sheet_format(), one.name if one.hero else plain_name(one)
-    one = changed(one, id=number, tag="", name=name, kind=name, number=1, initiative=None, waiting="")
+    one = changed(one, id=number, tag="", name=name, kind=name, number=1, initiative=None, waiting="", zone="")
     if not one.hero:
         return changed(one, sheet=sheet_format.rested(one.sheet), effects=())
     lasting = [effect for effect in one.effects if _lasts(effect, new_ids)]

@@ -8,13 +8,14 @@ from heapq import nsmallest
 from typing import Any
 
 from rules.core.encounter import Id
+from rules.core.engagement import foes_in_melee
 from rules.core.turns import next_
 from rules.core.verbs import Choices, Command, Verb
 from rules.orlandia.autopilot.options import repertoire
 from rules.orlandia.autopilot.scoring import staying_power
 from rules.orlandia.mechanics import damage
 from rules.orlandia.mechanics.conditions import DISARMED, GRAPPLED, PINNED, TURNED, helplessness
-from rules.orlandia.mechanics.engagement import foes_in_melee, holders
+from rules.orlandia.mechanics.holds import holders
 from rules.orlandia.mechanics.weapons import dropped, strikes_left
 from rules.orlandia.state import UNDEAD, Fighter, State, standing_foes
 from rules.orlandia.verbs import actions, attack, charge, hit_points, magic, movement, unarmed

@@ -5,13 +5,13 @@ from functools import cache, cached_property, lru_cache
 
 from rules.core.copying import changed
 from rules.core.dice import Dice, parse_dice, sum_of
+from rules.core.engagement import engaged_with
 from rules.core.verbs import Command
 from rules.orlandia.autopilot.options import repertoire
 from rules.orlandia.mechanics.armour import CHARGING, OVERBEARING, Stance, shifts
 from rules.orlandia.mechanics.attack import skill, weapon_force, weapon_skill
 from rules.orlandia.mechanics.checks import challenge
 from rules.orlandia.mechanics.conditions import PINNED, PRONE, TURNED, exposure, helplessness
-from rules.orlandia.mechanics.engagement import engaged_with
 from rules.orlandia.mechanics.weapons import dropped, strikes_left
 from rules.orlandia.options import BREAK_MARGIN, PRONE_BONUS, TURN_ABILITY
 from rules.orlandia.state import Attack, Fighter, State

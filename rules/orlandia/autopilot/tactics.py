@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from rules.core.autopilot.tactics import Move, Tactics
 from rules.core.encounter import BRUTE, COWARDLY, Id
+from rules.core.engagement import foes_in_melee
 from rules.core.verbs import Command
 from rules.orlandia.autopilot.choices import PASS
 from rules.orlandia.autopilot.scoring import Prospect, outnumbering
 from rules.orlandia.mechanics.conditions import PINNED, TURNED, helplessness
-from rules.orlandia.mechanics.engagement import foes_in_melee, holders
+from rules.orlandia.mechanics.holds import holders
 from rules.orlandia.state import Fighter, OrlandiaSheet, Scene, State
 from rules.orlandia.verbs import movement
 from rules.orlandia.verbs.affordable import can_afford

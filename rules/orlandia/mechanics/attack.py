@@ -8,13 +8,13 @@ from rules.core.body import ask_whether_hit
 from rules.core.copying import changed
 from rules.core.dice import D10, D20, Bonus, Dice, Roll, sum_of
 from rules.core.encounter import Id
+from rules.core.engagement import engage
 from rules.core.events import Remarked, Tested
 from rules.core.language.kinds import read_whole
 from rules.core.text import quote
 from rules.orlandia.mechanics.armour import shifts
 from rules.orlandia.mechanics.conditions import TURNED, exposure
 from rules.orlandia.mechanics.damage import hurt
-from rules.orlandia.mechanics.engagement import engage
 from rules.orlandia.options import FLANK_REAR, MANEUVER_AC
 from rules.orlandia.state import DEAD, Attack, Fighter, OrlandiaPlay, State, parse_damage
 

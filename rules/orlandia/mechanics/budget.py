@@ -12,8 +12,8 @@ from rules.core.language.kinds import Kind, always, read_text
 from rules.core.verbs import Handler, Key, Verb
 from rules.orlandia.mechanics.conditions import HELD_FAST, PINNED, SENSELESS, first_of, helplessness
 from rules.orlandia.mechanics.damage import fell_just_now
-from rules.orlandia.mechanics.engagement import let_go_of_all
 from rules.orlandia.mechanics.groups import require_turn
+from rules.orlandia.mechanics.holds import let_go_of_all
 from rules.orlandia.options import COST
 from rules.orlandia.state import EXTENDED, FREE, NO_COST, NORMAL, SIMPLE, UP, Budget, Fighter, OrlandiaPlay, State
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from rules.core.dice import Dice, Roll
 from rules.core.encounter import Id
 from rules.core.language.kinds import Kind, always, one_of
-from rules.orlandia.mechanics.engagement import drop_out
+from rules.orlandia.mechanics.holds import drop_out
 from rules.orlandia.mechanics.hp_events import Healed, Hurt
 from rules.orlandia.options import BLEED, DEAD_AT, DYING_AT, KNOCK_OUT
 from rules.orlandia.state import (

@@ -15,8 +15,8 @@ from rules.core.views import Tone
 from rules.orlandia.mechanics.budget import spend_normal
 from rules.orlandia.mechanics.checks import quick_off_the_mark
 from rules.orlandia.mechanics.conditions import PINNED
-from rules.orlandia.mechanics.engagement import held_by
 from rules.orlandia.mechanics.groups import SharedTurnEnded, likeness, pass_over_the_senseless
+from rules.orlandia.mechanics.holds import held_by
 from rules.orlandia.state import Fighter, OrlandiaPlay, Scene, State
 
 # What Ready earns, and what a delay carried into the next round gives.
@@ -49,7 +49,7 @@ class RoundOrdered(Event):
         for who, score in scores.items():
             if combatants[who].initiative != score:
                 combatants[who] = changed(combatants[who], initiative=score)
-        return changed(state, combatants=combatants, order=tuple(scores), scene=Scene(state.scene.engaged))
+        return changed(state, combatants=combatants, order=tuple(scores), scene=Scene())
 
     def tell(self, voice: Voice) -> str:
         told = []

@@ -6,8 +6,8 @@ from rules.core.verbs import Verb
 from rules.core.views import NO_BREAK
 from rules.orlandia.mechanics.budget import hindrance_to
 from rules.orlandia.mechanics.conditions import DISARMED, GRAPPLED, PINNED, PRONE, TURNED, helplessness
-from rules.orlandia.mechanics.engagement import held_by, holders
 from rules.orlandia.mechanics.groups import is_up
+from rules.orlandia.mechanics.holds import held_by, holders
 from rules.orlandia.mechanics.weapons import dropped, routine, strikes_left
 from rules.orlandia.state import COSTS, EXTENDED, FREE, FREE_ACTIONS, NO_COST, NORMAL, SIMPLE, Budget, Fighter, State
 from rules.orlandia.verbs.actions import PRICED_BY_OPTION

@@ -10,7 +10,7 @@ from rules.orlandia.mechanics.attack import Aim, require_target, roll_off, strik
 from rules.orlandia.mechanics.budget import Acted, action, spend, spend_normal
 from rules.orlandia.mechanics.conditions import PINNED, TURNED, helplessness
 from rules.orlandia.mechanics.damage import Damage
-from rules.orlandia.mechanics.engagement import held_by, let_go_of_all
+from rules.orlandia.mechanics.holds import held_by, let_go_of_all
 from rules.orlandia.mechanics.weapons import AttackName, at_hand, wielded
 from rules.orlandia.state import EXTENDED, NO_COST, Attack, Fighter, OrlandiaPlay
 from rules.orlandia.verbs.delay import DelayEnded, go_next

@@ -13,7 +13,7 @@ from rules.orlandia.mechanics.budget import What, action, spend
 from rules.orlandia.mechanics.checks import judge, roll_check
 from rules.orlandia.mechanics.conditions import TURNED
 from rules.orlandia.mechanics.damage import Damage
-from rules.orlandia.mechanics.engagement import let_go_of_all
+from rules.orlandia.mechanics.holds import let_go_of_all
 from rules.orlandia.options import TURN_ABILITY, TURN_ROUNDS
 from rules.orlandia.state import DEAD, EXTENDED, NORMAL, SIMPLE, Fighter, OrlandiaPlay, OrlandiaSheet
 

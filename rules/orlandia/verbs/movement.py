@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from rules.core import roster_verbs
+from rules.core import engagement, roster_verbs
 from rules.core.copying import changed
 from rules.core.effects import EffectImposed, lift
 from rules.core.encounter import Effect
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
 from rules.core.language.kinds import Several, Who, one_of, whole
-from rules.orlandia.mechanics import engagement
+from rules.orlandia.mechanics import holds
 from rules.orlandia.mechanics.armour import EVADING, RETREATING, RUNNING, SPRINTING, adopt
 from rules.orlandia.mechanics.attack import strike
 from rules.orlandia.mechanics.budget import AS, Acted, BudgetSet, action, spend
@@ -42,7 +42,7 @@ def set_off(play: OrlandiaPlay, one: Fighter) -> None:
     """Whoever is held stays put, and whoever holds another lets go to move."""
     if one.has(GRAPPLED):
         play.forbid(f"{one.name} is grappled, and must escape by a grapple attack before moving")
-    engagement.let_go_of_all(play, one.id)
+    holds.let_go_of_all(play, one.id)
 
 
 def _require_range(play: OrlandiaPlay, one: Fighter, feet: int) -> None:

@@ -12,7 +12,7 @@ from rules.orlandia.mechanics.attack import Aim, outmuscle, require_target, roll
 from rules.orlandia.mechanics.budget import action, spend
 from rules.orlandia.mechanics.conditions import GRAPPLED, PINNED, PRONE
 from rules.orlandia.mechanics.damage import Damage
-from rules.orlandia.mechanics.engagement import held_by, holders, let_go
+from rules.orlandia.mechanics.holds import held_by, holders, let_go
 from rules.orlandia.options import BREAK_MARGIN
 from rules.orlandia.state import EXTENDED, NO_COST, NORMAL, SIMPLE, SUBDUAL, Attack, Fighter, OrlandiaPlay
 

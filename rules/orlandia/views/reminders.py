@@ -8,8 +8,8 @@ from rules.core.language.names import reference
 from rules.core.text import fold, quote
 from rules.core.views import SHORTCUT_KEYS, Offer
 from rules.orlandia.mechanics.conditions import DISARMED, GRAPPLED, PINNED
-from rules.orlandia.mechanics.engagement import held_by, holders
 from rules.orlandia.mechanics.groups import fellows
+from rules.orlandia.mechanics.holds import held_by, holders
 from rules.orlandia.options import INITIATIVE
 from rules.orlandia.state import Fighter, State
 from rules.orlandia.verbs import actions, movement, unarmed

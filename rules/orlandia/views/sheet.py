@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from rules.core.body import ABILITIES, body_health
 from rules.core.dice import sum_of
 from rules.core.effects import effect_line
+from rules.core.engagement import engaged_with
 from rules.core.text import listed
 from rules.core.views import NO_BREAK, SHORTCUT_KEYS, Line, Span, glued, pips, spaced
 from rules.orlandia.mechanics.armour import armour_class, stances
 from rules.orlandia.mechanics.attack import weapon_force, weapon_skill
 from rules.orlandia.mechanics.conditions import GRAPPLED, PINNED, meaning
-from rules.orlandia.mechanics.engagement import engaged_with, held_by, holders
+from rules.orlandia.mechanics.holds import held_by, holders
 from rules.orlandia.mechanics.weapons import dropped, routine, strikes_left
 from rules.orlandia.options import KNOCK_OUT
 from rules.orlandia.state import FREE_ACTIONS, TRAITS, UP, Attack, Fighter, State
