@@ -173,7 +173,9 @@ def zone(
     )
     laid = {**{each.name: each for each in field.zones}, name: new}
     if remove or next_ == ():
-        laid = {
-            key: evolve(each, next=tuple(n for n in each.next if name not in (n, key))) for key, each in laid.items()
-        }
+        laid = {each.name: _cut_off_from(name, each) for each in laid.values()}
     lay_out(play, [each for each in laid.values() if not (remove and each.name == name)])
+
+
+def _cut_off_from(name: str, zone: Zone) -> Zone:
+    return evolve(zone, next=tuple(other for other in zone.next if name not in (other, zone.name)))

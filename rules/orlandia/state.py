@@ -249,4 +249,4 @@ class SceneCleared(Event):
     tag = "scene-cleared"
 
     def apply(self, state: State) -> State:
-        return changed(state, scene=Scene())
+        return changed(state, scene=Scene(), engaged={})
