@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import TracebackType
@@ -11,9 +12,11 @@ from typing import Self
 from attrs import define, field
 
 from rules.core.decision import Decision
+from rules.core.encounter import Id
 from rules.core.errors import AgainstRules, NotUnderstood, Question
 from rules.core.game import Game
 from rules.core.play import Answers
+from rules.core.text import listed
 from rules.core.timeline import Record
 from rules.registry import DEFAULT_SYSTEM, load_system
 from saves.codec import codec_for
@@ -24,6 +27,8 @@ from saves.load import replay
 from saves.settings import Settings
 from saves.writer import SaveFile
 
+_ROLL_IT = "-"
+
 
 @define(eq=False)
 class Order:
@@ -33,6 +38,17 @@ class Order:
     answers: Mapping[str, str] = field(factory=dict)
     # What it is waiting to be told, while it is pending.
     question: Question | None = None
+    # Where that question is for several, what some of them have said for themselves.
+    said: dict[Id, str] = field(factory=dict)
+
+    @property
+    def awaited(self) -> list[Id]:
+        """Those whose rolls are still wanted."""
+        return [who for who in self.question.who if who not in self.said] if self.question else []
+
+
+def _in_order(question: Question, said: Mapping[Id, str]) -> str:
+    return " ".join(said.get(who, _ROLL_IT) for who in question.who)
 
 
 class LiveGame:
@@ -94,10 +110,41 @@ class LiveGame:
         return self._attempt(order, order.answers)
 
     def answer(self, order: Order, said: str) -> Decision | None:
-        """Go on with a pending order. If the answer is not understood, the question stands."""
+        """Go on with a pending order. If the answer is not understood, the question stands.
+
+        Those who have answered for themselves came first, so `said` may have a word for them or leave them out.
+        """
+        question = self._question(order)
+        if order.said:
+            words = said.replace(",", " ").replace("@ ", "@").split() or [_ROLL_IT] * len(order.awaited)
+            meant = question.who if len(words) == len(question.who) else order.awaited
+            if len(words) != len(meant):
+                raise NotUnderstood(f"Still to roll: {listed(self.game.state[who].name for who in meant)}")
+            said = _in_order(question, dict(zip(meant, words, strict=True)) | order.said)
+        return self._attempt(order, {**order.answers, question.key: said})
+
+    def answer_for(self, order: Order, who: Id, said: str) -> Decision | None:
+        """Give one hero's own roll, or nothing to have it rolled. The order goes on once nobody else is awaited."""
+        question = self._question(order)
+        if who not in order.awaited:
+            raise NotUnderstood("That roll has been given already")
+        if len(question.who) == 1:
+            return self.answer(order, said)
+        so_far = order.said | {who: said or _ROLL_IT}
+        answers = {**order.answers, question.key: _in_order(question, so_far)}
+        if len(so_far) == len(question.who):
+            return self._attempt(order, answers)
+        # Tried out now, so that a slip comes back to whoever made it and not to whoever answers last.
+        with suppress(Question, AgainstRules):
+            self.game.decide(order.text, Answers(answers, can_ask=True))
+        order.said = so_far
+        self._tell()
+        return None
+
+    def _question(self, order: Order) -> Question:
         if order not in self.pending or order.question is None:
             raise NotUnderstood("The fight has moved on since that was asked")
-        return self._attempt(order, {**order.answers, order.question.key: said})
+        return order.question
 
     def withdraw(self, order: Order) -> None:
         if order in self.pending:
@@ -108,7 +155,7 @@ class LiveGame:
         try:
             return self.run(order.text, Answers(answers, can_ask=True))
         except Question as question:
-            order.answers, order.question = answers, question
+            order.answers, order.question, order.said = answers, question, {}
             if order not in self.pending:
                 self.pending.append(order)
             self._tell()

@@ -162,7 +162,7 @@ def ask_whether_hit(play: AnyPlay, attacker: Id, target: Id, total: int, shifts:
     question = f"{play[attacker].name} attacks. Does {total - sum_of(shifts)} hit {name}"
     allowances = listed(f"{reason} {amount:+}" for reason, amount in shifts)
     question += f"'s usual AC? That is {total}, allowing for {allowances}" if shifts else "?"
-    answer = play.ask(f"{name}: AC", question, "y, n, or the AC", otherwise=missing, about=target).lower()
+    answer = play.ask(f"{name}: AC", question, "y, n, or the AC", otherwise=missing).lower()
     if answer in ("y", "yes", "hit", "n", "no", "miss"):
         return answer in ("y", "yes", "hit")
     if not answer.isdecimal():

@@ -25,5 +25,5 @@ class Question(Exception):
         self.key = key
         self.prompt = prompt
         self.hint = hint
-        # The ids of those whose roll or number is wanted, in the order that they are asked for.
+        # The ids of those whose own rolls are wanted, a word for each. Their players may read the prompt.
         self.who = who

@@ -35,6 +35,7 @@ class Option:
 
 
 PLAYERS_ROLL = Option("players-roll", "off", ON_OFF, "The screen asks for each roll that a hero would make.")
+TRUST_PHONES = Option("trust-phones", "off", ON_OFF, "What players send from their phones is taken unasked.")
 
 OptionValues = Annotated[
     Mapping[str, Any],

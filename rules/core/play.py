@@ -108,9 +108,11 @@ class Play(Generic[S, C]):
             self.emit(Overruled(rule))
 
     def ask(self, topic: str, prompt: str, hint: str, *, otherwise: str, about: Id | None = None) -> str:
-        """Get a fact that only the table knows, by default about the actor. With nobody to ask, refuse `otherwise`."""
-        who = next(((each,) for each in (about, self.named, self.state.active) if each is not None), ())
-        answer = self.answers.to(topic, prompt, hint, who) if self.answers else None
+        """Get a fact that only the table knows. With nobody to ask, refuse `otherwise`.
+
+        If it is someone's own roll, name them in `about`, and their player may be shown the prompt.
+        """
+        answer = self.answers.to(topic, prompt, hint, () if about is None else (about,)) if self.answers else None
         if answer is None:
             raise NotUnderstood(otherwise)
         return answer

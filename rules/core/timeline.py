@@ -1,6 +1,8 @@
 """The steps of a save, and the state after any of them."""
 
 from collections.abc import Iterator, Mapping
+from copy import copy
+from typing import Self
 
 from attrs import field, frozen
 
@@ -71,6 +73,12 @@ class Timeline:
         else:
             self._push(self._undone.pop())
         self.records.append(record)
+
+    def snapshot(self) -> Self:
+        """A copy that later records leave alone, so that another thread may read it."""
+        twin = copy(self)
+        vars(twin).update({name: copy(value) for name, value in vars(self).items() if isinstance(value, list)})
+        return twin
 
     def state_at(self, number: int) -> AnyEncounter:
         return self.state if number == len(self.steps) else self._refold(number)

@@ -35,6 +35,10 @@ class Offer:
     label: str
     command: str
     ready: bool = True
+    # Whose choice it is, so that it shows on a hero's phone. With nobody, only the GM sees it.
+    who: int | None = None
+    # The label for that phone, if the GM's own holds a secret.
+    public_label: str = ""
 
 
 @frozen

@@ -194,3 +194,39 @@ def test_a_question_that_the_fight_has_overtaken_cannot_be_answered(live):
     live.run("remove Bron")
     with pytest.raises(NotUnderstood, match="moved on"):
         live.answer(order, "7 3")
+
+
+@pytest.fixture
+def asking(tmp_path):
+    """A game that waits for three heroes' initiatives."""
+    with LiveGame(tmp_path / "asking.json", seed=7) as save:
+        for command in ("option players-roll=on", "pc Aria, Bron, Cass"):
+            save.run(command)
+        save.give(order := Order("start"))
+        yield save, order
+
+
+def initiatives(save):
+    return [one.initiative for one in save.game.state.combatants.values()]
+
+
+def test_heroes_answer_one_question_each_for_themselves(asking):
+    save, order = asking
+    save.answer_for(order, 3, "5")
+    for who, slip in ((3, "6"), (1, "@21"), (1, "7 8")):
+        with pytest.raises(NotUnderstood):
+            save.answer_for(order, who, slip)
+    save.answer_for(order, 1, "@17")
+    assert (order.awaited, save.game.state.round) == ([2], 0)
+    save.answer_for(order, 2, "9")
+    assert (initiatives(save), save.pending) == ([17, 9, 5], [])
+
+
+@pytest.mark.parametrize("typed", ["11 13", "11 12 13"])
+def test_whoever_answered_first_counts(asking, typed):
+    save, order = asking
+    save.answer_for(order, 2, "4")
+    with pytest.raises(NotUnderstood, match="Still to roll: Aria and Cass"):
+        save.answer(order, "11")
+    save.answer(order, typed)
+    assert initiatives(save) == [11, 4, 13]

@@ -85,6 +85,11 @@ class AffrayApp(App[None]):
 
     def on_mount(self) -> None:
         self.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))
+        self.stack.wake = lambda: self.post_message(events.Callback(self._run_posted))
+        self._run_posted()
+
+    def _run_posted(self) -> None:
+        self.stack.run_posted()
         self._follow_stack()
 
     async def on_event(self, event: events.Event) -> None:

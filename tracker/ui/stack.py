@@ -3,6 +3,7 @@
 There is no Textual in it, and nothing in it waits, so keys that arrive in a burst do what they do typed slowly.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
@@ -74,6 +75,19 @@ class ScreenStack:
         self.farewell = ""
         # Lends the terminal to another program, such as an editor.
         self.suspend: Callable[[], AbstractContextManager[None]] = nullcontext
+        # Has `run_posted` called soon, on the screen's own thread.
+        self.wake: Callable[[], object] = lambda: None
+        self._posted: deque[Callable[[], object]] = deque()
+
+    def post(self, work: Callable[[], object]) -> None:
+        """Have some work done between keys. This is the only method that another thread may call."""
+        self._posted.append(work)
+        self.wake()
+
+    def run_posted(self) -> None:
+        while self._posted:
+            with self.guarded():
+                self._posted.popleft()()
 
     def open(self, screen: Screen) -> None:
         self.screens.append(screen)

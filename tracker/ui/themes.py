@@ -51,6 +51,8 @@ _LOOKS = {
     "selected": "background: $panel;",
     "bar": "background: $surface;",
     "cursor": "color: $background; background: $foreground;",
+    # A camera needs the same two colours in every theme.
+    "qr": "color: #ffffff; background: #000000;",
 }
 STYLE_NAMES = tuple(_LOOKS)
 STYLE_CSS = "Canvas { width: 1fr; height: 1fr; background: $background; color: $foreground; }" + "".join(

@@ -92,7 +92,7 @@ class RetakenAnswers(Answers):
         except Question as question:
             if not self.worth_asking:
                 return None
-            answer = self._table.to(f"Step {self._number}, {question.key}", f"Step {self._number}: {prompt}", hint, who)
+            answer = self._table.to(f"Step {self._number}, {question.key}", f"Step {self._number}: {prompt}", hint, ())
             if answer is not None:
                 self.used[question.key] = answer
             return answer
