@@ -8,7 +8,7 @@ from rules.core.errors import NotUnderstood
 from rules.core.language.kinds import Scope
 from rules.core.library.creature_store import CreatureStore
 from rules.core.text import did_you_mean, quote, shorten
-from rules.registry import SYSTEMS, load_system
+from rules.registry import DEFAULT_SYSTEM, SYSTEMS, all_systems, is_system, load_system, working_systems
 from saves.errors import SaveError
 from saves.files import read_bytes, write_whole
 from saves.folders import settings_folder
@@ -31,7 +31,7 @@ version = {VERSION}
 # players-roll = "on"
 
 # The same, for one system.
-# [options.{next(iter(SYSTEMS))}]
+# [options.{DEFAULT_SYSTEM}]
 """
 
 
@@ -113,6 +113,11 @@ class Settings:
                 self._check_elsewhere(name, path)
 
     def _check_elsewhere(self, name: str, path: tuple[str, ...]) -> None:
-        known = [option for system in path[1:] or SYSTEMS for option in load_system(system).options]
-        if name not in known:
-            self.blame(f'there is no option "{shorten(name)}"{did_you_mean(name, (*known, *SYSTEMS))}', *path, name)
+        known: list[str] = []
+        for system in map(load_system, path[1:]) if path[1:] else working_systems():
+            if name in system.options:
+                return
+            known += system.options
+        if path[1:] or not is_system(name):
+            near = did_you_mean(name, (*known, *all_systems()))
+            self.blame(f'there is no option "{shorten(name)}"{near}', *path, name)

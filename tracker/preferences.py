@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rules.core.errors import NotUnderstood
 from rules.core.text import did_you_mean, either, shorten
-from rules.registry import SYSTEMS, load_system
+from rules.registry import working_systems
 from saves.settings import Settings, ensure_settings
 from tracker.fight.keymap import Action, Keymap
 from tracker.ui.stack import DARK, LIGHT, ScreenStack
@@ -29,7 +29,7 @@ _TAKEN = {
 
 
 def apply_settings(stack: ScreenStack, actions: Sequence[Action]) -> Settings:
-    """Give the desk the sound settings, and tell the user of the first that is not."""
+    """Give the stack the sound settings, and tell the user of the first that is not."""
     settings = Settings()
     stack.theme, stack.keys = _theme(settings), _keys(settings, actions)
     if faults := settings.faults:
@@ -40,8 +40,8 @@ def apply_settings(stack: ScreenStack, actions: Sequence[Action]) -> Settings:
 def check_everything(stack: ScreenStack, actions: Sequence[Action]) -> list[str]:
     """Apply the settings, and list every fault, in the options of each system too."""
     settings = apply_settings(stack, actions)
-    for system in SYSTEMS:
-        settings.option_commands(system)
+    for system in working_systems():
+        settings.option_commands(system.name)
     return settings.faults
 
 
@@ -80,7 +80,7 @@ def _keys(settings: Settings, actions: Sequence[Action]) -> dict[str, list[str]]
 def _names(actions: Sequence[Action]) -> Iterator[tuple[str, str]]:
     """Each name or alias, and what it stands for. A system is loaded only if the search gets as far."""
     yield from ((action.name, action.name) for action in actions)
-    yield from ((name, verb.name) for system in SYSTEMS for name, verb in load_system(system).verbs.items())
+    yield from ((name, verb.name) for system in working_systems() for name, verb in system.verbs.items())
 
 
 def _bindable(typed: str, actions: Sequence[Action]) -> str:

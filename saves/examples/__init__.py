@@ -12,6 +12,11 @@ from saves.live_game import LiveGame
 _MOST_SEEDS = 50
 
 
+def has_script(name: str) -> bool:
+    """A plug-in has none."""
+    return (files(__name__) / f"{name}.txt").is_file()
+
+
 def read_script(name: str) -> tuple[str, list[str]]:
     """A bundled script's title, from its first comment, and its commands."""
     lines = [line.strip() for line in (files(__name__) / f"{name}.txt").read_text(encoding="utf-8").splitlines()]
@@ -21,6 +26,8 @@ def read_script(name: str) -> tuple[str, list[str]]:
 
 def open_demo(system: str, seed: int | None = None) -> LiveGame:
     """A new save, in the user's folder, that holds the system's demo."""
+    if not has_script(system):
+        raise Refusal(f"There is no demo of {system}: affray SAVE --system {system} begins a fight")
     title, commands = read_script(system)
     save = LiveGame(new_save_path(title), system, seed)
     try:
@@ -37,6 +44,8 @@ def finished_fight(system: str) -> tuple[str, Game]:
 
     Its notes tell of a victory, so it takes the first seed at which today's rules and tactics give one.
     """
+    if not has_script(f"{system}-finished"):
+        raise Refusal(f"There is no finished fight of {system} to replay")
     title, commands = read_script(f"{system}-finished")
     commands = [*read_script(f"{system}-heroes")[1], *commands]
     for seed in range(_MOST_SEEDS):

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 
 from attrs import frozen
 
-from rules.registry import SYSTEMS
 from saves.importers import (
     castles_and_crusades,
     fightclub,
@@ -18,6 +17,7 @@ from saves.importers import (
 )
 from saves.importers.base import Found, Source
 
+_ANY_SYSTEM = ()
 _FIFTH_EDITION = ("londolon",)
 
 
@@ -29,6 +29,9 @@ class Format:
     # Raises SaveError only if the whole text is unreadable.
     read: Callable[[Source], Iterable[Found]]
 
+    def serves(self, system: str) -> bool:
+        return self.systems == _ANY_SYSTEM or system in self.systems
+
 
 FORMATS = (
     Format("5e-bits JSON", _FIFTH_EDITION, fivebits.recognises, fivebits.read),
@@ -37,9 +40,9 @@ FORMATS = (
     Format("Improved Initiative", _FIFTH_EDITION, improved_initiative.recognises, improved_initiative.read),
     Format("Fight Club 5 XML", _FIFTH_EDITION, fightclub.recognises, fightclub.read),
     Format("Fantasy Statblocks", _FIFTH_EDITION, obsidian.recognises, obsidian.read),
-    Format("Affray TOML", tuple(SYSTEMS), own_toml.recognises, own_toml.read),
-    Format("CSV", tuple(SYSTEMS), spreadsheet.recognises, spreadsheet.read),
+    Format("Affray TOML", _ANY_SYSTEM, own_toml.recognises, own_toml.read),
+    Format("CSV", _ANY_SYSTEM, spreadsheet.recognises, spreadsheet.read),
     # Tried for every system, so that it can say which it is for before its HP and AC are taken for the next format's.
-    Format("Castles & Crusades", tuple(SYSTEMS), castles_and_crusades.recognises, castles_and_crusades.read),
+    Format("Castles & Crusades", _ANY_SYSTEM, castles_and_crusades.recognises, castles_and_crusades.read),
     Format("Stat-block text", _FIFTH_EDITION, statblock_text.recognises, statblock_text.read),
 )

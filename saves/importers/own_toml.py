@@ -10,7 +10,7 @@ from rules.core.language.kinds import read_whole
 from rules.core.library.key_values import BadValue, KeyValues
 from rules.core.roster import MOST_COMBATANTS
 from rules.core.text import did_you_mean, either, fold, shorten, tidy
-from rules.registry import SYSTEMS, load_system
+from rules.registry import all_systems, is_system, load_system
 from saves.errors import SaveError
 from saves.importers.base import Found, Group, Skipped, Source, place
 from saves.tomltext import BrokenToml, assignment, line_of, parse, version_fault
@@ -68,8 +68,8 @@ def _read_top(text: str, source: Source) -> dict[str, Any]:
         if key != "version" and not (isinstance(top[key], str) and top[key].strip()):
             raise fault(key, f"{key} must be a name in quotes")
     system = fold(top.get("system", source.system))
-    if system not in SYSTEMS:
-        raise fault("system", f'there is no system "{shorten(system)}": choose {either(SYSTEMS)}')
+    if not is_system(system):
+        raise fault("system", f'there is no system "{shorten(system)}": choose {either(all_systems())}')
     if system != source.system:
         raise source.meant_for(system, f"it says that it is for {system}")
     return {key: tidy(top[key]) for key in ("party", "encounter") if key in top}

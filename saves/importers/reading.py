@@ -72,9 +72,9 @@ def _text_of(path: Path) -> str:
 
 
 def _recognise(source: Source) -> Format | None:
-    serving_first = sorted(FORMATS, key=lambda each: source.system not in each.systems)
+    serving_first = sorted(FORMATS, key=lambda each: not each.serves(source.system))
     known = next((each for each in serving_first if each.recognises(source)), None)
-    if known and source.system not in known.systems:
+    if known and not known.serves(source.system):
         raise source.meant_for(known.systems[0], f"it is {known.name}, which is for {either(known.systems)}")
     return known
 

@@ -1,5 +1,6 @@
-"""The system in docs/adding-a-system.md is run as it is printed."""
+"""What the first release's docs told a system's author to write still works."""
 
+import pkgutil
 import re
 import sys
 from pathlib import Path
@@ -12,16 +13,29 @@ from rules.core.dice_sources import SeededDice
 from rules.core.play import Play
 from tests.support import Table
 
-PAGE = Path(__file__).parents[2] / "docs" / "adding-a-system.md"
+# The first release's example, word for word.
+JOUST = Path(__file__).with_name("released_joust.txt").read_text(encoding="utf-8")
+# Those that its pages name outside that example.
+RELEASED_NAMES = """
+    rules.core.body rules.core.initiative rules.core.system.System rules.core.system.System.scribe rules.core.views
+    rules.core.piloting.tactics.Tactics rules.registry.SYSTEMS rules.solo.simulation.play_out rules.hippogryph.system
+    rules.londolon.library.bestiary.CORRECTIONS
+"""
 
 
-@pytest.fixture
-def table(monkeypatch):
+@pytest.mark.parametrize("name", RELEASED_NAMES.split())
+def test_a_released_name_still_imports(name):
+    assert pkgutil.resolve_name(name)
+
+
+@pytest.fixture(params=["as released", "importing only affray"])
+def table(request, monkeypatch):
     module = ModuleType("rules.joust.system")
     monkeypatch.setitem(sys.modules, module.__name__, module)
     monkeypatch.setitem(registry.SYSTEMS, "joust", "Lances at dawn")
-    (source,) = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
-    exec(compile(source, PAGE.name, "exec"), vars(module))
+    exec(JOUST if request.param == "as released" else re.sub(r"from rules\S+", "from affray", JOUST), vars(module))
+    # Past the cache, which would give the last test's Joust.
+    monkeypatch.setattr("tests.support.load_system", registry.load_system.__wrapped__)
     return Table("joust", "pc Gawen\nadd Stranger seat=1\nstart")
 
 

@@ -14,11 +14,10 @@ from rules.core.encounter import Creature, Sheet
 from rules.core.events import Event
 from rules.core.library.creature_store import Band
 from rules.core.timeline import Step
-from rules.registry import load_system
+from rules.registry import SYSTEMS, load_system
 from saves.codec import codec_for
 
 FOLDER = Path(__file__).parent / "formats"
-SYSTEMS = ("londolon", "orlandia", "hippogryph")
 _CLASS = re.compile(r"<(\w+)>")
 
 

@@ -30,6 +30,7 @@ SECRET_FOES = {
     "londolon": 'hp=7777 ac=777 speed=775 init=779 attack="Claw +771 1d4"',
     "orlandia": 'hp=7777 ac=777 speed=775 init=779 bth=77 attack="Claw 1d4"',
     "hippogryph": 'dex=7 skill="Fight +7" attack=dex,fight physical=7',
+    "basic": 'hp=7777 ac=777 speed=775 init=779 attack="Claw +771 1d4"',
 }
 
 

@@ -11,8 +11,8 @@ from types import TracebackType
 from typing import Self
 
 from rules.core.text import clean, listed, plural, quote
-from rules.registry import SYSTEMS
 from saves.library.import_batch import ImportBatch, read_files
+from tracker.commands.system_argument import add_system_flag
 
 # Seconds before progress first shows, and between updates on a terminal and in a log.
 _QUIET, _ON_TERMINAL, _IN_LOG = 0.5, 0.1, 2.0
@@ -21,7 +21,7 @@ _MOST_NAMED = 9
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a file, or a folder of them")
-    parser.add_argument("--system", type=str.lower, choices=SYSTEMS, help="whose library, if the file does not say")
+    add_system_flag(parser, "whose library, if the file does not say")
     parser.add_argument("--dry-run", action="store_true", help="report, and store nothing")
     parser.add_argument("--json", action="store_true", help="print the report as one JSON object")
 

@@ -4,8 +4,8 @@ from argparse import Action, ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from rules.registry import SYSTEMS
 from saves.live_game import LiveGame
+from tracker.commands.system_argument import add_system_flag
 from tracker.launch import launch, require_terminal
 from tracker.wiring import screen_for, start_screen
 
@@ -22,7 +22,7 @@ class _Version(Action):
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("save", nargs="?", type=Path, metavar="SAVE", help="a save to open, or create")
-    parser.add_argument("--system", type=str.lower, choices=SYSTEMS, help="the rules for a new save")
+    add_system_flag(parser, "the rules for a new save")
     parser.add_argument("--seed", type=int, metavar="N", help="the dice for a new save")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
 

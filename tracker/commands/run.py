@@ -9,19 +9,19 @@ from typing import Any
 
 from rules.core.errors import Refusal
 from rules.core.text import clean
-from rules.registry import SYSTEMS
 from saves.errors import SaveError
 from saves.files import read_bytes
 from saves.live_game import LiveGame
 from saves.plaintext import decode, with_bare_newlines
 from tracker.commands.failure import fail
+from tracker.commands.system_argument import add_system_flag
 from tracker.ui.bugs import log_bug
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("save", type=Path, metavar="SAVE", help="the save to open, or create")
     parser.add_argument("script", nargs="?", default="-", metavar="SCRIPT", help="one command to a line")
-    parser.add_argument("--system", type=str.lower, choices=SYSTEMS, help="the rules for a new save")
+    add_system_flag(parser, "the rules for a new save")
     parser.add_argument("--seed", type=int, metavar="N", help="the dice for a new save")
     parser.add_argument("--json", action="store_true", help="print one JSON object for each command")
     parser.add_argument("--keep-going", action="store_true", help="carry on after a refusal")

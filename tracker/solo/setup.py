@@ -10,7 +10,7 @@ from rules.core.system import AnySystem
 from rules.core.text import fold, listed, quote
 from rules.registry import load_system
 from rules.solo.quick_fight import DIFFICULTIES, SOLO
-from saves.examples import read_script
+from saves.examples import has_script, read_script
 from saves.folders import new_save_path
 from saves.library.store import Library
 from saves.live_game import LiveGame
@@ -27,7 +27,8 @@ _MOST_SUMMARISED = 50
 def _ready_made(system: str) -> dict[str, list[str]]:
     """The commands that make each hero. A `pc` line begins one, and the lines after it are theirs too."""
     heroes: dict[str, list[str]] = {}
-    for command in read_script(f"{system}-heroes")[1]:
+    script = f"{system}-heroes"
+    for command in read_script(script)[1] if has_script(script) else ():
         verb, name, *_ = split_words(command)
         if verb.bare == "pc":
             commands = heroes[name.text] = []
@@ -63,6 +64,8 @@ def choose_hero(stack: ScreenStack, screen_for: Opener, system_name: str) -> Non
     parties = {name: [f"party {quote(name)}"] for name in library.parties()}
     sources = (("", ready), ("yours", own), ("party", parties))
     heroes = [(source, name, commands) for source, each in sources for name, commands in each.items()]
+    if not heroes:
+        raise Refusal(f"{system.title} has no ready-made heroes: make one with pc in any fight, then keep it")
     width = min(24, max(len(name) for _, name, _ in heroes)) + 2
     items = [
         Item(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from rules.registry import SYSTEMS
+from rules.registry import all_systems
 from saves import examples, recent
 from saves.errors import DamagedSave
 from saves.folders import new_save_path, typed_path
@@ -48,11 +48,12 @@ class StartScreen(Screen):
             for number, save in enumerate(recent.recent_saves()[:9], 1)
         ]
         library, importer = partial(open_library, stack), partial(open_library, stack, importing=True)
+        choose_bundled = partial(self.choose_system, bundled=True)
         self._others = [
             _Entry("n", "New fight", "", partial(self.choose_system, "New fight", self._name_fight)),
-            _Entry("d", "Demo", "a fight that is ready to play", partial(self.choose_system, "Demo", self._demo)),
+            _Entry("d", "Demo", "a fight that is ready to play", partial(choose_bundled, "Demo", self._demo)),
             _Entry("s", "Solo", "against foes that run themselves", partial(self.choose_system, "Solo", self._solo)),
-            _Entry("v", "Replay", "a finished fight to watch", partial(self.choose_system, "Replay", self._replay)),
+            _Entry("v", "Replay", "a finished fight to watch", partial(choose_bundled, "Replay", self._replay)),
             _Entry("o", "Open", "a save from anywhere", self._ask_path),
             _Entry("b", "Bestiary", "browse and edit your library", partial(self.choose_system, "Bestiary", library)),
             _Entry("i", "Import", "your monsters and party", partial(self.choose_system, "Import", importer)),
@@ -75,10 +76,12 @@ class StartScreen(Screen):
         elif entry := next((each for each in self._entries if each.key == key), None):
             entry.choose()
 
-    def choose_system(self, title: str, then: Callable[[str], object]) -> None:
+    def choose_system(self, title: str, then: Callable[[str], object], *, bundled: bool = False) -> None:
+        """With `bundled`, only among those that come with example fights."""
         items = [
-            Item(name, [(f"{name.capitalize():12}", "strong"), (about, "dim")], partial(then, name))
-            for name, about in SYSTEMS.items()
+            Item(name, [(f"{name.capitalize():11} ", "strong"), (about, "dim")], partial(then, name))
+            for name, about in all_systems().items()
+            if not bundled or examples.has_script(name)
         ]
         self.stack.open(Menu(self.stack, title, items))
 

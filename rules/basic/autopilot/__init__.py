@@ -1,0 +1,1 @@
+"""What the autopilot may do in Basic, and what it chooses."""

@@ -1,0 +1,1 @@
+"""The sample foes, and sheets as the library keeps them."""

@@ -1,0 +1,1 @@
+"""Basic's rules and events, which its verbs are built from."""
