@@ -30,7 +30,7 @@ def launch(first_screen: Callable[[ScreenStack], Screen]) -> int:
         from tracker.ui.app import AffrayApp
 
         app = AffrayApp(stack)
-        app.run(mouse=False)
+        app.run()
     finally:
         stack.quit()
     if stack.farewell:

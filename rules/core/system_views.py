@@ -17,6 +17,14 @@ class SystemViews(ABC, Generic[S, C]):
         """Up to four characters that say where a combatant stands in the order."""
         return "" if combatant.initiative is None else str(combatant.initiative)
 
+    def armour(self, state: Encounter[S, C], combatant: Combatant[S]) -> int | None:
+        """Its armour class as it stands, if the system has such a number and it is known."""
+        return None
+
+    def fellows(self, state: Encounter[S, C]) -> Sequence[Combatant[S]]:
+        """The like monsters who may act together now, the one who is up included."""
+        return ()
+
     def marks(self, state: Encounter[S, C], combatant: Combatant[S]) -> Line:
         """What follows health in the Initiative pane. Conditions are added after it."""
         return [] if combatant.sheet.status == "up" else [(combatant.sheet.status, "bad")]

@@ -252,9 +252,10 @@ def test_the_foot_of_the_screen_explains(keys, typed, said):
 
 
 @pytest.mark.parametrize(
-    ("capitals", "meant"), [("AE", "AE"), ("AA", "AA"), ("EA", "E,A"), ("CDEF", "C,D,E,F"), ("AEAB", "AE,AB")]
+    ("capitals", "meant"),
+    [("AE", "A,E"), ("'AE", "AE"), ("AE'AE", "AE"), ("AA", "AA"), ("CDEF", "C,D,E,F"), ("C'AE'ABD", "C,AE,AB,D")],
 )
-def test_capitals_spell_a_long_tag_where_someone_has_it(keys, capitals, meant):
+def test_capitals_are_a_long_tag_only_if_marked_or_if_they_can_be_nothing_else(keys, capitals, meant):
     keys.press(f":add 30 ogre⏎{capitals}d5⏎")
     assert keys.last_command == f"damage {meant} 5"
 
@@ -292,7 +293,7 @@ def test_the_question_about_an_unknown_ac_allows_for_what_shifts_it(tmp_path, sy
 
 def test_a_replay_pins_a_long_tag(keys):
     keys.size = (80, 24)
-    keys.press(":add 30 ogre⏎vAE")
+    keys.press(":add 30 ogre⏎v'AE")
     assert "Combatant · Ogre 27 (AE)" in keys.text
 
 

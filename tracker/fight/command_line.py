@@ -1,10 +1,12 @@
 """The command line: completion, history, and a preview of what Enter will do."""
 
+import re
 from typing import TYPE_CHECKING
 
 from rules.core.errors import AgainstRules, Refusal
 from rules.core.language.completion import Completion, complete, ranked
 from rules.core.language.kinds import Scope
+from rules.core.language.names import reference
 from rules.core.language.parser import LONGEST_COMMAND
 from rules.core.odds.preview import Preview
 from rules.core.text import shorten
@@ -44,6 +46,15 @@ class CommandLine(Prompt):
             super().press(key)
         elif not (key == " " and cycle and self.editor.before.endswith(" ")):
             super().press(key)
+
+    def click(self, pane: str, item: int | None) -> None:
+        """A click names a combatant, and a second click adds another."""
+        state, before = self.scope().state, self.editor.before
+        if pane == "order" and item is not None and item in state.combatants:
+            follows_a_tag = self._is_tag(re.split("[ ,=]", before)[-1])
+            gap = "," if follows_a_tag else "" if before[-1:] in " ,=" else " "
+            self._cycle = self._recall = None
+            self.editor.insert(gap + reference(state, state[item]))
 
     def scope(self) -> Scope:
         """What the line's words can refer to."""

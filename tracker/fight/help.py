@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 
 
 FIXED_KEYS = (
-    ("A to Z", "Select by tag. More capitals add to the selection, or spell a long tag such as AE."),
+    ("A to Z", "Select by tag. More capitals add to the selection: AD is A and D, and 'AD is the long tag."),
     ("1 to 0", "Use the selected combatant's numbered abilities, off its turn too."),
     ("ctrl+t", "Switch between dark and light."),
+    ("mouse", "The wheel scrolls. A click selects, or names a combatant on the command line. Shift selects text."),
 )
 LANGUAGE = (
     ("WHO: verb", "Someone else acts, as in C: attack A."),

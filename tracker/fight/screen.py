@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from string import ascii_uppercase
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rules.core.decision import Decision
+from rules.core.encounter import AnyCombatant
 from rules.core.errors import AgainstRules, NotUnderstood, Refusal
 from rules.core.language.lexer import unquote
 from rules.core.language.names import reference
 from rules.core.language.parser import with_force, without_faces
+from rules.core.text import listed
 from rules.core.timeline import Step
 from rules.core.verbs import Verb
 from rules.core.views import Offer
@@ -21,13 +22,15 @@ from tracker.fight.command_line import CommandLine
 from tracker.fight.keymap import Action, Keymap
 from tracker.fight.question import QuestionPrompt
 from tracker.fight.reminders import table_offers
-from tracker.fight.selection import Selection
+from tracker.fight.selection import Selection, references, spells_tags
 from tracker.panes import header
 from tracker.panes.layout import Aside, Block, PaneLayout
+from tracker.panes.log import Scroll
 from tracker.ui import bars
 from tracker.ui.drawing import Row
 from tracker.ui.stack import Screen, ScreenStack
 from tracker.views.log import LogView
+from tracker.views.order import LONG_TAG, keys_for_tag
 
 _HINTED = ("add", "undo", "menu", "command", "log", "replay", "bestiary", "forecast", "auto", "quit")
 _MOST_RECALLED = 500
@@ -42,6 +45,11 @@ class Wiring:
     takes_paste: Callable[["FightScreen", str], bool]
     blocks: Callable[["FightScreen"], Sequence[Block]]
     screen_for: "Opener"
+
+
+def _aims_what_it_names(verb: Verb) -> bool:
+    """As `cast NAME WHO` does."""
+    return bool(verb.cost) and any(each.name == "targets" for each in verb.parameters[1:])
 
 
 class FightScreen(Screen):
@@ -62,6 +70,7 @@ class FightScreen(Screen):
         # Those just typed, with no other key between them.
         self._capitals = ""
         self._page = 0
+        self._log_scroll = Scroll()
         save.listen(self.selection.follow_turn)
         recent.remember(save.path)
         if save.notice:
@@ -85,23 +94,52 @@ class FightScreen(Screen):
     def press(self, key: str) -> None:
         capitals, self._capitals = self._capitals, ""
         focus = self.selection.focus
-        shortcuts = self.game.system.shortcuts(self.game.state, focus) if focus and key.isdigit() else ()
+        self._log_scroll.back = 0
+        shortcuts = self._shortcuts(focus) if focus and key.isdigit() else ()
         if offer := next((each for each in (*self._offers(), *shortcuts) if each.key == key), None):
             (self.run if offer.ready else self.open_line)(offer.command)
-        elif key == ":" and focus and capitals == focus.tag:
+        elif key == ":" and focus and capitals.endswith(focus.tag):
             # A tag and a colon, typed straight off, name who acts, as they do on the command line.
             self.open_line(f"{self.selection.as_typed()}: ")
         elif isinstance(bound := self.keymap.bound.get(key), Action):
             bound.run(self, "")
         elif bound:
             self.take(bound)
-        elif len(key) == 1 and key in ascii_uppercase:
-            self._capitals = capitals + key
-            self.selection.pick_tags(self._capitals)
+        elif spells_tags(key):
+            self._spell(capitals, key)
         elif len(key) == 1:
             self.stack.say(f"{key} does nothing here.", "dim", (self.keymap.key_for("help"), "lists the keys"))
         if (now := self.selection.focus) and focus and now.id != focus.id:
             self._page = 0
+
+    def _spell(self, so_far: str, key: str) -> None:
+        long_tags = {one.tag: one for one in self.game.state.combatants.values() if len(one.tag) > 1}
+        # Whoever follows the hint below means that combatant alone.
+        self._capitals = capitals = key if key == LONG_TAG and so_far in long_tags else so_far + key
+        self.selection.pick_tags(capitals)
+        if len(members := self.selection.members) > 1 and (other := long_tags.get(capitals)):
+            self.stack.say(
+                f"{listed(one.name for one in members)}.", "dim", (keys_for_tag(capitals), f"is {other.name}")
+            )
+
+    def select_alike(self) -> None:
+        self.selection.pick_alike()
+        if together := self.selection.acting_together():
+            self.stack.say(f"An action or a digit is now for all {len(together)}.", "dim")
+
+    def click(self, pane: str, item: int | None) -> None:
+        if pane == "order" and item is not None and item in self.game.state.combatants:
+            self._capitals, self._page = "", 0
+            self.selection.pick(item)
+
+    def scroll(self, pane: str, by: int) -> None:
+        if pane == "log":
+            self._log_scroll.wind(by)
+        elif pane == "sheet":
+            self.turn_page(by)
+        elif pane == "order":
+            self._capitals, self._page = "", 0
+            self.selection.move(by)
 
     def paste(self, text: str) -> None:
         if not self.wiring.takes_paste(self, text):
@@ -111,6 +149,20 @@ class FightScreen(Screen):
     def _offers(self) -> list[Offer]:
         return [*self.game.system.offers(self.game.state), *table_offers(self.game.state)]
 
+    def _shortcuts(self, focus: AnyCombatant) -> Sequence[Offer]:
+        state, system = self.game.state, self.game.system
+        offers = system.shortcuts(state, focus)
+        if not (together := self._together(system.verbs["attack"])):
+            return offers
+        alone = f"{reference(state, focus)}: "
+        return [evolve(offer, command=together + offer.command.removeprefix(alone)) for offer in offers]
+
+    def _together(self, verb: Verb) -> str:
+        """The opening of a command for the like monsters who are selected, without any who cannot pay for it."""
+        state, members = self.game.state, self.selection.acting_together()
+        able = [one for one in members if one.id not in state.acted or self.game.system.can_afford(state, one, verb)]
+        return f"{references(state, able or members)}: " if members else ""
+
     def take(self, verb: Verb) -> None:
         """Give a verb at once if it needs nothing more, and otherwise start typing it."""
         state, focus = self.game.state, self.selection.focus
@@ -119,6 +171,10 @@ class FightScreen(Screen):
             return
         actor = f"{reference(state, focus)}: " if verb.cost and focus and state.active is None else ""
         targets = f" {self.selection.as_typed()}" if verb.on_selection and focus else ""
+        if verb.cost and not targets and (together := self._together(verb)):
+            actor = together
+        elif state.active is not None and len(self.selection.members) > 1 and _aims_what_it_names(verb):
+            targets = f" targets={self.selection.as_typed()}"
         text = f"{actor}{verb.name}{targets}"
         if verb.opens_line or verb.key_table or any(each.required for each in verb.parameters):
             self.open_line(f"{text} ")
@@ -190,7 +246,12 @@ class FightScreen(Screen):
             self.stack.say(" · ".join(line.text for line in decision.log) or "Nothing to show")
         elif order.text != "next":
             # Passing the turn is one key already, and leaving it out lets a row of monsters each do the same.
-            self._last_command = order.text
+            self._last_command = self._for_whoever_is_up(order.text)
+
+    def _for_whoever_is_up(self, text: str) -> str:
+        """A digit's command names its user, but repeating it is meant for the next in line."""
+        state, (named, _, rest) = self.game.state, text.partition(": ")
+        return rest if state.active is not None and named == reference(state, state[state.active]) else text
 
     def override(self) -> None:
         if self._refused is None:
@@ -218,12 +279,15 @@ class FightScreen(Screen):
             page=self._page,
             offers=self._offers(),
             extras=[*self.wiring.blocks(self), *(block for aside in self.asides.values() for block in aside.blocks())],
+            log_scroll=self._log_scroll,
             budget_foot=f"{key_for('menu')} all actions",
         )
         status = [("NOT SAVING", "bad")] if self.trouble else [("saved", "dim")]
         rows = [header.header(self.save.path.stem, system, state, status, width), *board.draw(width, height - 3)]
         notice = bars.notice_rows(self.stack.notice if self.stack.screens[-1] is self else None, width)
         hinted = [(key_for("next"), "next" if state.round else "start")]
+        if len(fellows := system.fellows(state)) > 1:
+            hinted += [(key_for("alike"), f"all {len(fellows)}")]
         hinted += [(key_for(name), name) for name in self._hinted()]
         return [*rows[: height - 1 - len(notice)], *notice, bars.hints(hinted, width, (key_for("help"), "help"))]
 

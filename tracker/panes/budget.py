@@ -27,12 +27,16 @@ class BudgetPane:
             self._buys = [[(f"{cost}: ", "dim"), (" ".join(names), "plain")] for cost, names in by_cost.items()]
 
     @property
+    def barest_height(self) -> int:
+        return 2 + len(self._left)
+
+    @property
     def least_height(self) -> int:
-        return 2 + len(self._left) + bool(self._buys)
+        return self.barest_height + bool(self._buys)
 
     @property
     def wanted_height(self) -> int:
-        return 2 + len(self._left) + len(wrap_all(self._buys, inside(self._width)))
+        return self.barest_height + len(wrap_all(self._buys, inside(self._width)))
 
     def draw(self, height: int, foot: str) -> list[Row]:
         room = inside(self._width)

@@ -18,4 +18,6 @@ def draw(
     pages = max(1, -(-len(rows) // room))
     page %= pages
     foot = f"{keys[0]} {page + 1}/{pages} {keys[1]}" if pages > 1 else ""
-    return box(f"Combatant · {combatant.name} ({combatant.tag})", rows[page * room :], width, height, foot=foot)
+    return box(
+        f"Combatant · {combatant.name} ({combatant.tag})", rows[page * room :], width, height, foot=foot, name="sheet"
+    )

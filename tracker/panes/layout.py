@@ -10,12 +10,13 @@ from rules.core.views import Offer
 from tracker.panes import combatant, initiative, log
 from tracker.panes.budget import BudgetPane
 from tracker.ui.bars import key_name
-from tracker.ui.drawing import Row, beside, box, flow, inside, wrap_all
+from tracker.ui.drawing import Row, beside, blank, box, flow, inside, wrap_all
 from tracker.views.log import Log
 
 LOG_BESIDE_FROM = 130
 THREE_COLUMNS_FROM = 180
 _LEAST_BOX = 3
+_LEAST_FOR_A_CROWD = 10
 
 
 @frozen
@@ -45,6 +46,7 @@ class PaneLayout:
     extras: Sequence[Block] = ()
     budget_foot: str = ""
     log_foot: str = ""
+    log_scroll: log.Scroll | None = None
 
     def draw(self, width: int, height: int) -> list[Row]:
         if width >= THREE_COLUMNS_FROM:
@@ -67,7 +69,7 @@ class PaneLayout:
         blocks = self._blocks(right, upper - min(budget.least_height, upper // 2))
         side = [*budget.draw(upper - len(blocks), self.budget_foot), *blocks]
         return beside(
-            initiative.draw(self.system, self.state, self.selected, left, height),
+            self._order(left, height),
             [*beside(self._sheet(width - left - right, upper), side), *self._log(width - left, height - upper)],
         )
 
@@ -75,20 +77,34 @@ class PaneLayout:
         left = width // 2 if width < 100 else width * 46 // 100
         log_height = max(_LEAST_BOX, height * 3 // 10)
         upper = height - log_height
-        blocks = self._blocks(width - left, upper // 2 if self.keeps_sheet else upper)
+        budget = BudgetPane(self.system, self.state, width - left)
+        if upper < _LEAST_FOR_A_CROWD or initiative.height_on_stage(self.state) <= upper - budget.least_height:
+            columns = self._order_and_budget(left, upper), self._sheet_and_blocks(width - left, upper)
+        else:
+            # A crowd has the whole column, and the budget moves over, keeping only what is left to spend.
+            spending = budget.draw(budget.barest_height, self.budget_foot)
+            columns = (
+                self._order(left, upper),
+                [*self._sheet_and_blocks(width - left, upper - len(spending)), *spending],
+            )
+        return [*beside(*columns), *self._log(width, log_height)]
+
+    def _sheet_and_blocks(self, width: int, height: int) -> list[Row]:
+        blocks = self._blocks(width, height // 2 if self.keeps_sheet else height)
         # Too few rows for a sheet are better spent on nothing.
-        sheet_height = upper - len(blocks)
-        if sheet_height < _LEAST_BOX:
-            blocks, sheet_height = self._blocks(width - left, upper, fill=True), 0
-        right_column = [*self._sheet(width - left, sheet_height), *blocks]
-        return [*beside(self._order_and_budget(left, upper), right_column), *self._log(width, log_height)]
+        if height - len(blocks) < _LEAST_BOX:
+            return [*self._blocks(width, height, fill=True), *blank(width, height)][:height]
+        return [*self._sheet(width, height - len(blocks)), *blocks]
+
+    def _order(self, width: int, height: int) -> list[Row]:
+        return initiative.InitiativePane(self.system, self.state, self.selected, width).draw(height)
 
     def _order_and_budget(self, width: int, height: int) -> list[Row]:
         budget = BudgetPane(self.system, self.state, width)
         spare = height - initiative.wanted_height(self.state)
         budget_height = max(min(budget.least_height, height // 2), min(spare, max(budget.wanted_height, height // 3)))
         return [
-            *initiative.draw(self.system, self.state, self.selected, width, height - budget_height),
+            *self._order(width, height - budget_height),
             *budget.draw(budget_height, self.budget_foot),
         ]
 
@@ -98,7 +114,7 @@ class PaneLayout:
         return combatant.draw(shown, rows, self.page, self.page_keys, width, height)
 
     def _log(self, width: int, height: int) -> list[Row]:
-        return log.draw(self.log_view, self.step, width, height, self.log_foot)
+        return log.draw(self.log_view, self.step, width, height, self.log_foot, self.log_scroll)
 
     def _blocks(self, width: int, most: int, *, fill: bool = False) -> list[Row]:
         """Urgent blocks take what they need first, but every block keeps at least one row."""

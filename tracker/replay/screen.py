@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
-from string import ascii_uppercase
 from time import monotonic
 
 from rules.core.encounter import AnyEncounter, Id
@@ -15,7 +14,7 @@ from saves.examples import finished_fight
 from saves.live_game import LiveGame
 from saves.load import fork
 from tracker.fight.screen import Opener
-from tracker.fight.selection import spelled_by
+from tracker.fight.selection import spelled_by, spells_tags
 from tracker.panes import header
 from tracker.panes.layout import Block, PaneLayout
 from tracker.replay import timeline_pane
@@ -95,11 +94,23 @@ class ReplayScreen(Screen):
         elif key.isdecimal():
             self._pause()
             ask_for_step(self.stack, self.reel, key, self.go_to)
-        elif len(key) == 1 and key in ascii_uppercase:
+        elif spells_tags(key):
             self._capitals = capitals + key
             self._pinned = spelled_by(self.state, self._capitals)[-1]
         elif len(key) == 1:
             self.stack.say("A replay changes nothing.", "dim", ("f", "plays on from here, in a new save"))
+
+    def click(self, pane: str, item: int | None) -> None:
+        if pane == "order" and item is not None:
+            self._pinned, self._page = item, 0
+
+    def scroll(self, pane: str, by: int) -> None:
+        if pane == "order":
+            self._select(by)
+        elif pane == "sheet":
+            self._turn_page(by)
+        else:
+            self.press("right" if by > 0 else "left")
 
     def _destination(self, key: str) -> int | None:
         last = len(self.reel) - 1

@@ -18,6 +18,8 @@ from tracker.ui.input_parser import AFTER_ESCAPE
 from tracker.ui.stack import ScreenStack
 from tracker.ui.themes import COLOURLESS, STYLE_CSS, STYLE_NAMES, THEMES, VARIABLE_DEFAULTS
 
+_WHEEL = {events.MouseDown: 0, events.MouseScrollDown: 1, events.MouseScrollUp: -1}
+
 
 class Canvas(Widget):
     """The whole screen. It repaints only the rows that changed."""
@@ -46,9 +48,11 @@ class Canvas(Widget):
         super().notify_style_update()
         self._styles_by_name.clear()
 
+    def row(self, y: int) -> Row:
+        return self._rows[y] if y < len(self._rows) else [(" " * self.size.width, "plain")]
+
     def render_line(self, y: int) -> Strip:
-        row = self._rows[y] if y < len(self._rows) else [(" " * self.size.width, "plain")]
-        return Strip([Segment(text, self._style(name)) for text, name in row if text]).simplify()
+        return Strip([Segment(text, self._style(name)) for text, name in self.row(y) if text]).simplify()
 
     def _style(self, name: str) -> Style:
         if name not in self._styles_by_name:
@@ -98,6 +102,10 @@ class AffrayApp(App[None]):
             self._press(event)
         elif isinstance(event, events.Paste):
             self.stack.paste(event.text)
+        elif isinstance(event, events.MouseEvent):
+            if type(event) not in _WHEEL:
+                return
+            self.stack.point(self._canvas.row(event.y), event.x, _WHEEL[type(event)])
         else:
             await super().on_event(event)
             return

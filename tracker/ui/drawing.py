@@ -12,6 +12,22 @@ Row = Sequence[Piece]
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _WORDS = re.compile(r"[^ ]+| +")
 _INDENT = 2
+_SPOT = "@"
+
+
+def spot(name: str) -> Piece:
+    """A piece of no width that names, for the mouse, what lies between it and the next spot in its row."""
+    return "", _SPOT + name
+
+
+def spot_at(row: Row, column: int) -> str:
+    name = ""
+    for text, style in row:
+        if style.startswith(_SPOT):
+            name = style[1:]
+        if (column := column - cell_len(text)) < 0:
+            break
+    return name
 
 
 def width_of(row: Row) -> int:
@@ -24,7 +40,7 @@ def text_of(row: Row) -> str:
 
 def clip(row: Row, width: int, ellipsis: str = "…") -> list[Piece]:
     """Cut a row short if it is wider than `width`."""
-    pieces = [(_CONTROLS.sub(" ", text), style) for text, style in row if text]
+    pieces = [(_CONTROLS.sub(" ", text), style) for text, style in row if text or style[:1] == _SPOT]
     if width_of(pieces) <= width:
         return pieces
     room, kept = width - len(ellipsis), []
@@ -48,7 +64,7 @@ def skip(row: Row, cells: int) -> list[Piece]:
     rest = []
     for text, style in row:
         size = cell_len(text)
-        if cells <= 0:
+        if cells <= 0 or not text:
             rest.append((text, style))
         elif size > cells:
             tail = text[len(set_cell_size(text, cells).rstrip(" ")) :]
@@ -66,7 +82,7 @@ def spread(left: Row, right: Row, width: int) -> list[Piece]:
 
 
 def restyle(row: Row, extra: str) -> list[Piece]:
-    return [(text, f"{style} {extra}") for text, style in row]
+    return [(text, f"{style} {extra}" if text else style) for text, style in row]
 
 
 def wrap(line: Row, width: int) -> list[Row]:
@@ -105,11 +121,11 @@ def wrap_all(lines: Iterable[Row], width: int) -> list[Row]:
     return [row for line in lines for row in wrap(line, width)]
 
 
-def flow(items: Iterable[Row], width: int) -> list[Row]:
+def flow(items: Iterable[Row], width: int, gap: str = "  ") -> list[Row]:
     """As many items to a row as fit whole."""
     rows: list[Row] = []
     for item in items:
-        if rows and width_of(joined := [*rows[-1], ("  ", "plain"), *item]) <= width:
+        if rows and width_of(joined := [*rows[-1], (gap, "plain"), *item]) <= width:
             rows[-1] = joined
         else:
             rows.append(item)
@@ -122,9 +138,17 @@ def inside(width: int) -> int:
 
 
 def box(
-    title: str, rows: Sequence[Row], width: int, height: int, *, foot: str = "", lit: bool = False, pad: int = 1
+    title: str,
+    rows: Sequence[Row],
+    width: int,
+    height: int,
+    *,
+    foot: str = "",
+    lit: bool = False,
+    pad: int = 1,
+    name: str = "",
 ) -> list[Row]:
-    """Rows in a round border, exactly `width` by `height`."""
+    """Rows in a round border, exactly `width` by `height`. The mouse knows it by `name`."""
     if width < 8 or height < 2:
         return blank(width, height)
     edge = "accent" if lit else "border"
@@ -134,7 +158,8 @@ def box(
     bottom = [("╰" + "─" * (width - 3 - width_of(note)), edge), *note, ("─╯", edge)]
     body = [*rows[: height - 2], *[()] * (height - 2 - len(rows))]
     left, right = ("│" + " " * pad, edge), (" " * pad + "│", edge)
-    return [top, *([left, *fit(row, width - 2 - 2 * pad), right] for row in body), bottom]
+    here = spot(name)
+    return [[here, *top], *([here, left, *fit(row, width - 2 - 2 * pad), right] for row in body), [here, *bottom]]
 
 
 def blank(width: int, height: int) -> list[Row]:

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from rules.core.language.completion import ranked
 from rules.core.text import fold
-from tracker.ui.drawing import Row, box, fit, inside, overlay, restyle, text_of, window, wrap
+from tracker.ui.drawing import Row, box, fit, inside, overlay, restyle, spot, text_of, window, wrap
 from tracker.ui.line_editor import LineEditor
 from tracker.ui.stack import Screen, ScreenStack
 
@@ -56,6 +56,11 @@ class Menu(Screen):
         self._editor.insert(text)
         self._narrow()
 
+    def click(self, pane: str, item: int | None) -> None:
+        if pane == "menu" and item is not None:
+            self._index = item
+            self.press("enter")
+
     def _narrow(self) -> None:
         self._shown, self._index = self.narrowed(self._editor.text.strip()), 0
 
@@ -66,7 +71,10 @@ class Menu(Screen):
         list_height = max(1, min(len(self._items), height - 6 - detail_height))
         rows: list[Row] = []
         for index in window(len(self._shown), self._index, list_height):
-            row = fit([("▶ " if index == self._index else "  ", "accent"), *self._shown[index].row], room)
+            row = fit(
+                [spot(f"menu {index}"), ("▶ " if index == self._index else "  ", "accent"), *self._shown[index].row],
+                room,
+            )
             rows.append(restyle(row, "selected") if index == self._index else row)
         rows = rows or [[("  Nothing fits.", "dim")]]
         detail = wrap([(self._shown[self._index].detail, "dim")], room) if self._shown else []

@@ -36,6 +36,10 @@ class Prompt(Screen):
     def paste(self, text: str) -> None:
         self.editor.insert(text.strip("\r\n"))
 
+    def scroll(self, pane: str, by: int) -> None:
+        if self.beneath and pane in ("log", "sheet"):
+            self.beneath.scroll(pane, by)
+
     def input_row(self, width: int) -> Row:
         return self.editor.draw(width)
 

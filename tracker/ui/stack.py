@@ -13,7 +13,7 @@ from rules.core.errors import Refusal
 from rules.core.text import clean
 from saves.errors import SaveError
 from tracker.ui.bugs import log_bug
-from tracker.ui.drawing import Row, blank, fit, wrap_all
+from tracker.ui.drawing import Row, blank, fit, spot_at, wrap_all
 
 SMALLEST = (40, 12)
 DARK, LIGHT = "dark", "light"
@@ -49,6 +49,13 @@ class Screen:
     def paste(self, text: str) -> None:
         """Pasted text is never run as hotkeys."""
 
+    def click(self, pane: str, item: int | None) -> None:
+        """A click on a `spot`, whose name is a pane's and perhaps a number."""
+
+    def scroll(self, pane: str, by: int) -> None:
+        """One notch of the wheel, downwards if `by` is positive."""
+        self.press("down" if by > 0 else "up")
+
     def tick(self) -> bool:
         """Do timed work, and say whether there is anything new to draw."""
         return False
@@ -59,9 +66,13 @@ class Screen:
     def close(self) -> None:
         self.stack.close(self)
 
-    def draw_beneath(self, width: int, height: int) -> Sequence[Row]:
+    @property
+    def beneath(self) -> "Screen | None":
         index = self.stack.screens.index(self)
-        return self.stack.screens[index - 1].draw(width, height) if index else blank(width, height)
+        return self.stack.screens[index - 1] if index else None
+
+    def draw_beneath(self, width: int, height: int) -> Sequence[Row]:
+        return self.beneath.draw(width, height) if self.beneath else blank(width, height)
 
 
 class ScreenStack:
@@ -124,6 +135,17 @@ class ScreenStack:
         if self.screens:
             with self.guarded():
                 self.screens[-1].paste(text)
+
+    def point(self, row: Row, column: int, wheel: int = 0) -> None:
+        """A click on a row that was drawn, or a turn of the wheel over it."""
+        self.notice = None
+        pane, _, item = spot_at(row, column).partition(" ")
+        if self.screens:
+            with self.guarded():
+                if wheel:
+                    self.screens[-1].scroll(pane, wheel)
+                else:
+                    self.screens[-1].click(pane, int(item) if item else None)
 
     @property
     def interval(self) -> float | None:

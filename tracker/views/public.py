@@ -19,6 +19,7 @@ from rules.core.timeline import Timeline
 from rules.core.turns import RoundBegan, TurnBegan
 from rules.core.verbs import Command
 from rules.core.views import Health, Span
+from tracker.views.folding import is_named
 
 _MOST_LINES = 30
 _STEPS_AT_A_TIME = 20
@@ -36,6 +37,8 @@ class Figure:
     standing: bool
     is_up: bool
     is_next: bool
+    # What like monsters are called together. Empty for anyone with a name of their own, whose kind may be a secret.
+    kind: str = ""
 
 
 @frozen
@@ -82,6 +85,7 @@ def _figure(game: Game, one: AnyCombatant, secrets: "Secrets", up: Id | None, fo
         standing=one.sheet.status == "up",
         is_up=one.id == up,
         is_next=one.id == following,
+        kind="" if is_named(one) else one.kind,
     )
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from attrs import evolve
 from rich.cells import cell_len
 
-from rules.core.views import bar
+from rules.core.views import Health, bar
 from saves.follow import Follower
 from tracker.ui.bars import title_bar
-from tracker.ui.drawing import Piece, Row, beside, blank, box, fit, inside, restyle, text_of, width_of, wrap_all
+from tracker.ui.drawing import Piece, Row, beside, blank, box, fit, flow, inside, restyle, text_of, width_of, wrap_all
 from tracker.ui.stack import Screen, ScreenStack
+from tracker.views.folding import counted, gathered, times
 from tracker.views.public import Figure, PublicView, public_view
 from tracker.watch.big_letters import SHORT, TALL, large
 
@@ -45,11 +47,12 @@ class WatchScreen(Screen):
         room = height - len(top)
         if width >= _LOG_BESIDE_FROM:
             left = width * 3 // 5
-            return [*top, *beside(_order(view.figures, left, room), _log(view, width - left, room))]
-        count = max(1, len(view.figures))
+            return [*top, *beside(_order(_folded(view.figures, room - 2), left, room), _log(view, width - left, room))]
+        figures = _folded(view.figures, room - 2 - _LEAST_LOG)
+        count = max(1, len(figures))
         spaced = 2 * count + 3
         order = spaced if spaced + _LEAST_LOG <= room else count + 2 if count + 2 + _LEAST_LOG <= room else room
-        return [*top, *_order(view.figures, width, order), *_log(view, width, room - order)]
+        return [*top, *_order(figures, width, order), *_log(view, width, room - order)]
 
 
 def _centred(row: Row, width: int) -> Row:
@@ -69,6 +72,52 @@ def _banner(view: PublicView, width: int, height: int) -> list[Row]:
     return [_centred(row, width) for row in rows]
 
 
+def _folded(figures: Sequence[Figure], room: int) -> Sequence[Figure]:
+    """In a crowd like monsters share a row. The kind that is up opens, as far as there is room."""
+    if len(figures) <= room:
+        return figures
+    folds = gathered(((one.kind, one.hero) if one.kind else one.name, one) for one in figures)
+    rows: list[Figure] = []
+    for fold in folds:
+        acting = [one for one in fold if one.is_up or one.is_next] if any(one.is_up for one in fold) else []
+        if acting and len(folds) + len(fold) - 1 <= room:
+            rows += fold
+        elif len(folds) + len(acting) <= room and (rest := [one for one in fold if one not in acting]):
+            rows += [*acting, _together(rest)]
+        else:
+            rows.append(_together(fold))
+    return rows
+
+
+def _together(fold: Sequence[Figure]) -> Figure:
+    if len(fold) == 1:
+        return fold[0]
+    standing = [one for one in fold if one.standing]
+    words = ", ".join(counted((one.health.words for one in fold), len(fold)))
+    marks = counted((text for one in standing for text, _ in one.marks), len(fold))
+    return evolve(
+        fold[0],
+        name=times(fold[0].kind, len(fold)),
+        health=Health(None, "", words),
+        marks=tuple((text, "warn") for text in marks),
+        standing=bool(standing),
+        is_up=any(one.is_up for one in fold),
+        is_next=any(one.is_next for one in fold),
+    )
+
+
+def _overflow(figures: Sequence[Figure], room: int, width: int) -> tuple[list[Figure], list[Row], int]:
+    """Those who get a row, rows that only name the others, and how many even those leave out."""
+    for naming in range(room // 2 + 1):
+        shown = _in_view(figures, room - naming)
+        rest = [one for one in figures if one not in shown]
+        names = flow(([(one.name, "warn" if one.standing else "dim")] for one in rest), width, " · ")
+        if len(names) <= naming:
+            return shown, names, 0
+    shown = _in_view(figures, room)
+    return shown, [], len(figures) - len(shown)
+
+
 def _in_view(figures: Sequence[Figure], room: int) -> list[Figure]:
     """In a crowd: whoever is up and next, then the heroes, then the rest as their turns will come."""
     up = next((index for index, figure in enumerate(figures) if figure.is_up), 0)
@@ -84,11 +133,11 @@ def _order(figures: Sequence[Figure], width: int, height: int) -> list[Row]:
     if not figures:
         return box("Order", [[("Nobody is here yet.", "dim")]], width, height)
     room, cells = height - 2, inside(width)
-    shown = _in_view(figures, room)
+    shown, named, unshown = _overflow(figures, room, cells)
     names = min(max(cell_len(figure.name) for figure in shown), cells // 3)
     gauge = min(24, cells // 6)
     healths = [_health(figure, gauge) for figure in shown]
-    health_width = max(map(width_of, healths))
+    health_width = min(max(map(width_of, healths)), gauge + 8)
     spaced = 2 * len(shown) + 1 <= room
     rows: list[Row] = [[]] * spaced
     for figure, health in zip(shown, healths, strict=True):
@@ -96,10 +145,9 @@ def _order(figures: Sequence[Figure], width: int, height: int) -> list[Row]:
         tone = "dim" if not figure.standing else "good strong" if figure.hero else "warn strong"
         marks = [piece for mark in figure.marks if mark[0] != text_of(health) for piece in ((", ", "dim"), mark)][1:]
         row = [pointer, ("  ", "plain"), *fit([(figure.name, tone)], names), ("  ", "plain")]
-        row = fit([*row, *fit(health, health_width), ("  ", "plain"), *marks], cells)
+        row = fit([*row, *fit(health, max(health_width, width_of(health))), ("  ", "plain"), *marks], cells)
         rows += [restyle(row, "selected") if figure.is_up else row, *[[]] * spaced]
-    unshown = len(figures) - len(shown)
-    return box("Order", rows, width, height, foot=f"{unshown} more" if unshown else "")
+    return box("Order", [*rows, *named], width, height, foot=f"{unshown} more" if unshown else "")
 
 
 def _health(figure: Figure, gauge: int) -> list[Piece]:
