@@ -1,6 +1,6 @@
 """The modules whose verbs, events and options every system has."""
 
-from rules.core import effects, events, options, roster, roster_verbs, table_verbs, turns, zone_verbs
+from rules.core import effects, events, loot, options, rooms, roster, roster_verbs, table_verbs, turns, xp, zone_verbs
 from rules.core.autopilot import loop
 from rules.core.autopilot import verb as auto
 from rules.core.history import amend, undo
@@ -9,5 +9,6 @@ from rules.core.odds import verb as odds
 
 MODULES = (
     *(events, turns, roster, roster_verbs, zone_verbs),
-    *(library, effects, table_verbs, options, undo, amend, auto, loop, odds),
+    *(library, rooms, xp, loot),
+    *(effects, table_verbs, options, undo, amend, auto, loop, odds),
 )

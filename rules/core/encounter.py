@@ -25,6 +25,12 @@ class Sheet:
     """What a system knows about one combatant."""
 
     status: str = "up"
+    # A hero's experience as counted here, and what their level shows that they had before.
+    xp: int = 0
+    assumed_xp: int = 0
+    # The XP for beating it, if the GM gave that.
+    worth: int | None = None
+    items: tuple[str, ...] = ()
 
     @property
     def finished(self) -> bool:
@@ -80,6 +86,8 @@ class Combatant(Generic[S]):
     hidden: bool = False
     # The group that it waits with, until `enter`.
     waiting: str = ""
+    # That group, once it has entered.
+    came_with: str = ""
     # Whether `next` plays its turns, and how. With no morale given, its tactic decides.
     auto: bool = False
     tactic: str = CUNNING
@@ -119,6 +127,14 @@ class Creature:
     hero: bool = False
 
 
+@frozen
+class Room:
+    """What the GM has prepared of a place, besides its creatures."""
+
+    text: str = ""
+    treasure: tuple[str, ...] = ()
+
+
 @frozen(slots=False, kw_only=True)
 class Encounter(Generic[S, C]):
     scene: C
@@ -136,6 +152,12 @@ class Encounter(Generic[S, C]):
     # Those whose turn has begun, or been passed over, this round.
     acted: frozenset[Id] = frozenset()
     options: Mapping[str, str] = field(factory=dict)
+    # By the folded name of the group that waits there. The empty name is the place in play.
+    rooms: Mapping[str, Room] = field(factory=dict)
+    # What the party holds in common.
+    loot: tuple[str, ...] = ()
+    # The foes for whom XP has been given.
+    beaten: frozenset[Id] = frozenset()
     # Each combatant's opponents in melee. It is kept the same in both directions.
     engaged: Mapping[Id, frozenset[Id]] = field(factory=dict)
     # Those who have changed zones during the turn in progress.

@@ -11,7 +11,7 @@ from rules.core.encounter import FOES, OBJECT, PARTY, AnyCombatant, AnyEncounter
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
 from rules.core.language import names
-from rules.core.language.kinds import NAME, YES_NO, one_of
+from rules.core.language.kinds import COUNT, NAME, YES_NO, one_of
 from rules.core.play import AnyPlay
 from rules.core.text import fold, listed
 from rules.core.verbs import Key
@@ -24,6 +24,7 @@ CORE_KEYS = (
     Key("hidden", YES_NO, "Kept from the players' view until `reveal`."),
     Key("group", NAME, "Waits outside the fight until `enter`."),
     AT,
+    Key("xp", COUNT, "A hero's experience, or what a foe is worth."),
     *PILOT_KEYS,
 )
 
@@ -93,7 +94,7 @@ class Entered(Event):
     members: tuple[Id, ...]
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        entered = {who: changed(state[who], waiting="") for who in self.members}
+        entered = {who: changed(state[who], waiting="", came_with=state[who].waiting) for who in self.members}
         return changed(state, combatants={**state.combatants, **entered})
 
     def tell(self, voice: Voice) -> str:
@@ -141,8 +142,8 @@ def enlist(play: AnyPlay, drafts: Sequence[AnyCombatant]) -> None:
 
 def _numbered_names(state: AnyEncounter, drafts: Sequence[AnyCombatant]) -> Iterator[tuple[str, int]]:
     """Each one's name and number. A lone goblin is "Goblin", and any that come later count on from "Goblin 2"."""
-    # A hero who is removed and added again is the same person, and not a second of that name.
-    gone = [one for one in map(state.__getitem__, state.reserved) if not one.hero or one.name != one.kind]
+    # One who had no number, and is removed and added again, is the same one and not a second of that name.
+    gone = [one for one in map(state.__getitem__, state.reserved) if one.number > 1 or one.name == f"{one.kind} 1"]
     known = [*state.combatants.values(), *gone]
     taken = {fold(one.name) for one in known}
     last_number: dict[str, int] = {}
@@ -185,7 +186,10 @@ def with_keys(play: AnyPlay, combatant: AnyCombatant, keys: Mapping[str, Any], *
         zone=keys.get(AT.name, combatant.zone),
         morale=keys.get("morale", combatant.morale),
     )
-    return changed(combatant, sheet=play.system.equip(play, combatant, keys, fresh=fresh))
+    sheet = play.system.equip(play, combatant, keys, fresh=fresh)
+    if "xp" in keys:
+        sheet = changed(sheet, xp=keys["xp"], assumed_xp=0) if combatant.hero else changed(sheet, worth=keys["xp"])
+    return changed(combatant, sheet=sheet)
 
 
 def draft_of(creature: Creature) -> AnyCombatant:

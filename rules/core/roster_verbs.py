@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import starmap
 from typing import Annotated, Any
 
-from rules.core import turns
+from rules.core import rooms, turns
 from rules.core.body import HitPoints
 from rules.core.copying import changed
 from rules.core.encounter import Creature
@@ -144,6 +144,7 @@ def remove(play: AnyPlay, targets: Several) -> None:
     for who in targets:
         play.system.leave(play, who)
         play.emit(Removed(who))
+    rooms.drop_deserted(play)
     if was_up:
         turns.finish_turn(play)
         turns.hand_on(play)
@@ -173,4 +174,5 @@ def enter(play: AnyPlay, group: GroupName) -> None:
         near = did_you_mean(group, _groups(play.scope()))
         raise NotUnderstood(f'No group called "{group}" is waiting{near}')
     play.emit(Entered(tuple(members)))
+    rooms.open_up(play, group)
     join_fight(play, members)

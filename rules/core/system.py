@@ -152,6 +152,18 @@ class System(SystemViews[S, C]):
 
     # Queries.
 
+    def level_of(self, hero: Combatant[S]) -> int | None:
+        """A hero's level, if the system has levels and it is known."""
+        return None
+
+    def xp_for_level(self, hero: Combatant[S], level: int) -> int | None:
+        """The XP with which this hero reaches a level, or None if there is no such level."""
+        return None
+
+    def xp_worth(self, foe: Combatant[S]) -> int:
+        """The XP for beating it."""
+        return foe.sheet.worth or 0
+
     def takes_turn(self, combatant: Combatant[S]) -> bool:
         return not combatant.sheet.finished and combatant.side != OBJECT
 

@@ -14,6 +14,7 @@ from rules.core.play import AnyPlay
 from rules.core.text import listed
 from rules.core.verbs import verb
 from rules.core.views import Tone
+from rules.core.xp import can_level
 
 
 @frozen
@@ -71,6 +72,9 @@ def state_(play: AnyPlay) -> None:
             "waiting": one.waiting or None,
             "auto": one.auto,
             "tactic": one.tactic,
+            "xp": one.sheet.xp if one.hero else system.xp_worth(one),
+            "can_level": can_level(system, one),
+            "loot": list(one.sheet.items),
             "zone": one.zone or None,
             "engaged": [other.name for other in engaged_with(state, one.id)],
             **system.combatant_fields(state, one),
@@ -83,6 +87,7 @@ def state_(play: AnyPlay) -> None:
         "active": None if state.active is None else state[state.active].name,
         "order": [one.name for one in state.lineup()],
         "combatants": combatants,
+        "loot": list(state.loot),
         "options": {name: each.of(state) for name, each in system.options.items()},
         "zones": [{**asdict(zone), "next": list(state.field.neighbours[zone.name])} for zone in state.field.zones],
         **system.scene_fields(state),

@@ -5,7 +5,7 @@ from functools import partial
 
 from attrs import frozen
 
-from rules.core import effects
+from rules.core import effects, loot, rooms, xp
 from rules.core.copying import changed, shared
 from rules.core.encounter import FOES, OBJECT, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
@@ -177,7 +177,11 @@ def end_fight(play: AnyPlay) -> None:
     play.system.end_fight(play)
     effects.carry_past_fight(play)
     fallen = [one for one in play.state.combatants.values() if one.sheet.finished and not one.hero]
+    beaten = xp.the_fallen(play.state)
     play.emit(FightEnded(tuple(one.id for one in fallen if one.side in (FOES, OBJECT))))
+    xp.award_for(play, beaten)
+    rooms.leave(play)
+    loot.remind(play)
 
 
 @verb("start", "Begin the fight.")
@@ -190,7 +194,7 @@ def next_(play: AnyPlay) -> None:
     pass_turn(play)
 
 
-@verb("end", "Finish the fight and retire the dead foes. The save goes on to the next one.", key="$", opens_line=True)
+@verb("end", "Finish the fight, share out XP and retire the dead foes. The save goes on.", key="$", opens_line=True)
 def end(play: AnyPlay) -> None:
     if not play.state.round:
         raise NotUnderstood("No fight is under way")

@@ -177,8 +177,14 @@ class Contest:
     let_stand: bool = False
 
     @property
+    def opposition(self) -> Effort | None:
+        """The defence that counts. One who steps in against a difficulty cannot lower it."""
+        outdone = self.defender and self.difficulty and self.defender.roll.total < self.difficulty
+        return None if outdone and CRITICAL_FACE not in self.faces[1:] else self.defender
+
+    @property
     def against(self) -> int:
-        return self.defender.roll.total if self.defender else self.difficulty
+        return opposition.roll.total if (opposition := self.opposition) else self.difficulty
 
     @property
     def margin(self) -> int:

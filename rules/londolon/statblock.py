@@ -104,13 +104,19 @@ class Routine:
 
 @frozen(slots=False)
 class Limit:
-    """How often an ability can be used. A "roll" limit returns on a d6 of `recharge` or more."""
+    """How often an ability can be used. A "roll" limit returns on a d6 from `recharge` to `recharge_to`."""
 
     per: Literal["day", "rest", "roll", "turn"]
     uses: int = 1
     recharge: int | None = None
     # Printed as "Recharges after a Long Rest", which plays as once a day.
     long_rest: bool = False
+    recharge_to: int = 6
+
+    @property
+    def faces(self) -> str:
+        """Those of the d6 that recharge it, as "5–6" or "6"."""
+        return "6" if self.recharge == 6 else f"{self.recharge}–{self.recharge_to}"
 
 
 @frozen(kw_only=True)

@@ -19,7 +19,8 @@ from rules.londolon.statblock import CONDITIONS
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.views import budget as budget_views
 from rules.londolon.views import reminders, sheet, state_query
-from rules.londolon.views.difficulty import appraisal
+from rules.londolon.views.difficulty import appraisal, level_of
+from rules.londolon.xp import XP_FOR_LEVEL, worth
 
 
 class Londolon(System[LondolonSheet, Scene]):
@@ -102,6 +103,15 @@ class Londolon(System[LondolonSheet, Scene]):
         conditions.after_lifting(play, who, effect)
         if effect.tie == turns.HELD_SPELL:
             turns.drop_plan(play, who, lapsed=True)
+
+    def level_of(self, hero: Fighter) -> int | None:
+        return level_of(hero)
+
+    def xp_for_level(self, hero: Fighter, level: int) -> int | None:
+        return XP_FOR_LEVEL.get(level)
+
+    def xp_worth(self, foe: Fighter) -> int:
+        return worth(foe) or 0
 
     def choices(self, state: State) -> Choices | None:
         from rules.londolon.autopilot.choices import choices

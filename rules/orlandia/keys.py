@@ -7,10 +7,10 @@ from rules.core.body import ABILITIES, ABILITY, ABILITY_NAMES, BODY_KEYS, SIZES,
 from rules.core.copying import changed
 from rules.core.dice import MOST_DICE, Dice, Pool, parse_dice
 from rules.core.errors import NotUnderstood
-from rules.core.language.kinds import COUNT, TEXT, Kind, one_of, read_name, whole
+from rules.core.language.kinds import COUNT, TEXT, Kind, list_of, one_of, read_name, whole
 from rules.core.text import did_you_mean, fold, shorten
 from rules.core.verbs import Key
-from rules.orlandia.state import CLASSES, STATUSES, TYPES, Attack, OrlandiaSheet, parse_attack
+from rules.orlandia.state import CLASSES, HIGHEST_SPELL, STATUSES, TYPES, Attack, OrlandiaSheet, parse_attack
 
 MONSTER_HIT_DIE = 8
 _PRIME_SETS = {"physical": ABILITIES[:3], "p": ABILITIES[:3], "mental": ABILITIES[3:], "m": ABILITIES[3:], "none": ()}
@@ -92,6 +92,7 @@ _PLAIN_KEYS = {
     Key("ward", whole(-99, 99), "Magic that counts against touch attacks."): "ward",
     Key("weight", COUNT, "Weight in pounds, which limits a throw."): "weight",
     Key("spell-level", whole(0, 9), "The highest level of spell that it can cast."): "spell_level",
+    Key("slots", list_of(whole(0, 99)), "Spells a day from first level up, as `2,1`. All are unspent."): "slots",
     Key("type", _TYPE, "What sort of creature it is. The autopilot's clerics turn the `undead`."): "type",
     Key("special", TEXT, "A reminder for the Combatant pane."): "special",
     Key("subdual", COUNT, "Subdual damage taken."): "subdual",
@@ -107,6 +108,10 @@ KEYS = (
 def with_keys(sheet: OrlandiaSheet, keys: Mapping[str, Any], *, fresh: bool) -> OrlandiaSheet:
     """Apply the keys that are Orlandia's own, apart from `status`."""
     sheet = changed(sheet, **{name: keys[key.name] for key, name in _PLAIN_KEYS.items() if key.name in keys})
+    if "slots" in keys:
+        if len(sheet.slots) > HIGHEST_SPELL:
+            raise NotUnderstood("slots: there are only nine levels of spell")
+        sheet = changed(sheet, cast=())
     if "attack" not in keys:
         return sheet
     given = [attack for attack in keys["attack"] if attack]

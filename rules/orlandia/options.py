@@ -2,7 +2,7 @@
 
 from rules.core.body import ABILITY
 from rules.core.language.kinds import Kind, one_of, whole
-from rules.core.options import Option
+from rules.core.options import ON_OFF, Option
 from rules.orlandia.state import COSTS
 
 COST = one_of(*COSTS)
@@ -50,6 +50,8 @@ BLEED = _house("bleed", 1, _BONUS, "The hit points that a dying hero loses as ea
 KNOCK_OUT = _house(
     "knock-out", "current", one_of("current", "maximum"), "The hit points that subdual damage must reach to knock out."
 )
+RUN_FROM_MELEE = _house("run-from-melee", "off", ON_OFF, "Whether the engaged and the prone may run or charge.")
+MORALE_BASE = _house("morale-base", 12, whole(1, 99), "What a morale check must reach, before the challenge level.")
 BREAK_MARGIN = _house("break-margin", 10, whole(1, 99), "By how much the pinned must win to break a pin.")
 DRAW_COST = _house("draw-cost", "simple", COST, "The cost of drawing a weapon.")
 STUCK_DOOR_COST = _house("stuck-door-cost", "normal", COST, "The cost of a stuck or locked door.")

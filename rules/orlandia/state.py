@@ -21,6 +21,7 @@ DAMAGE_TYPES = (
     *(SUBDUAL, "slashing", "piercing", "bludgeoning", "fire", "cold", "acid", "lightning", "electricity"),
     *("poison", "sonic", "thunder", "holy", "unholy", "radiant", "necrotic", "psychic", "falling"),
 )
+HIGHEST_SPELL = 9
 TRAITS = ("ranged", "reach", "natural", "alone")
 
 _RANGE = re.compile(r" *(\d{1,3}) *- *(\d{1,4}) *", re.ASCII)
@@ -147,6 +148,9 @@ class OrlandiaSheet(Body):
     special: str = ""
     subdual: int = 0
     times_readied: int = 0
+    # Spells a day, from first level up, and the level of each one cast today.
+    slots: tuple[int, ...] = ()
+    cast: tuple[int, ...] = ()
 
     def modifier(self, ability: str) -> int:
         score = self.scores[ABILITIES.index(ability)]
@@ -174,6 +178,10 @@ class OrlandiaSheet(Body):
     def bth_is_known(self) -> bool:
         """Whether a hero's BtH rests on numbers that were given."""
         return self.bth is not None or self.hit_dice is not None or (bool(self.profession) and self.level is not None)
+
+    @property
+    def slots_left(self) -> list[int]:
+        return [max(0, most - self.cast.count(level)) for level, most in enumerate(self.slots, 1)]
 
     @property
     def readies_a_day(self) -> int:

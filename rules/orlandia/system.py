@@ -11,7 +11,7 @@ from rules.core.library.creature_store import CreatureStore
 from rules.core.system import System, modules_in
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer
-from rules.orlandia import equip, keys, mechanics, options, state, verbs
+from rules.orlandia import equip, keys, mechanics, options, state, verbs, xp
 from rules.orlandia.autopilot import choices
 from rules.orlandia.library.bestiary import Bestiary
 from rules.orlandia.library.sheet_format import OrlandiaFormat
@@ -92,6 +92,15 @@ class Orlandia(System[OrlandiaSheet, Scene]):
     def effect_lifted(self, play: OrlandiaPlay, who: Id, effect: Effect) -> None:
         holds.after_effect(play, who, effect)
 
+    def level_of(self, hero: Fighter) -> int | None:
+        return hero.sheet.level
+
+    def xp_for_level(self, hero: Fighter, level: int) -> int:
+        return xp.for_level(hero.sheet, level)
+
+    def xp_worth(self, foe: Fighter) -> int:
+        return xp.worth(foe.sheet) if foe.sheet.worth is None else foe.sheet.worth
+
     def takes_turn(self, combatant: Fighter) -> bool:
         return combatant.fighting
 
@@ -110,6 +119,7 @@ class Orlandia(System[OrlandiaSheet, Scene]):
             "subdual": sheet.subdual,
             "bth": sheet.base_to_hit(hero=combatant.hero),
             "level": sheet.rank,
+            "slots": sheet.slots_left,
             "uses": {"Ready": sheet.readies_left},
             "budget": {cost: getattr(left, cost) for cost in reversed(COSTS)},
             "delaying": combatant.id in state.scene.delaying,

@@ -118,7 +118,7 @@ class Library(CreatureStore):
             return changed(one, sheet=new.sheet) if (one.name, one.sheet) == (new.name, old.sheet) else one
 
         bands = filter(None, map(self.band, (*self.parties(), *self.encounters())))
-        pairs = ((band, Band(band.name, tuple(map(revised, band.members)))) for band in bands)
+        pairs = ((band, changed(band, members=tuple(map(revised, band.members)))) for band in bands)
         self.store([new], [after for before, after in pairs if after != before])
 
     def rehearse(self, creatures: Iterable[Creature]) -> Tally:

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 FEARLESS = 100
 COWARDS_MORALE = 50
+# The condition of one whose morale has broken.
+FLEEING = "fleeing"
 
 PILOT_KEYS = (
     Key("auto", Kind("on|off", YES_NO.read, lambda scope: ("on", "off")), "`next` plays its turns on the autopilot."),
@@ -22,6 +24,8 @@ PILOT_KEYS = (
 
 def morale_of(one: AnyCombatant) -> int:
     """The percentage of losses at which it gives up."""
+    if one.has(FLEEING):
+        return 0
     if one.morale is not None:
         return one.morale
     return COWARDS_MORALE if one.tactic == COWARDLY else FEARLESS
@@ -32,6 +36,8 @@ def despair(system: "AnySystem", state: AnyEncounter, one: AnyCombatant) -> str:
     morale = morale_of(one)
     if morale >= FEARLESS or not one.fighting or not any(other.fighting for other in state.opponents(one)):
         return ""
+    if one.has(FLEEING):
+        return "its morale has broken"
     share = system.health(one).share
     if share is not None and share < 1 and round(100 * (1 - share), 6) >= morale:
         return "too badly hurt"

@@ -69,7 +69,7 @@ def find_one(state: AnyEncounter, text: str) -> AnyCombatant:
 
 
 def find_group(state: AnyEncounter, text: str) -> list[AnyCombatant] | None:
-    """The members of `party`, `foes`, `goblin*` or a zone, or None if the text is no such group."""
+    """The members of `party`, `foes`, `goblin*`, a zone or a prepared group, or None if the text is none."""
     wanted = fold(text)
     if exactly_named(state, text):
         return None
@@ -82,7 +82,7 @@ def find_group(state: AnyEncounter, text: str) -> list[AnyCombatant] | None:
     elif everyone_there := find_occupants(state, text):
         members = [state[who] for who in everyone_there]
     else:
-        return None
+        return _prepared_group(state, text) or None
     if not members:
         raise NotUnderstood(f'Nobody here fits "{shorten(text)}"')
     return members
@@ -97,6 +97,16 @@ def find_occupants(state: AnyEncounter, text: str) -> Occupants | None:
     if not members:
         raise NotUnderstood(f"Nobody is in {zone}")
     return occupants_of(zone, members)
+
+
+def _prepared_group(state: AnyEncounter, text: str) -> list[AnyCombatant]:
+    """Those who wait under this name, or else who entered under it. A tag, or anyone else on stage, comes first."""
+    wanted, everyone = fold(text), state.combatants.values()
+    members = [one for one in everyone if one.waiting and fold(one.waiting) == wanted]
+    members = members or [one for one in everyone if one.came_with and fold(one.came_with) == wanted]
+    if members and any(one.tag == text or not (one.waiting or one in members) for one in matching(state, text)):
+        return []
+    return members
 
 
 def reference(state: AnyEncounter, combatant: AnyCombatant) -> str:

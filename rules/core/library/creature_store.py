@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from attrs import frozen
+from attrs import field, frozen
 
-from rules.core.encounter import PARTY, AnyEncounter, Combatant, Creature, Sheet
+from rules.core.encounter import PARTY, AnyEncounter, Combatant, Creature, Room, Sheet
 
 
 class Listing(NamedTuple):
@@ -23,6 +23,7 @@ class Band:
 
     name: str
     members: tuple[Combatant[Sheet], ...]
+    room: Room = field(factory=Room)
 
     @property
     def is_party(self) -> bool:

@@ -5,15 +5,16 @@ from typing import Annotated
 
 from attrs import evolve, frozen
 
-from rules.core import roster
+from rules.core import rooms, roster
 from rules.core.copying import changed
-from rules.core.encounter import AnyCombatant, Creature, Id
+from rules.core.encounter import AnyCombatant, Creature, Id, Room
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
 from rules.core.language import names
-from rules.core.language.kinds import SEVERAL, YES_NO, Kind, Name, Scope, always, one_of, read_name, read_text
+from rules.core.language.kinds import SEVERAL, YES_NO, Kind, Name, Scope, Text, always, one_of, read_name, read_text
 from rules.core.library import transfer
 from rules.core.library.creature_store import Band
+from rules.core.loot import Looted
 from rules.core.play import AnyPlay
 from rules.core.text import did_you_mean, either, fold, listed, shorten
 from rules.core.verbs import verb
@@ -66,10 +67,14 @@ EncounterName = Annotated[str, Kind("NAME", read_name, lambda scope: scope.store
 
 
 @verb("keep", "Put creatures in the library. With as=, several make a named party or encounter.", on_selection=True)
-def keep(play: AnyPlay, who: ChosenOnes, *, as_: Name = "") -> None:
-    if as_ and who.as_group:
+def keep(play: AnyPlay, who: ChosenOnes, *, as_: Name = "", text: Text = "", keys: rooms.Treasure) -> None:
+    if (text or keys) and not as_:
+        raise NotUnderstood("text= and treasure= belong to an encounter: name it with as=")
+    if as_ and (who.as_group or text or keys):
         old = play.store.band(as_)
         band = Band(as_, transfer.packed(play.system, play.state, who.members))
+        room = Room() if band.is_party else rooms.room_of(play.state, play[who.members[0]].waiting)
+        band = changed(band, room=rooms.revised(room, text, keys))
         play.emit(Kept(band=band, replaced=(old.name,) if old else ()))
         return
     creatures: dict[str, Creature] = {}
@@ -111,6 +116,8 @@ def _saved_heroes(play: AnyPlay, source: str) -> Sequence[AnyCombatant]:
     heroes = [one.id for one in state.combatants.values() if one.hero]
     if not heroes:
         raise NotUnderstood(f'The save "{shorten(source, 80)}" has no heroes')
+    if state.loot and not any(one.hero for one in play.state.combatants.values()):
+        play.emit(Looted(state.loot, new=False))
     return transfer.packed(play.system, state, heroes)
 
 
@@ -123,6 +130,7 @@ def encounter(play: AnyPlay, name: EncounterName, *, group: Name = "", hidden: A
     _bring(
         play, (one if one.hero else changed(one, waiting=group, hidden=hidden or one.hidden) for one in band.members)
     )
+    rooms.furnish(play, group, band.room)
 
 
 def _bring(play: AnyPlay, members: Iterable[AnyCombatant]) -> None:

@@ -9,7 +9,7 @@ from rules.core.copying import changed
 from rules.core.dice import D20, Bonus, Roll, sum_of
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
-from rules.core.events import Event, PublicEvent, Tested, Voice
+from rules.core.events import Event, PublicEvent, Remarked, Tested, Voice
 from rules.core.language.kinds import Kind, Scope, read_whole
 from rules.core.text import did_you_mean, either, fold, shorten
 from rules.hippogryph.mechanics.skills import bonuses, find_traits
@@ -144,7 +144,9 @@ def restate(play: HippogryphPlay, contest: Contest) -> None:
 
 
 def _test(play: HippogryphPlay, contest: Contest, *, restated: bool) -> None:
-    aim, defender = contest.aim, contest.defender
+    aim, defender = contest.aim, contest.opposition
+    if contest.defender and not defender:
+        play.emit(Remarked(f"{play[contest.defender.who].name}'s {contest.defender.roll} is under the difficulty"))
     play.emit(
         (Waived if contest.needs_no_roll else Tested)(
             contest.actor.who,
@@ -155,7 +157,7 @@ def _test(play: HippogryphPlay, contest: Contest, *, restated: bool) -> None:
             label="defence" if defender else "secret difficulty" if contest.secret else "difficulty",
             target=defender.who if defender else None if aim.subject == contest.actor.who else aim.subject,
             attack=aim.action == "attack",
-            secret=contest.secret,
+            secret=contest.secret and not defender,
             opposing=defender.roll if defender else None,
             restated=restated,
         )

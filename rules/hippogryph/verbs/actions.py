@@ -32,6 +32,7 @@ class Opposition:
     # What the defender adds, or the total that they called.
     defend: tuple[str, ...] | None
     against: int | None
+    impossible: bool
 
 
 @frozen
@@ -44,6 +45,18 @@ class SteppedIn(PublicEvent):
         return rolls.stepping_in(voice, self.who, self.target)
 
 
+@frozen
+class RuledImpossible(PublicEvent):
+    tag = "ruled-impossible"
+    who: Id
+    purpose: str
+    target: Id | None = None
+
+    def tell(self, voice: Voice) -> str:
+        target = "" if self.target is None else f" → {voice.name(self.target)}"
+        return f"{voice.name(self.who)}{target}, {self.purpose}: impossible, so it fails with no roll"
+
+
 def _track(mental: bool) -> Track:
     return "mental" if mental else "physical"
 
@@ -52,6 +65,10 @@ def _act(
     play: HippogryphPlay, aim: Aim, using: tuple[str, ...] | None, total: int | None, opposition: Opposition
 ) -> None:
     turns.spend_action(play)
+    if opposition.impossible:
+        play.emit(RuledImpossible(play.actor.id, rolls.purpose(aim), aim.subject))
+        play.result = {"outcome": "failure", "total": None, "against": None}
+        return
     if opposition.defender is None:
         contest = _against_difficulty(play, aim, using, total, opposition)
     else:
@@ -117,6 +134,7 @@ def attack(
     against: Number | None = None,
     difficulty: Difficulty | None = None,
     secret: bool = False,
+    impossible: bool = False,
 ) -> None:
     if target == play.actor.id:
         raise NotUnderstood(f"{play.actor.name} cannot attack themselves: stress deals harm with no roll")
@@ -129,7 +147,7 @@ def attack(
         using, mental = (usual.traits, usual.mental) if usual else ((), mental)
     defender = target if vs is None and difficulty is None else vs
     aim = Aim("attack", target, _track(mental), damage)
-    _act(play, aim, using, total, Opposition(defender, difficulty, secret, defend, against))
+    _act(play, aim, using, total, Opposition(defender, difficulty, secret, defend, against, impossible))
 
 
 @verb("advantage", "Create an element, or use one that exists, to gain free invokes.", cost=ACTION, key="g")
@@ -147,6 +165,7 @@ def advantage(
     against: Number | None = None,
     mental: bool = False,
     unopposed: bool = False,
+    impossible: bool = False,
 ) -> None:
     if unopposed and vs is not None:
         raise NotUnderstood("Give vs= or unopposed, not both")
@@ -158,7 +177,7 @@ def advantage(
         bearer = play[place.on]
         vs = bearer.id if bearer.side != play.actor.side and turns.takes_turns(bearer) else None
     aim = Aim("advantage", track=_track(mental), element=place, new=not elements.element_at(play.state, place))
-    _act(play, aim, using, total, Opposition(vs, difficulty, secret, defend, against))
+    _act(play, aim, using, total, Opposition(vs, difficulty, secret, defend, against, impossible))
 
 
 def _subject(play: HippogryphPlay, name: str, on: Id | None, vs: Id | None) -> Place:
@@ -190,8 +209,15 @@ def overcome(
     defend: Traits | None = None,
     against: Number | None = None,
     mental: bool = False,
+    impossible: bool = False,
 ) -> None:
-    _act(play, Aim("overcome", track=_track(mental)), using, total, Opposition(vs, difficulty, secret, defend, against))
+    _act(
+        play,
+        Aim("overcome", track=_track(mental)),
+        using,
+        total,
+        Opposition(vs, difficulty, secret, defend, against, impossible),
+    )
 
 
 @verb("defend", "Step in to oppose the open roll, or say what its defender adds.", cost=FREE)
@@ -216,4 +242,4 @@ def defend_(
                 play.forbid(f"{play[current.who].name} has stepped in already")
             play.emit(SteppedIn(who, contest.aim.target))
         effort = rolls.throw(play, who, "defend", added, total, contest.actor.roll.total)
-    rolls.restate(play, changed(contest, defender=effort, secret=False))
+    rolls.restate(play, changed(contest, defender=effort))

@@ -136,8 +136,8 @@ def _effort_line(state: State, effort: Effort) -> Line:
 
 
 def _roll_panel(state: State, contest: Contest) -> Panel:
-    if contest.defender:
-        opposition = _effort_line(state, contest.defender)
+    if contest.opposition:
+        opposition = _effort_line(state, contest.opposition)
     else:
         rung = rolls.RUNGS.get(contest.difficulty, "Difficulty")
         opposition = [(f"{contest.difficulty:>2} ", "strong"), (rung, "plain"), ("  secret" * contest.secret, "dim")]

@@ -103,7 +103,7 @@ def slots_left(sheet: LondolonSheet) -> list[int]:
 
 def notation(limit: Limit) -> str:
     if limit.per == "roll":
-        return "recharge 6" if limit.recharge == 6 else f"recharge {limit.recharge}–6"
+        return f"recharge {limit.faces}"
     return f"{limit.uses}/{limit.per}"
 
 
@@ -122,7 +122,7 @@ def expend(play: LondolonPlay, who: Id, ability: Ability) -> None:
 
 
 def _on(limit: Limit) -> str:
-    return f"on a d6 of {limit.recharge} or more at the start of its turn"
+    return f"on a d6 of {limit.faces} at the start of its turn"
 
 
 def regain(play: LondolonPlay, who: Id, periods: Iterable[str]) -> None:
@@ -138,7 +138,9 @@ def recharge(play: LondolonPlay, who: Id) -> None:
     for ability in sheet.block.abilities:
         if ability.name in sheet.used and ability.limit and ability.limit.recharge:
             face = play.roll(D6, purpose=f"{ability.name} recharge", against=ability.limit.recharge).total
-            play.emit(RechargeRolled(who, ability.name, face, face >= ability.limit.recharge))
+            play.emit(
+                RechargeRolled(who, ability.name, face, ability.limit.recharge <= face <= ability.limit.recharge_to)
+            )
 
 
 def roll_ammunition(play: LondolonPlay, one: Fighter, abilities: Iterable[Ability]) -> dict[str, int]:

@@ -21,7 +21,8 @@ _BARE_USAGE = re.compile(r"[ ,:-]{1,3}(recharge \d(?: ?\W ?\d)?|\d{1,2} ?/ ?day)
 _NOTES = re.compile(r"[,;] ?|(?<=only) ", re.I)
 # Matches "recharge 5-6", "recharges on a roll of 6" and "5-6".
 _ROLL = re.compile(
-    r"\brecha?r?ge?s?:? ?(?:on )?(?:a )?(?:roll of )?([1-6])(?![\d/])(?! (?:hour|minute|round|day))|^([2-5]) ?-+ ?6$"
+    r"\brecha?r?ge?s?:? ?(?:on )?(?:a )?(?:roll of )?([1-6])(?![\d/])(?! (?:hour|minute|round|day))"
+    r"(?: ?(?:-+|to|or) ?(?P<last>[1-6])(?![\d/]|,| or))?|^(?P<bare>[2-5]) ?-+ ?6$"
 )
 _TIMES = rf"(?P<uses>{NUMBER}|once|twice)(?: ?x| times?| uses?)? ?(?:/|per |a |each ) ?"
 # Matches "3/day", "twice per short rest" and "1/turn".
@@ -73,7 +74,9 @@ def _is_usage(words: str) -> bool:
 
 def read_limit(words: str) -> Limit | None:
     if roll := _ROLL.search(words):
-        return Limit("roll", recharge=int(roll[1] or roll[2]))
+        # A lone number, as some files give it, is the lowest face.
+        first, last = sorted((int(roll[1] or roll["bare"]), int(roll["last"] or 6)))
+        return Limit("roll", recharge=first, recharge_to=last)
     if counted := _COUNTED.search(words):
         uses = {"once": 1, "twice": 2}.get(counted["uses"]) or number(counted["uses"])
         if counted["per"] in ("turn", "round"):

@@ -54,7 +54,7 @@ def draft_of(creature: Creature) -> Draft:
 
 def _usage(limit: Limit) -> str:
     if limit.per == "roll":
-        return f"Recharge {limit.recharge}" + ("" if limit.recharge == 6 else "-6")
+        return f"Recharge {limit.faces}".replace("–", "-")
     if limit.long_rest:
         return "Recharges after a Long Rest"
     if limit.per == "rest":

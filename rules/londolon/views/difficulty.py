@@ -9,6 +9,7 @@ from rules.core.encounter import FOES, PARTY
 from rules.core.text import listed
 from rules.core.views import Line, Tone
 from rules.londolon.state import Fighter, State
+from rules.londolon.xp import worth
 
 GRADES = ("trivial", "easy", "medium", "hard", "deadly")
 _TONES: tuple[Tone, ...] = ("dim", "good", "plain", "warn", "bad")
@@ -63,7 +64,7 @@ def appraisal(state: State) -> list[Line]:
     here, everyone = _xps([one for one in foes if not one.waiting]), _xps(foes)
     if not everyone:
         return []
-    unrated = dict.fromkeys(one.kind for one in foes if one.sheet.block.xp is None)
+    unrated = dict.fromkeys(one.kind for one in foes if worth(one) is None)
     caveats: list[Line] = [[(f"Not counted, with no CR: {listed(unrated)}", "dim")]] if unrated else []
     known = [level for hero in heroes if (level := level_of(hero))]
     if not known:
@@ -74,7 +75,7 @@ def appraisal(state: State) -> list[Line]:
         caveats.append([(f"Level {usual} assumed for {listed(unknown)}", "dim")])
     levels = [level_of(hero) or usual for hero in heroes]
     lines = [_verdict(difficulty(levels, here))] if here else []
-    groups = dict.fromkeys(one.waiting for one in foes if one.waiting and one.sheet.block.xp is not None)
+    groups = dict.fromkeys(one.waiting for one in foes if one.waiting and worth(one) is not None)
     for group in groups:
         joined = difficulty(levels, _xps([one for one in foes if one.waiting in ("", group)]))
         lines.append([(f"With {group}: ", "dim"), *_brief_verdict(joined)])
@@ -84,7 +85,7 @@ def appraisal(state: State) -> list[Line]:
 
 
 def _xps(foes: Sequence[Fighter]) -> list[int]:
-    return [one.sheet.block.xp for one in foes if one.sheet.block.xp is not None]
+    return [xp for xp in map(worth, foes) if xp is not None]
 
 
 def _verdict(rated: Difficulty) -> Line:

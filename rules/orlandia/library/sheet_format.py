@@ -19,7 +19,7 @@ class OrlandiaFormat(SheetFormat[OrlandiaSheet]):
         return str(sheet.rank) if sheet.rank_is_known else "", sheet.type or sheet.profession
 
     def rested(self, sheet: OrlandiaSheet) -> OrlandiaSheet:
-        return changed(sheet, status=UP, hp=sheet.max_hp, taken=0, subdual=0, times_readied=0)
+        return changed(sheet, status=UP, hp=sheet.max_hp, taken=0, subdual=0, times_readied=0, cast=())
 
     def written(self, sheet: OrlandiaSheet) -> Written:
         return {
@@ -34,6 +34,7 @@ class OrlandiaFormat(SheetFormat[OrlandiaSheet]):
             "ward": sheet.ward or None,
             "weight": sheet.weight,
             "spell-level": sheet.spell_level,
+            "slots": ",".join(map(str, sheet.slots)),
             "special": sheet.special,
             "attack": [_notation(attack) for attack in sheet.attacks],
         }

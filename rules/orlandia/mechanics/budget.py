@@ -10,7 +10,7 @@ from rules.core.encounter import Id
 from rules.core.events import Event, Voice
 from rules.core.language.kinds import Kind, always, read_text
 from rules.core.verbs import Handler, Key, Verb
-from rules.orlandia.mechanics.conditions import HELD_FAST, PINNED, SENSELESS, first_of, helplessness
+from rules.orlandia.mechanics.conditions import HELD_FAST, PINNED, SENSELESS, SURPRISED, first_of, helplessness
 from rules.orlandia.mechanics.damage import fell_just_now
 from rules.orlandia.mechanics.groups import require_turn
 from rules.orlandia.mechanics.holds import let_go_of_all
@@ -140,7 +140,9 @@ def hindrance_to(one: Fighter, verb_name: str) -> str:
         return one.sheet.status
     if not one.effects:
         return ""
-    return first_of(one, SENSELESS) or ("" if verb_name in NEEDS_NO_MOVEMENT else first_of(one, HELD_FAST))
+    return first_of(one, (*SENSELESS, SURPRISED)) or (
+        "" if verb_name in NEEDS_NO_MOVEMENT else first_of(one, HELD_FAST)
+    )
 
 
 def _shortfall(one: Fighter, budget: Budget, cost: str) -> str:

@@ -1,5 +1,6 @@
 """The conditions that the rules read, and what each does."""
 
+from rules.core.autopilot.morale import FLEEING
 from rules.core.dice import Bonus
 from rules.orlandia.options import HELPLESS_BONUS, PRONE_BONUS, STUNNED_BONUS
 from rules.orlandia.state import UP, Fighter, State
@@ -10,6 +11,7 @@ PINNED = "pinned"
 DISARMED = "disarmed"
 TURNED = "turned"
 READY = "ready"
+SURPRISED = "surprised"
 STUNNED = "stunned"
 BLIND = ("blind", "blinded")
 SENSELESS = ("helpless", "sleeping", "asleep", "unconscious", "paralysed", "paralyzed")
@@ -32,6 +34,8 @@ _MEANINGS = {
     GRAPPLED: "cannot move; grapple to escape",
     DISARMED: "until pick-up",
     TURNED: "flees, and cannot attack",
+    SURPRISED: "loses the first round",
+    FLEEING: "its morale has broken: flee gets it away",
     READY: "a Wis check for initiative 10",
 }
 KNOWN = (*_TO_BE_HIT, *_MEANINGS)

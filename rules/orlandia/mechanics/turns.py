@@ -9,15 +9,15 @@ from rules.core.copying import changed
 from rules.core.dice import D10, Roll
 from rules.core.effects import expire_at_turn
 from rules.core.encounter import Id, in_tag_order
-from rules.core.events import Event, Voice
+from rules.core.events import Event, Ordered, Voice
 from rules.core.initiative import InitiativeSet, sort_order
 from rules.core.views import Tone
-from rules.orlandia.mechanics.budget import spend_normal
+from rules.orlandia.mechanics.budget import BudgetSet, spend_normal
 from rules.orlandia.mechanics.checks import quick_off_the_mark
-from rules.orlandia.mechanics.conditions import PINNED
+from rules.orlandia.mechanics.conditions import PINNED, SURPRISED
 from rules.orlandia.mechanics.groups import SharedTurnEnded, likeness, pass_over_the_senseless
 from rules.orlandia.mechanics.holds import held_by
-from rules.orlandia.state import Fighter, OrlandiaPlay, Scene, State
+from rules.orlandia.state import Budget, Fighter, OrlandiaPlay, Scene, State
 
 # What Ready earns, and what a delay carried into the next round gives.
 TOP_INITIATIVE = 10
@@ -76,6 +76,10 @@ def open_round(play: OrlandiaPlay) -> None:
     ranked = sorted(faces, key=faces.__getitem__, reverse=True)
     places = tuple(Place(tuple(bands[leader]), faces[leader][0], faces[leader][1:]) for leader in ranked)
     play.emit(RoundOrdered(places, tuple(one.id for one in here if not play.system.takes_turn(one))))
+    if state.round == 1 and (surprised := tuple(one.id for one in standing if one.has(SURPRISED))):
+        play.emit(Ordered(play.state.order, passed=surprised))
+        for who in surprised:
+            play.emit(BudgetSet(who, Budget(normal=0, simple=0, free=0)))
 
 
 def _given(fighters: Sequence[Fighter]) -> dict[Id, int]:

@@ -4,12 +4,13 @@ from typing import Annotated
 
 from attrs import frozen
 
+from rules.core import loot
 from rules.core.copying import changed
 from rules.core.effects import EffectImposed, elapse, lift
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
-from rules.core.language.kinds import Number, whole
+from rules.core.language.kinds import Number, Who, whole
 from rules.core.options import Option
 from rules.core.text import listed, plural
 from rules.core.verbs import Verb, verb
@@ -37,9 +38,14 @@ from rules.orlandia.state import (
     SceneCleared,
     State,
 )
+from rules.orlandia.verbs.hit_points import heal
+from rules.orlandia.verbs.magic import SlotsCounted
 
 # The actions whose cost is a house reading.
 PRICED_BY_OPTION: dict[str, Option] = {"draw": DRAW_COST, "magic-item": MAGIC_ITEM_COST, "fetch": FETCH_COST}
+
+# House figures, by a word in the potion's name.
+_POTIONS = {"critical": "5d8", "serious": "3d8", "": "1d8"}
 
 
 def _chore(name: str, cost: str, deed: str, help: str) -> Verb:
@@ -55,12 +61,32 @@ free = _chore("free", FREE, "takes a moment", "Speak, or do anything as slight. 
 put_down = _chore("put-down", SIMPLE, "puts something down", "Put an object down.")
 give = _chore("give", SIMPLE, "hands something over", "Hand an object to someone.")
 take = _chore("take", SIMPLE, "takes something", "Take an object from someone who does not resist.")
-item = _chore("item", SIMPLE, "uses an item", "Use an everyday item: drink a potion, or light a torch.")
 draw = _chore("draw", DRAW_COST.default, "draws a weapon", "Draw a weapon.")
 class_ability = _chore("class-ability", NORMAL, "uses a class ability", "Use a class ability.")
 magic_item = _chore("magic-item", MAGIC_ITEM_COST.default, "uses a magic item", "Use a magic item that is in hand.")
 fetch = _chore("fetch", FETCH_COST.default, "fetches an item", "Get an item out of a pack, to use on a later turn.")
 search = _chore("search", EXTENDED, "searches", "Look for traps, or for something in a small area.")
+
+
+@action("item", SIMPLE, "Use an everyday item: light a torch, or drink a potion from the loot.")
+def item(play: OrlandiaPlay, what: What = "") -> None:
+    if what and (found := loot.find(play.state, play.actor.id, what)):
+        _use(play, *found, None)
+    else:
+        spend(play, "uses an item", what)
+
+
+@action("use", SIMPLE, "Use an item from the loot. A healing potion heals its user, or WHO.")
+def use(play: OrlandiaPlay, what: loot.Carried, target: Who | None = None) -> None:
+    if not (found := loot.find(play.state, play.actor.id, what)):
+        raise NotUnderstood(f'{play.actor.name} has no "{what}": loot gives it, and item needs no record')
+    _use(play, *found, target)
+
+
+def _use(play: OrlandiaPlay, item: str, owner: loot.Owner, target: Id | None) -> None:
+    actor = spend(play, "uses an item", loot.one_and_the_rest(item)[0])
+    if healing := loot.use(play, item, owner, _POTIONS):
+        heal.handler(play, (actor.id if target is None else target,), healing)
 
 
 @action("pick-up", SIMPLE, "Pick up an object, such as the weapon lost to a disarm.")
@@ -143,11 +169,13 @@ def wait(play: OrlandiaPlay, minutes: Annotated[int, whole(1)]) -> None:
     _pass_time(play, minutes)
 
 
-@verb("rest", "Begin a new day: the uses of Ready come back, and subdual damage is gone.")
+@verb("rest", "Begin a new day: spells and the uses of Ready come back, and subdual damage is gone.")
 def rest(play: OrlandiaPlay) -> None:
     _pass_time(play, MINUTES_A_DAY)
     for one in play.state.combatants.values():
         if one.sheet.times_readied:
             play.emit(ReadiesCounted(one.id))
+        if one.sheet.cast:
+            play.emit(SlotsCounted(one.id))
         if one.sheet.subdual and one.sheet.status != DEAD:
             restore(play, one.id, one.sheet.subdual, subdual=True)

@@ -9,11 +9,23 @@ from rules.orlandia.mechanics.conditions import DISARMED, GRAPPLED, PINNED, PRON
 from rules.orlandia.mechanics.groups import is_up
 from rules.orlandia.mechanics.holds import held_by, holders
 from rules.orlandia.mechanics.weapons import dropped, routine, strikes_left
-from rules.orlandia.state import COSTS, EXTENDED, FREE, FREE_ACTIONS, NO_COST, NORMAL, SIMPLE, Budget, Fighter, State
+from rules.orlandia.state import (
+    COSTS,
+    EXTENDED,
+    FREE,
+    FREE_ACTIONS,
+    HIGHEST_SPELL,
+    NO_COST,
+    NORMAL,
+    SIMPLE,
+    Budget,
+    Fighter,
+    State,
+)
 from rules.orlandia.verbs.actions import PRICED_BY_OPTION
 from rules.orlandia.verbs.delay import delayers
-from rules.orlandia.verbs.magic import HIGHEST_SPELL, casting_cost
-from rules.orlandia.verbs.movement import furthest_move, hampered_by
+from rules.orlandia.verbs.magic import casting_cost
+from rules.orlandia.verbs.movement import furthest_move, hampered_by, held_back
 from rules.orlandia.verbs.unarmed import is_overborne
 
 _HOSTILE = (
@@ -34,10 +46,14 @@ def _can_disengage(state: State, one: Fighter) -> bool:
     return not one.has(GRAPPLED) and state.scene.budget(one.id).free == FREE_ACTIONS
 
 
+def _can_charge(state: State, one: Fighter) -> bool:
+    return one.sheet.speed > 0 and not (one.has(GRAPPLED) or hampered_by(state, one) or held_back(state, one))
+
+
 # What an action needs besides its cost.
 _NEEDS: dict[str, Callable[[State, Fighter], bool]] = {
     "move": lambda state, one: not one.has(GRAPPLED),
-    "charge": lambda state, one: not one.has(GRAPPLED) and not hampered_by(state, one) and one.sheet.speed > 0,
+    "charge": _can_charge,
     "disengage": _can_disengage,
     "flee": lambda state, one: not one.hero and _can_disengage(state, one),
     "called-shot": lambda state, one: one.sheet.base_to_hit(hero=one.hero) > 0 or not one.sheet.bth_is_known,
@@ -102,7 +118,7 @@ def _within_budget(state: State, one: Fighter, action: Verb) -> list[tuple[str, 
 
 
 def _moves(state: State, one: Fighter, budget: Budget) -> Iterator[tuple[str, str]]:
-    speed, furthest = one.sheet.speed, furthest_move(state, one)
+    speed, furthest = one.sheet.speed, 0 if held_back(state, one) else furthest_move(state, one)
     left = speed - budget.moved
     for cost, feet in ((SIMPLE, min(left, speed // 2)), (NORMAL, left), (EXTENDED, furthest * (furthest > speed))):
         if feet > 0:

@@ -14,7 +14,7 @@ from rules.orlandia.mechanics.holds import held_by, let_go_of_all
 from rules.orlandia.mechanics.weapons import AttackName, at_hand, wielded
 from rules.orlandia.state import EXTENDED, NO_COST, Attack, Fighter, OrlandiaPlay
 from rules.orlandia.verbs.delay import DelayEnded, go_next
-from rules.orlandia.verbs.movement import RUN, Feet, hampered_by, set_off
+from rules.orlandia.verbs.movement import RUN, Feet, hampered_by, held_back, set_off
 
 CHARGE_DAMAGE = ("charge", 2)
 
@@ -40,6 +40,8 @@ def charge(
     require_target(play, actor, target)
     if hamper := hampered_by(play.state, actor):
         play.forbid(f"{actor.name} cannot charge {hamper}")
+    if why := held_back(play.state, actor):
+        play.forbid(f"No charge: {actor.name} {why}")
     if not 0 < speed <= feet <= RUN * speed:
         play.forbid(f"A charge covers one to two times normal movement: {speed} to {RUN * speed} ft for {actor.name}")
     set_off(play, actor)

@@ -2,11 +2,13 @@
 
 from typing import Annotated
 
-from attrs import evolve
+from attrs import evolve, frozen
 
+from rules.core.copying import changed
 from rules.core.effects import EffectImposed, for_rounds
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
+from rules.core.events import Event
 from rules.core.language.kinds import Number, Scope, Several, Who, read_whole, whole
 from rules.orlandia.mechanics.attack import Aim, require_target, roll_to_hit, skill, wound
 from rules.orlandia.mechanics.budget import What, action, spend
@@ -15,12 +17,31 @@ from rules.orlandia.mechanics.conditions import TURNED
 from rules.orlandia.mechanics.damage import Damage
 from rules.orlandia.mechanics.holds import let_go_of_all
 from rules.orlandia.options import TURN_ABILITY, TURN_ROUNDS
-from rules.orlandia.state import DEAD, EXTENDED, NORMAL, SIMPLE, Fighter, OrlandiaPlay, OrlandiaSheet
+from rules.orlandia.state import (
+    DEAD,
+    EXTENDED,
+    HIGHEST_SPELL,
+    NORMAL,
+    SIMPLE,
+    Fighter,
+    OrlandiaPlay,
+    OrlandiaSheet,
+    State,
+)
 
 TOUCH_AC = 10
 # A spell this many levels below the caster's highest takes only a Normal action.
 MASTERY = 3
-HIGHEST_SPELL = 9
+
+
+@frozen
+class SlotsCounted(Event):
+    tag = "slots-counted"
+    who: Id
+    cast: tuple[int, ...] = ()
+
+    def apply(self, state: State) -> State:
+        return state.with_sheet(self.who, changed(state[self.who].sheet, cast=self.cast))
 
 
 def _read_level(text: str, scope: Scope) -> int:
@@ -68,6 +89,10 @@ def cast(
         play.forbid(f"{play.actor.name} can cast spells of level {sheet.spell_level} at most")
     detail = ", ".join(filter(None, (name, f"level {level}")))
     actor = spend(play, "casts a spell", detail, cost=casting_cost(sheet, level))
+    if level and sheet.slots:
+        if not any(sheet.slots_left[level - 1 : level]):
+            play.forbid(f"{actor.name} has no level {level} spell left today: rest begins a new day")
+        play.emit(SlotsCounted(actor.id, (*sheet.cast, level)))
     if touch is not None:
         _touch(play, actor, touch, aim)
 

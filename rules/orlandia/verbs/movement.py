@@ -13,9 +13,9 @@ from rules.orlandia.mechanics import holds
 from rules.orlandia.mechanics.armour import EVADING, RETREATING, RUNNING, SPRINTING, adopt
 from rules.orlandia.mechanics.attack import strike
 from rules.orlandia.mechanics.budget import AS, Acted, BudgetSet, action, spend
-from rules.orlandia.mechanics.conditions import BLIND, GRAPPLED, PRONE, TURNED, first_of, helplessness
+from rules.orlandia.mechanics.conditions import BLIND, GRAPPLED, PRONE, SURPRISED, TURNED, first_of, helplessness
 from rules.orlandia.mechanics.weapons import first_melee
-from rules.orlandia.options import TERRAIN, TERRAIN_LIMIT, VISIBILITY
+from rules.orlandia.options import RUN_FROM_MELEE, TERRAIN, TERRAIN_LIMIT, VISIBILITY
 from rules.orlandia.state import EXTENDED, FREE, FREE_ACTIONS, NO_COST, NORMAL, SIMPLE, UP, Fighter, OrlandiaPlay, State
 from rules.orlandia.verbs.unarmed import is_overborne
 
@@ -32,6 +32,16 @@ def hampered_by(state: State, one: Fighter) -> str:
     if VISIBILITY.of(state) == "limited":
         return "in limited visibility"
     return "while blind" if first_of(one, BLIND) else ""
+
+
+def held_back(state: State, one: Fighter) -> str:
+    """Why it can neither run nor charge from where it is, or nothing."""
+    if RUN_FROM_MELEE.is_on(state):
+        return ""
+    if one.has(PRONE):
+        return "is prone, and must stand first"
+    foe = next((foe for foe in engagement.foes_in_melee(state, one) if not helplessness(foe)), None)
+    return f"is engaged with {foe.name}, and must disengage" if foe else ""
 
 
 def furthest_move(state: State, one: Fighter) -> int:
@@ -56,6 +66,8 @@ def move(play: OrlandiaPlay, feet: Feet) -> None:
     speed, budget = play.actor.sheet.speed, play.state.scene.budget(play.actor.id)
     _require_range(play, play.actor, feet)
     if feet > speed:
+        if why := held_back(play.state, play.actor):
+            play.forbid(f"{play.actor.name} {why}: a move past {speed} ft is a run")
         stance = SPRINTING if feet > RUN * speed else RUNNING
         ranged = f", {stance.ranged:+} against missiles" if stance.ranged else ""
         actor = spend(play, "runs", f"{feet} ft, AC {stance.melee:+} in melee{ranged}", cost=EXTENDED, feet=feet)
@@ -87,6 +99,8 @@ def disengage(
             f"A fighting disengage covers half of normal movement, {actor.sheet.speed // 2} ft for {actor.name}"
         )
     _require_range(play, actor, feet or 0)
+    if (feet or 0) > actor.sheet.speed and actor.has(PRONE) and (why := held_back(play.state, actor)):
+        play.forbid(f"{actor.name} {why}")
     if play.state.round and AS.name not in play.command.riders:
         budget = play.state.scene.budget(actor.id)
         if budget.free < FREE_ACTIONS:
@@ -112,7 +126,7 @@ def _run_the_gauntlet(play: OrlandiaPlay, runner: Fighter) -> None:
     for foe in engagement.engaged_with(play.state, runner.id):
         if play[runner.id].sheet.status != UP:
             return
-        if foe.side == runner.side or helplessness(foe) or foe.has(TURNED):
+        if foe.side == runner.side or helplessness(foe) or first_of(foe, (TURNED, SURPRISED)):
             continue
         if weapon := first_melee(foe):
             play.emit(Acted(foe.id, NO_COST, deed="gets a free attack on", target=runner.id))

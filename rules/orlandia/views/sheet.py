@@ -124,6 +124,9 @@ def _details(one: Fighter) -> Iterator[Line]:
     if sheet.spell_level is not None:
         quick = sheet.spell_level - MASTERY
         yield [(f"Spells to level {sheet.spell_level}", "plain"), (f", Normal to {quick}" if quick > 0 else "", "dim")]
+    if sheet.slots:
+        slots = enumerate(zip(sheet.slots_left, sheet.slots, strict=True), 1)
+        yield [("Slots ", "dim"), ("  ".join(glued(f"{level} {pips(*count)}") for level, count in slots), "plain")]
     facts = (
         sheet.type.capitalize(),
         f"Ready {pips(sheet.readies_left, sheet.readies_a_day)}" if one.hero else "",
