@@ -1,1 +1,1 @@
-"""Everything that touches files: saves, the library, importers and reports."""
+"""Everything that touches files: saves, the library, importers and settings."""

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from rules.registry import SYSTEMS
 from tests.support import Table
 from tracker.reference import pages
 
@@ -31,6 +32,14 @@ def test_links_lead_somewhere(name):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", PAGES[name].read_text("utf-8"), flags=re.S)
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+
+
+def test_the_paths_on_the_architecture_page_exist():
+    paths = re.findall(
+        r"`((?:rules|saves|tracker|tests)/[\w/.]*)`", PAGES[str(Path("docs/architecture.md"))].read_text("utf-8")
+    )
+    assert len(paths) > 40
+    assert [path for path in paths for game in SYSTEMS if not (ROOT / path.replace("GAME", game)).exists()] == []
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -1,4 +1,4 @@
-"""Basic, as the core sees it. A plug-in may subclass it."""
+"""Basic's `System`: its hooks, each handing on to the module that does the work. A plug-in may subclass it."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -78,6 +78,9 @@ class Basic(AttackRules, System[BasicSheet, Scene]):
 
     def health(self, combatant: Fighter) -> Health:
         return body.body_health(combatant.sheet)
+
+    def armour(self, state: State, combatant: Fighter) -> int | None:
+        return combatant.sheet.ac
 
     def sheet_lines(self, state: State, combatant: Fighter) -> Sequence[Line]:
         return sheet.sheet_lines(combatant)

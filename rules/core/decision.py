@@ -1,4 +1,4 @@
-"""What deciding a command comes to, before anything is saved."""
+"""`Decision`: a command's events, log lines and result, before anything is saved."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any

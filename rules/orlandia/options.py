@@ -1,4 +1,4 @@
-"""The table's choices, and every house reading."""
+"""Orlandia's options, the house rules among them."""
 
 from rules.core.body import ABILITY
 from rules.core.language.kinds import Kind, one_of, whole

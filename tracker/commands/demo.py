@@ -1,4 +1,4 @@
-"""`affray demo`."""
+"""`affray demo`: play a copy of a bundled fight."""
 
 from argparse import ArgumentParser, Namespace
 

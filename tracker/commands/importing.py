@@ -1,4 +1,4 @@
-"""`affray import`."""
+"""`affray import`: bring creatures from files into the library."""
 
 import json
 import sys

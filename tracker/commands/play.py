@@ -1,4 +1,4 @@
-"""`affray` and `affray SAVE`."""
+"""`affray` and `affray SAVE`: the start screen, or a save's fight screen."""
 
 from argparse import Action, ArgumentParser, Namespace
 from pathlib import Path

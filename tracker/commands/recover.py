@@ -1,4 +1,4 @@
-"""`affray recover`."""
+"""`affray recover`: copy the sound steps of a damaged save."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

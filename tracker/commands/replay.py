@@ -1,4 +1,4 @@
-"""`affray replay`."""
+"""`affray replay`: step through a save, read-only."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

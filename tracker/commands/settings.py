@@ -1,4 +1,4 @@
-"""`affray settings`."""
+"""`affray settings`: make, check or edit the settings file."""
 
 from argparse import ArgumentParser, Namespace
 

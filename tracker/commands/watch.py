@@ -1,4 +1,4 @@
-"""`affray watch`."""
+"""`affray watch`: show the players' view of a save."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

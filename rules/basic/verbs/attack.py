@@ -17,7 +17,7 @@ def _own_attacks(scope: Scope) -> list[str]:
 OwnAttack = Annotated[str, Kind("ATTACK", read_name, _own_attacks)]
 
 
-@verb("attack", "Make one attack, or give a player's totals: attack WHO 17 9.", cost="attack", key="a")
+@verb("attack", "Make one attack, or give a player's totals: attack WHO 17 9.", cost="action", key="a")
 def attack(
     play: BasicPlay, target: Who, total: Number | None = None, damage: Count | None = None, *, with_: OwnAttack = ""
 ) -> None:

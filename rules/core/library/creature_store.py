@@ -1,4 +1,4 @@
-"""What the rules may ask of the user's library, which lives in files that they never touch."""
+"""`CreatureStore`: the interface through which the rules read a library or a bestiary."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple

@@ -35,7 +35,7 @@ class SheetFormat(Generic[S]):
         return {}
 
     def with_keys(self, sheet: S, keys: Mapping[str, Any]) -> S:
-        """Apply this scribe's own `keys`, after the system has applied its own."""
+        """Apply this format's own `keys`, after the system has applied its own."""
         return sheet
 
     def score_giving(self, modifier: int) -> int:

@@ -1,4 +1,4 @@
-"""The ways that dice can fall, gathered into those that no rule can tell apart."""
+"""The possible results of a roll, grouped where no rule can tell them apart."""
 
 from collections import Counter
 from collections.abc import Iterable

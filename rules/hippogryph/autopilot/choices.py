@@ -1,4 +1,4 @@
-"""Whose decision the table is waiting for, and what they may do."""
+"""Who must decide now, and the commands that the autopilot picks from."""
 
 from rules.core.encounter import Id
 from rules.core.language.kinds import whole

@@ -1,4 +1,4 @@
-"""What a character's skills suggest that they would do, when nobody has said."""
+"""The attacks and advantages that the autopilot derives from a character's skills."""
 
 from rules.hippogryph.mechanics.skills import best_attribute, rating, skilled_attacks
 from rules.hippogryph.state import Approach, HippogryphSheet

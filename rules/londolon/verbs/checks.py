@@ -1,4 +1,4 @@
-"""The Core Action Mechanic: the GM's rulings first, and only then a roll."""
+"""Ability and skill checks by the Core Action Mechanic: the GM's rulings first, and only then a roll."""
 
 from attrs import frozen
 

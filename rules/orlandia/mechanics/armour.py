@@ -1,4 +1,4 @@
-"""Armour class as it stands: what an action leaves behind for others to hit."""
+"""Armour class with its modifiers from actions and conditions."""
 
 from attrs import frozen
 

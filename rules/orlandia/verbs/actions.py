@@ -1,4 +1,4 @@
-"""The actions whose whole rule is their cost, standing ready, and letting time pass."""
+"""The actions that only spend budget, readying, and passing time."""
 
 from typing import Annotated
 
