@@ -37,6 +37,12 @@ class Option:
 PLAYERS_ROLL = Option("players-roll", "off", ON_OFF, "The screen asks for each roll that a hero would make.")
 TRUST_PHONES = Option("trust-phones", "off", ON_OFF, "What players send from their phones is taken unasked.")
 
+
+def has_no_gm(state: AnyEncounter) -> bool:
+    """Whether this is a solo save, in which the rules do what a GM would be left to."""
+    return state.options.get("solo", "off") != "off"
+
+
 OptionValues = Annotated[
     Mapping[str, Any],
     KeyTable(lambda system: [Key(option.name, option.kind, option.help) for option in system.options.values()]),

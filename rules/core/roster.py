@@ -12,6 +12,7 @@ from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
 from rules.core.language import names
 from rules.core.language.kinds import COUNT, NAME, YES_NO, one_of
+from rules.core.options import has_no_gm
 from rules.core.play import AnyPlay
 from rules.core.text import fold, listed
 from rules.core.verbs import Key
@@ -175,13 +176,14 @@ def join_fight(play: AnyPlay, members: Iterable[Id]) -> None:
 
 
 def with_keys(play: AnyPlay, combatant: AnyCombatant, keys: Mapping[str, Any], *, fresh: bool) -> AnyCombatant:
+    is_new_foe = fresh and keys.get("side", combatant.side) == FOES
     combatant = changed(
         combatant,
         side=keys.get("side", combatant.side),
         hidden=keys.get("hidden", combatant.hidden),
         waiting=keys.get("group", combatant.waiting),
         initiative=keys.get("init", combatant.initiative),
-        auto=keys.get("auto", combatant.auto),
+        auto=keys.get("auto", combatant.auto or (is_new_foe and has_no_gm(play.state))),
         tactic=keys.get("tactic", combatant.tactic),
         zone=keys.get(AT.name, combatant.zone),
         morale=keys.get("morale", combatant.morale),

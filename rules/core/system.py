@@ -16,6 +16,7 @@ from rules.core.library.creature_store import CreatureStore
 from rules.core.library.sheet_format import SheetFormat
 from rules.core.options import Option
 from rules.core.play import Play
+from rules.core.solo_rules import SoloRules
 from rules.core.system_views import SystemViews
 from rules.core.verbs import Choices, Key, Verb
 
@@ -110,6 +111,11 @@ class System(SystemViews[S, C]):
     def tactics(self) -> Tactics[S, C]:
         """How the autopilot picks among `choices`. Import them in here, so that opening a save does not."""
         return Tactics()
+
+    @cached_property
+    def solo(self) -> SoloRules[S, C]:
+        """What solo play needs. Import it in here too."""
+        return SoloRules()
 
     # Hooks, called while a command is decided. They may roll, emit and refuse.
 

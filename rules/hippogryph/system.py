@@ -7,6 +7,7 @@ from typing import Any
 from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import Encounter, Id
 from rules.core.library.creature_store import CreatureStore
+from rules.core.solo_rules import SoloRules
 from rules.core.system import System, modules_in
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
@@ -56,6 +57,12 @@ class Hippogryph(System[HippogryphSheet, Scene]):
         from rules.hippogryph.autopilot.tactics import HippogryphTactics
 
         return HippogryphTactics()
+
+    @cached_property
+    def solo(self) -> SoloRules[HippogryphSheet, Scene]:
+        from rules.hippogryph.solo import HippogryphSolo
+
+        return HippogryphSolo()
 
     def sheet_format(self) -> HippogryphFormat:
         return HippogryphFormat()

@@ -9,6 +9,7 @@ from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import Effect, Encounter, Id
 from rules.core.library.creature_store import CreatureStore
 from rules.core.library.sheet_format import SheetFormat
+from rules.core.solo_rules import SoloRules
 from rules.core.system import System, modules_in
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
@@ -57,6 +58,12 @@ class Londolon(System[LondolonSheet, Scene]):
         from rules.londolon.autopilot.tactics import LondolonTactics
 
         return LondolonTactics()
+
+    @cached_property
+    def solo(self) -> SoloRules[LondolonSheet, Scene]:
+        from rules.londolon.solo import LondolonSolo
+
+        return LondolonSolo()
 
     def sheet_format(self) -> SheetFormat[LondolonSheet]:
         from rules.londolon.library.sheet_format import LondolonFormat
@@ -119,7 +126,10 @@ class Londolon(System[LondolonSheet, Scene]):
         return choices(state)
 
     def roams(self, sheet: LondolonSheet) -> bool:
-        return bool(sheet.listed_attacks) and (sheet.speed > 0 or "fly" in sheet.block.speeds)
+        """Not what cannot come to the party, nor a pet, a pack animal or anything else that grazes."""
+        attacks, block = {attack.name for attack in sheet.listed_attacks}, sheet.block
+        is_tame = block.type == "beast" and (block.challenge in ("0", "1/8") or bool(attacks & {"Hooves", "Ram"}))
+        return bool(attacks) and not is_tame and (sheet.speed > 0 or "fly" in block.speeds)
 
     def combatant_fields(self, state: State, combatant: Fighter) -> dict[str, Any]:
         return state_query.combatant_fields(state, combatant)

@@ -8,6 +8,7 @@ from rules.core import body, effects, engagement, initiative
 from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import Effect, Encounter, Id
 from rules.core.library.creature_store import CreatureStore
+from rules.core.solo_rules import SoloRules
 from rules.core.system import System, modules_in
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer
@@ -51,6 +52,12 @@ class Orlandia(System[OrlandiaSheet, Scene]):
         from rules.orlandia.autopilot.tactics import OrlandiaTactics
 
         return OrlandiaTactics()
+
+    @cached_property
+    def solo(self) -> SoloRules[OrlandiaSheet, Scene]:
+        from rules.orlandia.solo import OrlandiaSolo
+
+        return OrlandiaSolo()
 
     def sheet_format(self) -> OrlandiaFormat:
         return OrlandiaFormat()

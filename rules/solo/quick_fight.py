@@ -25,11 +25,13 @@ DIFFICULTIES = {"easy": 0.9, "fair": 0.7, "hard": 0.5, "deadly": 0.25}
 USUAL_DIFFICULTY = "fair"
 OFF = "off"
 SOLO = Option("solo", OFF, one_of(OFF, *DIFFICULTIES), "The save opens in solo mode, and fights are this hard.")
+FOES_TURNS = Option(
+    "foes-turns", "sum", one_of("sum", "step"), "In solo mode, `step` shows each of the foes' turns, one to a key."
+)
 _SEEDS = 1_000_000
-# Sizing the foes plays hundreds of fights, which for an army would take minutes.
 _LARGEST_PARTY = 6
 
-# A difficulty, its foes, and the share of trials that the party won.
+# A difficulty, its foes, and the party's chance against them.
 _Draw = tuple[str, Sequence[AnyCombatant], float]
 
 
@@ -55,7 +57,7 @@ class FoesDrawn(Event):
     percent_won: int
 
     def tell(self, voice: Voice) -> str:
-        return f"{self.difficulty.capitalize()}: in your place the autopilot won {self.percent_won}% of its tries"
+        return f"{self.difficulty.capitalize()}: the party has about a {self.percent_won}% chance"
 
     def tone(self) -> Tone:
         return "dim"
@@ -85,9 +87,17 @@ def solo(play: AnyPlay, difficulty: Annotated[str, one_of(*DIFFICULTIES)] = "") 
 
 
 def _draw(play: AnyPlay, difficulty: str, seed: int) -> _Draw:
-    from rules.solo.random_foes import random_foes
+    from statistics import NormalDist
 
-    return difficulty, *random_foes(play.system, play.state, DIFFICULTIES[difficulty], f"solo:{seed}")
+    from rules.solo.random_foes import Draw, roaming
+    from rules.solo.strength import Scales
+
+    system, state = play.system, play.state
+    scales = Scales(system, state, state.present())
+    draw = Draw(system, scales, NormalDist().inv_cdf(DIFFICULTIES[difficulty]))
+    if not (foes := draw.of_one_kind(roaming(system, state, f"solo:{seed}"))):
+        raise NotUnderstood(f"{system.title} has no creature that makes a fight of it with this party")
+    return difficulty, foes, round(scales.chance(foes), 2)
 
 
 def _drawn_before(play: AnyPlay) -> _Draw | None:

@@ -1,120 +1,113 @@
-"""Random foes of a chosen difficulty, found by playing the fight out against one band after another."""
+"""Drawing a band of foes that gives the party a chosen margin, by their strength on paper."""
 
-from collections.abc import Iterator, Sequence
-from math import sqrt
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from random import Random
-from statistics import NormalDist, fmean, stdev
-from typing import Literal, NamedTuple
+from typing import TypeVar
 
 from rules.core import roster
 from rules.core.copying import changed
-from rules.core.encounter import FOES, PARTY, AnyCombatant, AnyEncounter, Creature
-from rules.core.errors import NotUnderstood
+from rules.core.encounter import AnyCombatant, AnyEncounter
 from rules.core.library import transfer
 from rules.core.system import AnySystem
-from rules.solo.simulation import Outcome, play_out
+from rules.solo.strength import Scales
 
-# A few fights show most bands to be far out. The rest are played in stages, and dropped as soon as they stray.
-_GLANCE = 5
-_MOST_GAP = 1.2
-_STAGES = (12, 30, 60, 120)
-_TOLERANCE = 0.06
-# After this many fights in all, the nearest band so far will do.
-_MOST_FIGHTS = 600
-_MOST_FOES_A_HERO = 4
-# A longer fight is a chore.
-_MOST_ROUNDS_ON_AVERAGE = 12
-
+T = TypeVar("T")
 Band = Sequence[AnyCombatant]
-Verdict = Literal["easy", "hard", "slow", "right"]
+
+# A band within this many standard deviations of the margin that is wanted will do.
+_NEAR_ENOUGH = 0.08
+# A creature may be this much frailer or sturdier than its kind. Only if nothing fits is it stretched further.
+_USUAL_BUILDS, _STRETCHED_BUILDS = (0.7, 1.4), (0.15, 6.0)
+_HALVINGS = 6
+_MOST_FOES = 8
+# A longer fight is a chore.
+_MOST_ROUNDS = 9
+# Reading a stat block takes a few milliseconds, and no key may wait.
+_MOST_KINDS = 40
 
 
-class _Tried(NamedTuple):
-    # How far it may be from the chance that is wanted, at worst.
-    out_by: float
-    band: Band
-    won: float
+def shuffled(things: Iterable[T], seed: str) -> list[T]:
+    random = Random(seed).random
+    return sorted(things, key=lambda _: random())
 
 
-def random_foes(system: AnySystem, state: AnyEncounter, chance: float, seed: str) -> tuple[Band, float]:
-    """Foes for `roster.enlist` that the party beats with about this chance, and the share of trials that it won."""
-    return _Search(system, state, chance, seed).run()
+def roaming(system: AnySystem, state: AnyEncounter, seed: str) -> Iterator[AnyCombatant]:
+    """The bestiary's creatures that may be met anywhere, in a random order. Each is read only when its turn comes."""
+    bestiary, stage = system.bestiary(), transfer.offstage(system, state)
+    for name in shuffled(bestiary.names(), seed):
+        if (creature := bestiary.creature(name)) and system.roams(creature.sheet):
+            yield roster.with_keys(stage, roster.draft_of(creature), {"auto": True}, fresh=True)
 
 
-class _Search:
-    def __init__(self, system: AnySystem, state: AnyEncounter, chance: float, seed: str) -> None:
+class Draw:
+    """The search for a band. It weighs a few dozen at most, and plays no fight."""
+
+    def __init__(self, system: AnySystem, scales: Scales, margin: float) -> None:
         self._system = system
-        self._state = state
-        self._chance = chance
-        self._seed = seed
-        self._fights = 0
-        # The latest word on each band, by its members' names.
-        self._tried: dict[tuple[str, ...], _Tried] = {}
-        self._verdicts: dict[tuple[str, ...], Verdict] = {}
+        self._scales = scales
+        self._margin = margin
+        self._most = min(_MOST_FOES, 2 * len(scales.party) + 1)
 
-    def run(self) -> tuple[Band, float]:
-        most = _MOST_FOES_A_HERO * sum(one.side == PARTY for one in self._state.present())
-        kinds = self._kinds()
-        for kind in kinds:
-            band = [kind]
-            while (verdict := self._judge(band)) == "easy" and len(band) < most:
-                band = [*band, kind]
-            # One more of the same was too many, so try a stranger in its place.
-            if verdict == "hard" and len(band) > 1 and (stranger := next(kinds, None)):
-                verdict = self._judge(band := [*band[:-1], stranger])
-            if verdict == "right" or self._fights >= _MOST_FIGHTS:
-                break
-        if not self._tried:
-            raise NotUnderstood(f"{self._system.title} has no creature that makes a fight of it with this party")
-        return min(self._tried.values(), key=lambda each: each.out_by)[1:]
+    def of_one_kind(self, kinds: Iterable[AnyCombatant]) -> Band:
+        """Nothing, if none of them makes a fight of it."""
+        return self._first_to_fit(self._filled([], kind) for kind in self._able(kinds))
 
-    def _kinds(self) -> Iterator[AnyCombatant]:
-        """The bestiary, shuffled afresh a few times over. A stat block is read only when its turn comes."""
-        random, bestiary = Random(self._seed).random, self._system.bestiary()
-        for _ in range(3):
-            for name in sorted(bestiary.names(), key=lambda _: random()):
-                creature = bestiary.creature(name)
-                if creature and self._system.roams(creature.sheet) and (foe := self._foe(creature)):
-                    yield foe
+    def of_two_kinds(self, kinds: Iterable[AnyCombatant]) -> Band:
+        """As many of one kind as the party can take, and any room that is left goes to another."""
+        able = list(self._able(kinds))
+        return self._first_to_fit(self._backed(self._filled([], kind, self._most // 2), able) for kind in able)
 
-    def _foe(self, creature: Creature) -> AnyCombatant | None:
-        foe = roster.with_keys(transfer.offstage(self._system, self._state), roster.draft_of(creature), {}, fresh=True)
-        return None if self._system.tactics.missing(foe) else changed(foe, auto=True)
+    def under_a_leader(self, leaders: Iterable[AnyCombatant], followers: Iterable[AnyCombatant]) -> Band:
+        """The strongest leader that leaves the party its margin comes first, with followers to make up the rest."""
+        able = list(self._able(followers))
+        ranked = sorted(self._able(leaders), key=lambda leader: self._excess([leader]))
+        suited = [leader for leader in ranked if self._excess(self._built([leader], _USUAL_BUILDS[0])) >= 0]
+        bands = (self._backed([leader], able) for leader in suited or ranked[-1:])
+        return self._first_to_fit(bands)
 
-    def _judge(self, band: Band) -> Verdict:
-        names = tuple(sorted(foe.name for foe in band))
-        if names not in self._verdicts:
-            self._verdicts[names] = self._try_out(band, names)
-        return self._verdicts[names]
+    def _able(self, kinds: Iterable[AnyCombatant]) -> Iterator[AnyCombatant]:
+        armed = (kind for kind in islice(kinds, _MOST_KINDS) if not self._system.tactics.missing(kind))
+        return filter(self._scales.makes_a_fight, armed)
 
-    def _try_out(self, band: Band, names: tuple[str, ...]) -> Verdict:
-        stage = transfer.offstage(self._system, self._state)
-        roster.enlist(stage, band)
-        outcomes: list[Outcome] = []
-        for count in (_GLANCE, *_STAGES):
-            while len(outcomes) < count:
-                self._fights += 1
-                outcomes.append(play_out(self._system, stage.state, f"{self._seed}:{self._fights}"))
-                if sum(each.round for each in outcomes) > _MOST_ROUNDS_ON_AVERAGE * (len(outcomes) + 1):
-                    return "slow"
-            won = fmean(each.party_wins for each in outcomes)
-            out_by, doubt = abs(won - self._chance), sqrt(self._chance * (1 - self._chance) / count)
-            self._tried[names] = _Tried(out_by + 2 * doubt, band, won)
-            if count == _GLANCE:
-                if abs(gap := self._gap(outcomes)) > _MOST_GAP:
-                    return "easy" if gap > 0 else "hard"
-            elif out_by > _TOLERANCE + doubt * (count < _STAGES[-1]):
-                return "easy" if won > self._chance else "hard"
-        return "right"
+    def _excess(self, band: Band) -> float:
+        """Above 0, the band is too easy."""
+        return self._scales.margin(band) - self._margin
 
-    def _gap(self, outcomes: Sequence[Outcome]) -> float:
-        """How far the party's lead in health is from what the chance calls for, in standard deviations.
+    def _filled(self, band: Band, kind: AnyCombatant, most: int = _MOST_FOES) -> Band:
+        """The band, with the number of this kind that brings it nearest. It is never empty."""
+        room = min(most, self._most - len(band))
+        bands = [[*band, *[kind] * count] for count in range(not band, max(room, not band) + 1)]
+        return min(bands, key=lambda each: abs(self._excess(each)))
 
-        How much health is left says far more after five fights than who won them.
-        """
-        leads = [self._health(each.state, PARTY) - self._health(each.state, FOES) for each in outcomes]
-        return fmean(leads) / max(0.25, stdev(leads)) - NormalDist().inv_cdf(self._chance)
+    def _backed(self, band: Band, kinds: Sequence[AnyCombatant]) -> Band:
+        """With the first other kind that fills it out, or else the one that comes nearest."""
+        bands = (self._filled(band, kind) for kind in kinds if kind.kind != band[0].kind)
+        return self._nearest(bands, lambda each: len(each) > len(band) and abs(self._excess(each)) < 0.3) or band
 
-    def _health(self, state: AnyEncounter, side: str) -> float:
-        members = [one for one in state.present() if one.side == side]
-        return sum(self._system.health(one).share or 0 for one in members if one.fighting) / max(1, len(members))
+    def _nearest(self, bands: Iterable[Band], will_do: Callable[[Band], bool]) -> Band:
+        seen = []
+        for band in bands:
+            if will_do(band):
+                return band
+            seen.append(band)
+        return min(seen, key=lambda band: abs(self._excess(band)), default=())
+
+    def _fits(self, band: Band) -> bool:
+        return abs(self._excess(band)) < _NEAR_ENOUGH and self._scales.weigh(band).rounds <= _MOST_ROUNDS
+
+    def _first_to_fit(self, bands: Iterable[Band]) -> Band:
+        band = self._nearest((self._tuned(each, *_USUAL_BUILDS) for each in bands), self._fits)
+        return band if not band or self._fits(band) else self._tuned(band, *_STRETCHED_BUILDS)
+
+    def _built(self, band: Band, factor: float) -> Band:
+        toughened = self._system.solo.toughened
+        return [changed(one, sheet=toughened(one.sheet, factor)) for one in band]
+
+    def _tuned(self, band: Band, least: float, most: float) -> Band:
+        tried = [band]
+        for _ in range(_HALVINGS * (abs(self._excess(band)) >= _NEAR_ENOUGH)):
+            factor = (least * most) ** 0.5
+            tried.append(self._built(band, factor))
+            least, most = (factor, most) if self._excess(tried[-1]) > 0 else (least, factor)
+        return min(tried, key=lambda each: abs(self._excess(each)))

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from rules.core import events
@@ -14,13 +16,6 @@ GOBLINS = "add 2 goblin init=1 auto=on\noption solo=fair\nstart"
 @pytest.fixture(autouse=True)
 def same_dice(monkeypatch):
     monkeypatch.setattr("secrets.randbits", lambda _: 1)
-
-
-@pytest.fixture
-def quick_foes(monkeypatch):
-    """Any foes will do."""
-    monkeypatch.setattr("rules.solo.random_foes._STAGES", (6,))
-    monkeypatch.setattr("rules.solo.random_foes._MOST_FIGHTS", 30)
 
 
 def at_fight(path, script, system="londolon"):
@@ -43,10 +38,9 @@ def attackers(keys):
 
 
 @pytest.mark.parametrize(("place", "system"), list(enumerate(SYSTEMS)))
-def test_a_first_attack_takes_at_most_ten_keys_from_launch(place, system, quick_foes):
+def test_a_first_attack_takes_at_most_ten_keys_from_launch(place, system):
     keys = Keyboard(start_screen, size=(80, 24))
     pressed = keys.press("s" + "↓" * place + "⏎⏎⏎")
-    assert "Finding worthy foes" in keys.text
     settle(keys)
     while "Target" not in keys.text and pressed < 10:
         # A foe struck first, and the hit is the player's to answer.
@@ -57,13 +51,7 @@ def test_a_first_attack_takes_at_most_ten_keys_from_launch(place, system, quick_
     assert any(one.hero for one in attackers(keys))
 
 
-def test_a_key_that_comes_before_the_foes_is_not_lost(quick_foes):
-    keys = Keyboard(start_screen)
-    keys.press("s⏎⏎⏎a")
-    assert keys.last_command.startswith("attack")
-
-
-def test_the_library_s_heroes_are_offered_and_one_who_lacks_numbers_is_named(tmp_path, quick_foes):
+def test_the_library_s_heroes_are_offered_and_one_who_lacks_numbers_is_named(tmp_path):
     with LiveGame(tmp_path / "mine.json") as save:
         for line in (ARIA, "pc Zed hp=9", "keep Aria", "keep Zed"):
             save.run(line)
@@ -109,13 +97,84 @@ def test_an_area_catches_several_and_a_cure_is_never_aimed_at_a_foe(tmp_path):
     assert keys.last_command.endswith(" B,C")
 
 
-def test_the_foes_act_between_turns_and_one_line_says_how(tmp_path):
+def test_the_foes_act_between_turns_and_each_has_a_line(tmp_path):
     keys = at_fight(tmp_path, f"{ARIA}\n{GOBLINS}")
     keys.press("n")
     assert (keys.state["round"], keys.state["active"]) == (2, "Aria")
-    assert "Goblin 1 " in keys.notice
-    dealt = [int(candidate.split()[-2]) for candidate in keys.notice.split(" · ") if "deals" in candidate]
-    assert sum(dealt) == 400 - keys["Aria"]["hp"]
+    told = re.findall(r"Goblin (\d): Scimitar (?:hits Aria for (\d+)|misses Aria)", keys.text)
+    assert [number for number, _ in told] == ["1", "2"]
+    assert sum(int(dealt or 0) for _, dealt in told) == 400 - keys["Aria"]["hp"]
+
+
+def test_a_breath_is_named_with_its_targets_and_who_fell(tmp_path):
+    party = 'pc Aria, Bo hp=20 ac=10 init=20 attack="Axe +1 5"\nset Bo hp=400'
+    keys = at_fight(tmp_path, f'option solo=fair\n{party}\nadd "young green dragon" init=1\nstart')
+    keys.press("nn")
+    assert re.search(
+        r"Dragon: Poison Breath hits (Aria|Bo) for \d+.* and (Aria|Bo) for \d+.*Aria (falls|dies)", keys.notice
+    )
+
+
+def test_the_foes_turns_are_stepped_through_on_a_key_or_every_time(tmp_path):
+    keys = at_fight(tmp_path, f"{ARIA}\n{GOBLINS}")
+    keys.press("n[")
+    assert "Turn 1 of 2" in keys.text
+    assert "Goblin 2: " not in keys.text
+    keys.press("⏎")
+    assert "Goblin 2: " in keys.text
+    keys.press("⏎:option foes-turns=step⏎n")
+    assert "Turn 1 of 2" in keys.text
+    keys.press("⎋")
+    assert keys.stack.screens == [keys.first]
+
+
+def test_n_rolls_a_dying_hero_s_death_save(tmp_path):
+    keys = at_fight(
+        tmp_path, f'{ARIA}\npc Bo hp=400 ac=10 init=5 attack="Axe +1 5"\n{GOBLINS}\nnext\ndamage Aria 400\nnext'
+    )
+    assert "Aria is down" in keys.text
+    keys.press("n")
+    assert keys.state["active"] == "Bo"
+    assert keys.game.state[1].sheet.successes + keys.game.state[1].sheet.failures
+
+
+def test_a_twenty_on_that_save_leaves_the_hero_their_turn(tmp_path):
+    keys = at_fight(
+        tmp_path, f'{ARIA}\npc Bo hp=400 ac=10 init=5 attack="Axe +1 5"\n{GOBLINS}\nnext\ndamage Aria 400\nnext'
+    )
+    keys.press(":next @ 20⏎")
+    assert (keys.state["active"], keys["Aria"]["hp"]) == ("Aria", 1)
+
+
+def test_n_after_a_reaction_does_not_throw_the_hero_s_turn_away(tmp_path):
+    wizard = 'pc Aria hp=400 ac=10 init=20 caster=int level=1 slots=2 spells="shield,fire bolt"'
+    keys = at_fight(tmp_path, f"{wizard}\nadd goblin init=1 auto=on\noption solo=fair\nstart\nnext @ 7")
+    assert "carry on" in keys.text
+    keys.press("yn")
+    assert (keys.state["round"], keys.state["active"]) == (2, "Aria")
+    keys.press("n")
+    assert keys.last_command == "next"
+
+
+def test_a_foe_added_by_hand_runs_itself_unless_told_not_to(tmp_path):
+    keys = at_fight(tmp_path, f"{ARIA}\n{GOBLINS}\nadd orc\nadd ogre auto=off\nadd wolf side=party")
+    assert [keys[name]["auto"] for name in ("Orc", "Ogre", "Wolf")] == [True, False, False]
+
+
+def test_orlandia_s_maneuvers_are_listed_with_odds_and_aimed_at_the_target(tmp_path):
+    hero = 'pc Kara class=fighter level=5 hp=90 ac=15 init=10 attack="Sword 1d8"'
+    keys = at_fight(tmp_path, f"option solo=fair\n{hero}\nadd 2 ogre init=1\nstart @ 1 2", "orlandia")
+    for label in ("t called shot", "g charge", "e grapple"):
+        assert re.search(rf"{label}.* \d+%", keys.text)
+    keys.press("⇥t")
+    assert re.fullmatch(r"called-shot C \d", keys.last_command)
+
+
+def test_the_combat_clock_starts_again_with_each_fight(tmp_path):
+    keys = at_fight(tmp_path, f"{ARIA}\n{GOBLINS}\nnext\nnext")
+    assert "Combat 0:12" in keys.text
+    keys.press(":damage foes 400⏎⏎")
+    assert "Combat 0:00" in keys.text
 
 
 def test_the_foes_carry_on_after_the_player_s_answer_and_undo_goes_back_to_it(tmp_path):
@@ -136,7 +195,7 @@ def test_the_foes_carry_on_after_the_player_s_answer_and_undo_goes_back_to_it(tm
 
 
 @pytest.mark.parametrize(("blow", "ending"), [("foes", "Victory"), ("Aria", "Defeat")])
-def test_the_end_is_plain_and_the_next_fight_is_one_key(tmp_path, quick_foes, blow, ending):
+def test_the_end_is_plain_and_the_next_fight_is_one_key(tmp_path, blow, ending):
     keys = at_fight(tmp_path, f"{ARIA}\n{GOBLINS}")
     keys.press(f":damage {blow} 400⏎")
     assert ending in keys.text

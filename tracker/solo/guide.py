@@ -1,6 +1,7 @@
 """Solo mode's own block: the target, the keys that attack it with their odds, and how the fight ended."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 
 from rules.core.autopilot.loop import sides_left
 from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Id
@@ -10,16 +11,15 @@ from rules.core.language.names import reference
 from rules.core.odds.preview import Preview
 from rules.core.odds.verb import percent
 from rules.core.text import listed, shorten
+from rules.core.views import Offer
 from rules.solo.targeting import aimed_at
 from tracker.fight.keymap import Keymap
 from tracker.panes.layout import Aside, Block
 from tracker.ui.drawing import Row, fit
 
-_MOST_ATTACKS = 6
+_MOST_ATTACKS = 8
 _LABEL_WIDTH = 19
 _BETWEEN_WORK = 0.005
-# Long enough for the screen to be painted first.
-_BEFORE_A_WAIT = 0.05
 
 
 class Guide(Aside):
@@ -28,7 +28,6 @@ class Guide(Aside):
         self._keymap = keymap
         self._marked: Id | None = None
         self._ticks = 0
-        self._due: Callable[[], None] | None = None
         # The moment and target that the attacks were listed for, and each one's key, label and odds.
         self._listed: tuple[AnyEncounter, Id] | None = None
         self._attacks: list[tuple[str, str, Preview]] = []
@@ -47,6 +46,10 @@ class Guide(Aside):
     @property
     def waiting_on_foes(self) -> bool:
         return bool((decider := self._decider) and decider.auto)
+
+    @property
+    def is_players_turn(self) -> bool:
+        return bool((decider := self._decider) and decider.id == self._game.state.active and not decider.auto)
 
     # The target.
 
@@ -79,6 +82,15 @@ class Guide(Aside):
         numbered = {(each.key, each.label): each.command for each in own if not each.ready}
         return {(self._keymap.key_for("attack"), "attack"): "attack "} | numbered
 
+    def maneuvers(self) -> dict[str, Offer]:
+        """By key, the system's other ways at the target. An offer that is open just now keeps its key."""
+        system, state, target = self._game.system, self._game.state, self.target
+        if target is None or not self.is_players_turn or state.active is None:
+            return {}
+        taken = {offer.key for offer in system.offers(state)}
+        own = system.solo.maneuvers(state, state[state.active], target)
+        return {offer.key: offer for offer in own if offer.key not in taken}
+
     def aimed(self, opening: str) -> str:
         """The attack that a half-typed command makes on the target, and on others if it has an area. Or nothing."""
         target = self.target
@@ -107,32 +119,19 @@ class Guide(Aside):
                     by_roll[roll] = f"{twin[0]} {key}", label, odds
                 else:
                     by_roll[roll + key * bool(twin)] = key, label, odds
-        self._attacks = list(by_roll.values())[:_MOST_ATTACKS]
+        self._attacks = list(by_roll.values())
+        for key, offer in self.maneuvers().items():
+            with suppress(Refusal):
+                self._attacks.append((key, offer.label, Preview(self._game, offer.command)))
+        del self._attacks[_MOST_ATTACKS:]
 
     # Timed work.
 
     @property
-    def searching(self) -> bool:
-        return self._due is not None
-
-    def announce_then(self, search: Callable[[], None]) -> None:
-        """Finding foes takes a moment, so say so first."""
-        self._due = search
-
-    def catch_up(self) -> None:
-        """A key that comes early finds the work done, as it would have if typed slowly."""
-        due, self._due = self._due, None
-        if due:
-            due()
-
-    @property
     def interval(self) -> float | None:
-        return _BEFORE_A_WAIT if self._due else _BETWEEN_WORK if any(odds.busy for *_, odds in self._attacks) else None
+        return _BETWEEN_WORK if any(odds.busy for *_, odds in self._attacks) else None
 
     def tick(self) -> bool:
-        if self._due:
-            self.catch_up()
-            return True
         # Each attack takes a turn, so that a long count does not hold up the short ones.
         busy = [odds for *_, odds in self._attacks if odds.busy]
         self._ticks += 1
@@ -145,14 +144,12 @@ class Guide(Aside):
 
     def blocks(self) -> Sequence[Block]:
         state, target, decider = self._game.state, self.target, self._decider
-        if target and decider and decider.id == state.active and not decider.auto:
+        if target and self.is_players_turn:
             self._list_attacks(target)
             return self._turn(target)
         self._listed, self._attacks = None, []
-        if self._due:
-            return [Block("Solo", [[("Finding worthy foes…", "strong")]], urgent=True)]
         if decider and decider.auto:
-            carry_on = [(f"{self._keymap.key_for('next')} ", "accent"), ("carry on", "plain")]
+            carry_on = [("⏎ ", "accent"), ("carry on", "plain")]
             return [Block(f"{decider.name} pauses: you may react", [carry_on], urgent=True)]
         return [] if self.fighting else [self._result(state)]
 
@@ -161,6 +158,15 @@ class Guide(Aside):
         if any(panel.urgent for panel in self._game.system.panels(self._game.state)):
             return []
         key_for = self._keymap.key_for
+        state = self._game.state
+        if state.active is not None and self._game.system.solo.owed(state[state.active]):
+            return [
+                Block(
+                    f"{state[state.active].name} is down",
+                    [[(f"{key_for('next')} ", "accent"), ("roll, and end the turn", "plain")]],
+                    urgent=True,
+                )
+            ]
         lines = [self._attack_line(*attack) for attack in self._attacks]
         keys = [
             (key_for("next"), "end turn"),
@@ -174,11 +180,11 @@ class Guide(Aside):
         row = fit([(f"{key} ", "accent"), (label, "plain")], _LABEL_WIDTH)
         if (calculator := odds.calculator) is None:
             return row
-        lands = ""
+        lands, expected = "", calculator.expected
         if calculator.test and calculator.chance is not None:
             is_a_save = calculator.test.who != self._game.state.active
             lands = percent(float(1 - calculator.chance if is_a_save else calculator.chance))
-        harm = f"{calculator.expected.harm:5.1f} {self._game.system.harm_unit}" if calculator.expected else ""
+        harm = f"{expected.harm:5.1f} {self._game.system.harm_unit}" if expected and expected.harm else ""
         return [*row, (f"{lands:>5}", "strong"), (harm, "dim")]
 
     def _result(self, state: AnyEncounter) -> Block:

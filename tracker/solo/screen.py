@@ -1,28 +1,55 @@
 """The fight screen for one who plays the party: attacks take one key, and the foes play themselves."""
 
 from collections.abc import Sequence
-from functools import partial
+
+from attrs import evolve
 
 from rules.core.autopilot.loop import sides_left
 from rules.core.encounter import PARTY
+from rules.core.errors import NotUnderstood
+from rules.core.text import listed
 from rules.core.timeline import Record, Step, Undo
 from rules.core.verbs import Verb
 from rules.core.views import Offer
-from rules.solo.foes_summary import recap
-from rules.solo.quick_fight import DIFFICULTIES, OFF, SOLO, USUAL_DIFFICULTY
+from rules.solo.quick_fight import DIFFICULTIES, FOES_TURNS, OFF, SOLO, USUAL_DIFFICULTY
+from rules.solo.telling import Passage, harm_to_party, passages, retell
 from saves.live_game import LiveGame, Order
+from tracker.fight.keymap import Action
 from tracker.fight.screen import FightScreen, Wiring
 from tracker.solo.guide import Guide
+from tracker.solo.turns import TurnByTurn
 from tracker.ui.stack import ScreenStack
+from tracker.views.log import LogView
+
+_TURNS_IN_VIEW = 2
 
 
 class SoloScreen(FightScreen):
     def __init__(self, stack: ScreenStack, save: LiveGame, wiring: Wiring) -> None:
-        super().__init__(stack, save, wiring)
+        turns = Action("turns", ("[",), "Step through the foes' last turns.", lambda *_: self.step_through())
+        super().__init__(stack, save, evolve(wiring, actions=(*wiring.actions, turns)))
+        self.log_view = LogView(self.game.timeline, wording=retell)
+        # The turns that the autopilot played last, and whether the last key answered one of them.
+        self._turns: Sequence[Passage] = ()
+        self._just_reacted = False
         self.asides["solo"] = self._guide = Guide(self.game, self.keymap)
 
     def press(self, key: str) -> None:
-        self._guide.catch_up()
+        just_reacted, self._just_reacted = self._just_reacted, False
+        if (
+            just_reacted
+            and self._guide.is_players_turn
+            and self.keymap.bound.get(key) is self.game.system.verbs["next"]
+        ):
+            # It was meant for the pause, which the reaction has ended already.
+            self.stack.say("The foes have carried on, and it is your turn.", "plain", (key, "again ends it"))
+            return
+        if key == "enter" and self._guide.waiting_on_foes and not any(each.key == key for each in self._offers()):
+            self.run("next")
+            return
+        if maneuver := self._guide.maneuvers().get(key):
+            self.run(maneuver.command)
+            return
         if key in ("tab", "shift+tab"):
             self._guide.move_target(1 if key == "tab" else -1)
             return
@@ -59,22 +86,41 @@ class SoloScreen(FightScreen):
         self.stack.say("This fight is over.", "dim", ("enter", "starts the next"))
 
     def send(self, order: Order, said: str | None = None) -> None:
-        if order.text.partition(" ")[0] == "solo" and not self._guide.fighting:
-            self._guide.announce_then(partial(self._give, order, said))
-        else:
-            self._give(order, said)
-
-    def _give(self, order: Order, said: str | None) -> None:
-        timeline = self.game.timeline
-        before = len(timeline.records)
+        timeline, paused = self.game.timeline, self._guide.waiting_on_foes
+        records, steps = len(timeline.records), len(timeline)
         super().send(order, said)
-        if len(timeline.records) > before and self._guide.waiting_on_foes:
+        if len(timeline.records) == records:
+            return
+        if self._guide.waiting_on_foes:
             self._leave_foes_turn(timeline.records[-1])
-        steps = (record for record in timeline.records[before:] if isinstance(record, Step))
-        events = (event for step in steps for event in step.events)
-        line, hurt = recap(self.game.state, events, self.game.system.harm_unit)
-        if line and not self.stack.notice:
-            self.stack.say(line, "warn" if hurt else "plain")
+        self._just_reacted = paused and order.text != "next" and isinstance(timeline.records[-1], Step)
+        if isinstance(timeline.records[-1], Step) and (turns := self._turns_since(steps)):
+            self._tell_of(turns)
+
+    def _turns_since(self, steps: int) -> list[Passage]:
+        later = self.game.timeline.walk(steps + 1)
+        return [
+            each for _, step, before in later for each in passages(before, step.events) if each.who and each.lines()
+        ]
+
+    def _tell_of(self, turns: Sequence[Passage]) -> None:
+        """The log has a line for each turn. What it has no room for, or must not be missed, is said here too."""
+        self._turns = turns
+        remedy = (self.keymap.key_for("turns"), "steps through")
+        if FOES_TURNS.of(self.game.state) == "step" and any(each.who and each.after[each.who].auto for each in turns):
+            self.step_through()
+        elif self.stack.notice:
+            return
+        elif felling := [each for each in turns if any(each.after[who].side == PARTY for who in each.fallen)]:
+            self.stack.say(" · ".join(line.text for each in felling for line in each.lines()), "warn", remedy)
+        elif len(turns) > _TURNS_IN_VIEW:
+            taken = listed(f"{name} took {amount}" for name, amount in harm_to_party(turns).items())
+            self.stack.say(f"In {len(turns)} turns, {taken or 'the party came to no harm'}.", "plain", remedy)
+
+    def step_through(self) -> None:
+        if not self._turns:
+            raise NotUnderstood("The foes have not acted yet")
+        self.stack.open(TurnByTurn(self, self._turns))
 
     def _leave_foes_turn(self, latest: Record) -> None:
         """A foe's turn waits for the player only where the autopilot itself stopped, to let them react."""
@@ -87,11 +133,11 @@ class SoloScreen(FightScreen):
             self.run("redo")
 
     def _hinted(self) -> Sequence[str]:
-        return ("attack", "menu", "undo", "forecast", "oracle", "log", "auto", "command", "replay", "quit")
+        return ("attack", "menu", "undo", "turns", "forecast", "oracle", "log", "auto", "command", "replay", "quit")
 
     def _offers(self) -> list[Offer]:
         state = self.game.state
-        if self._guide.fighting or self._guide.searching:
+        if self._guide.fighting:
             return list(self.game.system.offers(state))
         levels, setting = list(DIFFICULTIES), SOLO.of(state)
         at = levels.index(USUAL_DIFFICULTY if setting == OFF else setting)

@@ -1,13 +1,18 @@
 """The log of a timeline, worded only as far back as someone looks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Protocol
 
+from rules.core.encounter import AnyEncounter
+from rules.core.events import Event
 from rules.core.log import LogLine, narrate
 from rules.core.timeline import CHECKPOINT_EVERY, Step, Timeline
 
 _MOST_KEPT = 2000
+
+Wording = Callable[[AnyEncounter, Sequence[Event]], list[LogLine]]
 
 
 class Log(Protocol):
@@ -17,9 +22,9 @@ class Log(Protocol):
 
 
 class LogView:
-    def __init__(self, timeline: Timeline, *, for_players: bool = False) -> None:
+    def __init__(self, timeline: Timeline, *, for_players: bool = False, wording: Wording | None = None) -> None:
         self._timeline = timeline
-        self._for_players = for_players
+        self._wording = wording or partial(narrate, for_players=for_players)
         # Undo and amend put other steps under the same numbers, so each entry remembers the step that it words.
         self._worded: dict[int, tuple[Step, list[LogLine]]] = {}
 
@@ -32,7 +37,7 @@ class LogView:
             first = number - (number - 1) % CHECKPOINT_EVERY
             for each, step, before in islice(self._timeline.walk(first), number - first + 1):
                 if not self._is_worded(each):
-                    self._worded[each] = step, narrate(before, step.events, for_players=self._for_players)
+                    self._worded[each] = step, self._wording(before, step.events)
         return self._worded[number][1]
 
     def _is_worded(self, number: int) -> bool:

@@ -25,6 +25,8 @@ class Chose(Event):
     cue = True
     who: Id
     why: str = ""
+    # The ability, spell or verb that it uses.
+    deed: str = ""
 
     def tell(self, voice: Voice) -> str:
         return self.why and f"Auto: {voice.name(self.who)} {self.why}"
@@ -136,7 +138,8 @@ class Pilot:
 
     def carry_out(self, who: Id, move: Move, cued: bool = True) -> None:
         if cued or move.why:
-            self.play.emit(Chose(who, move.why))
+            given = move.command.arguments
+            self.play.emit(Chose(who, move.why, given.get("name") or given.get("with_") or move.command.verb.name))
         self.play.do(move.command)
 
     def _react(self, since: int) -> None:

@@ -11,6 +11,7 @@ from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Voice
 from rules.core.language.kinds import one_of
 from rules.core.language.names import reference
+from rules.core.options import has_no_gm
 from rules.core.play import AnyPlay
 from rules.core.text import listed
 from rules.core.turns import require_fight
@@ -103,6 +104,11 @@ def _pass_turn(pilot: Pilot, command: Command) -> None:
     if active in play.piloted and not command.force:
         pilot.play_turn(command if command.arguments else None)
         if play.events:
+            return
+    if active is not None and has_no_gm(play.state) and (owed := play.system.solo.owed(play[active])):
+        play.do(owed)
+        # One whom the roll has put back on their feet still has the turn.
+        if play[active].fighting:
             return
     pilot.interject()
     if not pilot.interrupted:

@@ -89,7 +89,7 @@ def _rounds_lost(inflicts: Iterable[Inflicted], foe: Fighter) -> float:
     return max((hampering(each.condition) * span for each, span in spans), default=0)
 
 
-def _effect(one: Fighter, candidate: Candidate, foe: Fighter, hp: float) -> tuple[float, float]:
+def effect_on(one: Fighter, candidate: Candidate, foe: Fighter, hp: float) -> tuple[float, float]:
     """The damage to expect, with none wasted past `hp`, and the rounds that the foe can be expected to lose."""
     if candidate.aim is not ANYONE and not candidate.aim.admits(one, foe):
         return 0, 0
@@ -126,7 +126,7 @@ def _felling(one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: floa
             * _chance_to_hit(one, candidate.attack, foe)
             * (candidate.mean / hp if candidate.mean < hp else 1)
         )
-    harm, lost = _effect(one, candidate, foe, hp)
+    harm, lost = effect_on(one, candidate, foe, hp)
     rounds = rounds_left * harm / hp + lost
     if candidate.spell and not candidate.again:
         rounds *= (1 - _THRIFT * candidate.slot) * (
@@ -165,7 +165,7 @@ def _to_a_coward(one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: 
 
 def _to_a_brute(one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float) -> float:
     """Damage is all that counts, and the biggest foe is the one worth hitting."""
-    if not _effect(one, candidate, foe, float("inf"))[0]:
+    if not effect_on(one, candidate, foe, float("inf"))[0]:
         return 0
     harm = candidate.mean * candidate.shots + (
         sum(part.dice.mean for part in candidate.save.damage) if candidate.save else 0

@@ -72,7 +72,8 @@ def step(state: State) -> int:
 
 
 def reading(state: State) -> str:
-    days, seconds = divmod(state.scene.elapsed, DAY)
+    """In a fight, how long that fight has lasted."""
+    days, seconds = divmod((state.round - 1) * ROUND if state.round else state.scene.elapsed, DAY)
     hours, minutes = seconds // HOUR, seconds % HOUR // MINUTE
     time = f"{hours}:{minutes:02}:{seconds % MINUTE:02}" if hours or days else f"{minutes}:{seconds % MINUTE:02}"
     return f"{'Combat' if state.round else pace_of(state).capitalize()} {f'day {days + 1} ' if days else ''}{time}"

@@ -1,3 +1,5 @@
+from statistics import NormalDist
+
 import pytest
 
 from rules.core import roster
@@ -6,7 +8,8 @@ from rules.core.library import transfer
 from rules.core.odds.preview import preview
 from rules.solo.forecast import play_fights
 from rules.solo.quick_fight import DIFFICULTIES
-from rules.solo.random_foes import random_foes
+from rules.solo.random_foes import Draw, roaming
+from rules.solo.strength import Scales
 from tests.support import Table
 
 HEROES = {
@@ -16,28 +19,31 @@ HEROES = {
 }
 
 
-@pytest.fixture
-def quick_foes(monkeypatch):
-    """Any foes will do."""
-    monkeypatch.setattr("rules.solo.random_foes._STAGES", (6,))
-    monkeypatch.setattr("rules.solo.random_foes._MOST_FIGHTS", 30)
-
-
 @pytest.mark.parametrize(
     ("system", "difficulty"),
     [("londolon", "deadly"), ("londolon", "easy"), ("orlandia", "fair"), ("hippogryph", "hard")],
 )
-def test_fresh_fights_bear_out_the_difficulty(system, difficulty):
+def test_played_fights_bear_out_the_difficulty(system, difficulty):
     game = Table(system, HEROES[system]).game
-    foes, _ = random_foes(game.system, game.state, DIFFICULTIES[difficulty], "test")
-    stage = transfer.offstage(game.system, game.state)
-    roster.enlist(stage, foes)
-    won = play_fights(game.system, stage.state, 1, range(200)).chance
-    assert won == pytest.approx(DIFFICULTIES[difficulty], abs=0.18)
+    scales, wins = Scales(game.system, game.state, game.state.present()), 0
+    for seed in "abcdefgh":
+        draw = Draw(game.system, scales, NormalDist().inv_cdf(DIFFICULTIES[difficulty]))
+        stage = transfer.offstage(game.system, game.state)
+        roster.enlist(stage, draw.of_one_kind(roaming(game.system, game.state, seed)))
+        wins += play_fights(game.system, stage.state, 1, range(15)).wins
+    assert wins / 120 == pytest.approx(DIFFICULTIES[difficulty], abs=0.18)
+
+
+def test_no_pack_animal_roams_and_no_foe_is_drawn_that_a_hero_cannot_hurt():
+    game = Table("londolon", HEROES["londolon"].replace("1d12+4", "1d12+4 slashing")).game
+    bestiary, scales = game.system.bestiary(), Scales(game.system, game.state, game.state.present())
+    assert not any(game.system.roams(bestiary.creature(name).sheet) for name in ("Mule", "Camel", "Draft Horse"))
+    orc, werewolf = (roster.draft_of(bestiary.creature(name)) for name in ("Orc", "Werewolf"))
+    assert (scales.makes_a_fight(orc), scales.makes_a_fight(werewolf)) == (True, False)
 
 
 @pytest.mark.parametrize("system", HEROES)
-def test_one_step_clears_the_field_rests_the_hero_and_starts_again(system, quick_foes):
+def test_one_step_clears_the_field_rests_the_hero_and_starts_again(system):
     table = Table(system, f"{HEROES[system]}\nsolo easy")
     assert table.state["options"]["solo"] == "easy"
     assert "not over" in table.refusal("solo", AgainstRules)
@@ -52,7 +58,7 @@ def test_one_step_clears_the_field_rests_the_hero_and_starts_again(system, quick
     assert table.state == finished
 
 
-def test_a_dead_hero_rises_for_the_next_fight(quick_foes):
+def test_a_dead_hero_rises_for_the_next_fight():
     table = Table("londolon", f"{HEROES['londolon']}\nsolo easy\ndamage Aria 500\nsolo")
     assert table["Aria"]["status"] == "up"
 
@@ -75,15 +81,15 @@ def test_the_preview_draws_no_foes():
 
 
 @pytest.mark.parametrize("system", HEROES)
-def test_the_foes_stand_when_an_earlier_step_is_amended(system, quick_foes, monkeypatch):
+def test_the_foes_stand_when_an_earlier_step_is_amended(system, monkeypatch):
     table = Table(system, f"{HEROES[system]}\nsolo easy")
     foes = [one["name"] for one in table.state["combatants"][1:]]
-    monkeypatch.delattr("rules.solo.random_foes.random_foes")
+    monkeypatch.delattr("rules.solo.random_foes.Draw")
     table.run(f"amend 1 {HEROES[system].replace('Aria', 'Bo')} dex=3")
     assert [one["name"] for one in table.state["combatants"]] == ["Bo", *foes]
 
 
-def test_amending_solo_itself_draws_again(quick_foes):
+def test_amending_solo_itself_draws_again():
     table = Table("orlandia", f"{HEROES['orlandia']}\nsolo easy\namend 2 solo deadly")
     assert [each.difficulty for each in table.game.timeline.steps[1].events if hasattr(each, "percent_won")] == [
         "deadly"

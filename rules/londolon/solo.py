@@ -1,0 +1,88 @@
+"""What solo play needs to know about Londolon."""
+
+from collections.abc import Iterator, Sequence
+
+from rules.core.copying import changed
+from rules.core.language.names import reference
+from rules.core.solo_rules import MOST_CAUGHT, SoloRules
+from rules.core.verbs import Command
+from rules.core.views import Offer
+from rules.londolon.autopilot.options import Candidate, repertoire
+from rules.londolon.autopilot.scoring import effect_on
+from rules.londolon.magic.spell import casting_of
+from rules.londolon.mechanics import dying
+from rules.londolon.state import Fighter, LondolonSheet, Scene, State
+from rules.londolon.verbs import hit_points, maneuvers
+
+# The share of a creature's hit points that losing one round is as bad as.
+_LOST_ROUND = 0.15
+# How much each foe after the first adds to an area, and the rounds of regeneration to count on.
+_ANOTHER_CAUGHT = 0.7
+_REGENERATIONS = 3
+_MANEUVER_KEYS = "gw"
+
+
+def _uses(sheet: LondolonSheet, candidate: Candidate, rounds: int) -> float:
+    """How often an ability can be used in this many rounds. Spell slots are counted apart."""
+    limit = candidate.ability.limit if candidate.ability else None
+    if candidate.recharges:
+        return 1 + (rounds - 1) / 3
+    return limit.uses if limit and limit.per != "turn" else 1 if candidate.slot else rounds
+
+
+def _bursts(sheet: LondolonSheet, worth: dict[Candidate, float], rounds: int) -> Iterator[tuple[float, float]]:
+    """The worth of each thing that it can do, and how many times."""
+    slots = casting_of(sheet).slots
+    for level, count in enumerate(slots, 1):
+        yield max((value for each, value in worth.items() if each.slot == level), default=0), count
+    yield from ((value, _uses(sheet, each, rounds)) for each, value in worth.items() if not (slots and each.slot))
+
+
+def _each_round(one: Fighter, worth: dict[Candidate, float], rounds: int) -> float:
+    known, sheet = repertoire(one.sheet), one.sheet
+    actions = {each: worth[each] for each in known.actions}
+    steady = {each.name: value for each, value in actions.items() if _uses(sheet, each, rounds) >= rounds}
+    routines = (
+        sum(part.count * max(steady.get(name, 0) for name in part.names) for part in routine.parts)
+        for routine in known.routines
+    )
+    total, left = 0.0, float(rounds)
+    for value, uses in sorted([*_bursts(sheet, actions, rounds), (max(routines, default=0), rounds)], reverse=True):
+        total, left = total + value * min(uses, left), max(0, left - uses)
+    extra = max((worth[each] / (2 if each.slot else 1) for each in known.extras), default=0)
+    legendary = max((worth[each] / each.ability.cost for each in known.interludes if each.ability), default=0)
+    return total / rounds + extra + legendary * sheet.block.legendary_actions
+
+
+class LondolonSolo(SoloRules[LondolonSheet, Scene]):
+    def endurance(self, one: Fighter) -> float:
+        regenerated = sum(trait.healing.mean for trait in one.sheet.section("trait") if trait.healing)
+        return (one.sheet.hp or 0) + _REGENERATIONS * regenerated
+
+    def harm(self, state: State, one: Fighter, foe: Fighter, rounds: int) -> Sequence[float]:
+        known, hp = repertoire(one.sheet), foe.sheet.hp or 1
+        alone = {}
+        for candidate in (*known.actions, *known.extras, *known.interludes):
+            damage, lost = (0, 0) if candidate.kindly else effect_on(one, candidate, foe, hp)
+            alone[candidate] = damage + lost * _LOST_ROUND * hp
+        crowds = (
+            {each: value * (1 + _ANOTHER_CAUGHT * (min(each.aim.most, crowd) - 1)) for each, value in alone.items()}
+            for crowd in range(1, MOST_CAUGHT + 1)
+        )
+        return [_each_round(one, worth, rounds) for worth in crowds]
+
+    def toughened(self, sheet: LondolonSheet, factor: float) -> LondolonSheet:
+        hp = max(1, round((sheet.max_hp or 1) * factor))
+        return changed(sheet, hp=hp, max_hp=hp)
+
+    def maneuvers(self, state: State, one: Fighter, foe: Fighter) -> Sequence[Offer]:
+        """They are contests of Athletics, so only the strong are shown them."""
+        known = maneuvers.known_to(one) if one.sheet.modifier("str") > 0 else ()
+        fresh = (name for name in known if not foe.has({"grapple": "grappled"}.get(name, "prone")))
+        return [
+            Offer(key, name, f"maneuver {name} {reference(state, foe)}")
+            for key, name in zip(_MANEUVER_KEYS, fresh, strict=False)
+        ]
+
+    def owed(self, one: Fighter) -> Command | None:
+        return Command(hit_points.deathsave, {}, (one.id,)) if dying.owes_death_save(one) else None
