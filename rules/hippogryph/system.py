@@ -1,4 +1,4 @@
-"""Hippogryph, as the core sees it."""
+"""Hippogryph's `System`: its hooks, each handing on to the module that does the work."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property

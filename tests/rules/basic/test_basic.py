@@ -62,6 +62,11 @@ def test_the_autopilot_makes_each_attack_of_a_turn_on_the_weakest(table):
     assert sum(line.startswith("Wolf → Bron, Bite") for line in table.log) == 2
 
 
+def test_moving_between_zones_is_free(table):
+    table.run("zones Gate Yard Hall\nmove Gate\nmove Hall\nWolf: move Yard")
+    assert [table[name]["zone"] for name in ("Aria", "Wolf", "Bron")] == ["Hall", "Yard", None]
+
+
 @pytest.mark.parametrize("command", ["damage Wolf -3", "damage Wolf 3 4", "set Wolf hp=roll", "set Wolf attack=Bite"])
 def test_a_slip_is_refused(table, command):
     assert table.refusal(command)
