@@ -63,6 +63,8 @@ class FightScreen(Screen):
         self.log_view = LogView(self.game.timeline)
         # Whether the last attempt to save failed.
         self.trouble = False
+        # Shown in the header, before whether the fight is saved.
+        self.badge: Row = ()
         self.asides: dict[str, Aside] = {}
         self._typed: list[str] = []
         self._last_command = ""
@@ -222,23 +224,30 @@ class FightScreen(Screen):
         self._refused = None
         try:
             decision = self.save.give(order) if said is None else self.save.answer(order, said)
-        except AgainstRules as refusal:
-            self._refused = order
-            self.stack.say(str(refusal), "bad", (self.keymap.key_for("override"), "does it anyway"))
-        except Refusal as refusal:
-            editable = said is None and self._typed[-1:] == [order.text]
-            self.stack.say(str(refusal), "bad", (self.keymap.key_for("edit"), "edits it") if editable else None)
-        except SaveError as error:
-            self.trouble = True
-            self.stack.say(f"Not done. {error}", "bad", (self.keymap.key_for("save-as"), "saves elsewhere"))
+        except (Refusal, SaveError) as error:
+            self.report(order, error, editable=said is None and self._typed[-1:] == [order.text])
         else:
             said = None
             if decision:
                 self._show(order, decision)
         if order in self.save.pending:
             # A refused list of numbers is kept to be mended. One number is quicker to type again.
-            draft = said if said and " " in said else ""
-            self.stack.open(QuestionPrompt(self.stack, self.save, order, partial(self.send, order), draft))
+            self.ask(order, said if said and " " in said else "")
+
+    def ask(self, order: Order, draft: str = "") -> None:
+        self.stack.open(QuestionPrompt(self.stack, self.save, order, partial(self.send, order), draft))
+
+    def report(self, order: Order, error: Refusal | SaveError, *, editable: bool = False) -> None:
+        """Say why an order was not carried out, with the key that helps."""
+        key_for = self.keymap.key_for
+        if isinstance(error, AgainstRules):
+            self._refused = order
+            self.stack.say(str(error), "bad", (key_for("override"), "does it anyway"))
+        elif isinstance(error, SaveError):
+            self.trouble = True
+            self.stack.say(f"Not done. {error}", "bad", (key_for("save-as"), "saves elsewhere"))
+        else:
+            self.stack.say(str(error), "bad", (key_for("edit"), "edits it") if editable else None)
 
     def _show(self, order: Order, decision: Decision) -> None:
         self.trouble &= decision.record is None
@@ -282,7 +291,7 @@ class FightScreen(Screen):
             log_scroll=self._log_scroll,
             budget_foot=f"{key_for('menu')} all actions",
         )
-        status = [("NOT SAVING", "bad")] if self.trouble else [("saved", "dim")]
+        status = [*self.badge, ("NOT SAVING", "bad") if self.trouble else ("saved", "dim")]
         rows = [header.header(self.save.path.stem, system, state, status, width), *board.draw(width, height - 3)]
         notice = bars.notice_rows(self.stack.notice if self.stack.screens[-1] is self else None, width)
         hinted = [(key_for("next"), "next" if state.round else "start")]

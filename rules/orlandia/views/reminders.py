@@ -49,7 +49,7 @@ def _for_a_delayer(state: State, up: Fighter) -> Iterator[Offer]:
     if waiting := delayers(state):
         # Against an enemy an interrupt is never worse, since its loser goes straight after.
         verb = "act" if waiting[0].side == up.side else "interrupt"
-        yield Offer("e", f"{waiting[0].name} {verb}s", f"{reference(state, waiting[0])}: {verb}")
+        yield Offer("e", f"{waiting[0].name} {verb}s", f"{reference(state, waiting[0])}: {verb}", who=waiting[0].id)
 
 
 def _for_the_group(state: State) -> Iterator[Offer]:
@@ -77,4 +77,4 @@ def _for_a_struggle(state: State, one: Fighter) -> Iterator[Offer]:
     for key, verb, label, foe in likely:
         if can_afford(state, one, verb):
             name, tag = ("", "") if foe is None else (f" {foe.name}", f" {reference(state, foe)}")
-            yield Offer(key, label + name, verb.name + tag)
+            yield Offer(key, label + name, verb.name + tag, who=one.id)
