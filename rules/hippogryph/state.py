@@ -29,6 +29,11 @@ class Element:
     lasting: bool = False
     # The slot that it fills, if it is a complication.
     severity: str = ""
+    # Where on the scene it lies, if not everywhere.
+    zones: tuple[str, ...] = ()
+
+    def lying_on(self, zone: str) -> "Element":
+        return changed(self, zones=(*self.zones, zone)) if zone and zone not in self.zones else self
 
     def free(self, camp: str) -> int:
         return self.party if camp == "party" else self.foes
@@ -157,6 +162,8 @@ class Aim:
     # The element that an advantage is on, and whether it has yet to be created.
     element: Place | None = None
     new: bool = False
+    # The zone that the element is to lie on.
+    zone: str = ""
 
     @property
     def subject(self) -> Id | None:

@@ -7,10 +7,11 @@ from attrs import frozen
 from rules.core.encounter import AnyEncounter, Id
 from rules.core.system import AnySystem
 from rules.core.views import Offer
-from tracker.panes import combatant, initiative, log
+from tracker.panes import combatant, field, initiative, log
 from tracker.panes.budget import BudgetPane
 from tracker.ui.bars import key_name
 from tracker.ui.drawing import Row, beside, blank, box, flow, inside, wrap_all
+from tracker.views.field import field_view
 from tracker.views.log import Log
 
 LOG_BESIDE_FROM = 130
@@ -49,6 +50,10 @@ class PaneLayout:
     log_scroll: log.Scroll | None = None
 
     def draw(self, width: int, height: int) -> list[Row]:
+        strip = field.draw(field_view(self.state), width, height)
+        return [*strip, *self._panes(width, height - len(strip))]
+
+    def _panes(self, width: int, height: int) -> list[Row]:
         if width >= THREE_COLUMNS_FROM:
             return self._widest(width, height)
         return self._wide(width, height) if width >= LOG_BESIDE_FROM else self._narrow(width, height)

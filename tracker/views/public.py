@@ -19,6 +19,7 @@ from rules.core.timeline import Timeline
 from rules.core.turns import RoundBegan, TurnBegan
 from rules.core.verbs import Command
 from rules.core.views import Health, Span
+from tracker.views.field import ZoneView, public_field
 from tracker.views.folding import is_named
 
 _MOST_LINES = 30
@@ -49,6 +50,7 @@ class PublicView:
     coming: str
     figures: tuple[Figure, ...]
     log: tuple[LogLine, ...]
+    field: tuple[ZoneView, ...] = ()
 
 
 def public_view(game: Game) -> PublicView:
@@ -65,6 +67,7 @@ def public_view(game: Game) -> PublicView:
         coming=coming,
         figures=tuple(_figure(game, one, secrets, up, following) for one in everyone if one.seen),
         log=tuple(islice(_log_backwards(game.timeline, secrets), _MOST_LINES))[::-1],
+        field=public_field(state, up, secrets.named_in),
     )
 
 

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from rules.core.views import Health, bar
 from saves.follow import Follower
+from tracker.panes import field
 from tracker.ui.bars import title_bar
 from tracker.ui.drawing import Piece, Row, beside, blank, box, fit, flow, inside, restyle, text_of, width_of, wrap_all
 from tracker.ui.stack import Screen, ScreenStack
@@ -44,6 +45,7 @@ class WatchScreen(Screen):
         moment = [(view.moment, "accent"), *((f" · {fact}", "plain") for fact in (turn, view.clock) if fact)]
         status = ("Waiting: the save cannot be read just now", "bad") if self._follower.lost else ("q quits", "dim")
         top = [title_bar(moment, [status], width), *_banner(view, width, height)]
+        top += field.draw(view.field, width, height)
         room = height - len(top)
         if width >= _LOG_BESIDE_FROM:
             left = width * 3 // 5

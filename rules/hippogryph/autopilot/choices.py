@@ -8,7 +8,7 @@ from rules.hippogryph.autopilot import options
 from rules.hippogryph.mechanics import damage, rolls
 from rules.hippogryph.mechanics.turns import has_action, pickable, takes_turns
 from rules.hippogryph.state import Contest, Fighter, HippogryphPlay, Hit, State
-from rules.hippogryph.verbs import actions, invoke, outcomes, story, stress, turns
+from rules.hippogryph.verbs import actions, invoke, movement, outcomes, story, stress, turns
 
 AUTO_DIFFICULTY = Option(
     "auto-difficulty", "10", whole(0, 100), "What the autopilot rolls against to create an advantage.", house=True
@@ -20,6 +20,7 @@ _MUST_WAIT = frozenset(
         actions.attack,
         actions.advantage,
         actions.overcome,
+        movement.move,
         turns.start,
         turns.next_,
         turns.handoff,

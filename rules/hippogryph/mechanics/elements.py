@@ -9,7 +9,7 @@ from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.errors import Ambiguous, NotUnderstood
 from rules.core.events import PublicEvent, Voice
-from rules.core.language.kinds import WHO, Kind, Scope, always, read_name
+from rules.core.language.kinds import WHO, ZONE, Kind, Scope, always, read_name
 from rules.core.language.lexer import unquote
 from rules.core.language.names import starts_a_word
 from rules.core.text import did_you_mean, either, fold, listed, plural, shorten
@@ -117,9 +117,12 @@ class ElementSet(PublicEvent):
 
     def tell(self, voice: Voice) -> str:
         place, free = Place(self.element.name, self.on), free_invokes(self.element)
-        if element_at(voice.before, place):
+        old, lying = element_at(voice.before, place), listed(self.element.zones)
+        if old and old.zones != self.element.zones:
+            return f"{where(voice, place)} now lies on {lying}"
+        if old:
             return f"{where(voice, place)} now has {free or 'no free invokes'}"
-        return f"New element {where(voice, place)}" + (f", with {free}" if free else "")
+        return f"New element {where(voice, place)}{lying and f' on {lying}'}" + (f", with {free}" if free else "")
 
     def tone(self) -> Tone:
         return "good"
@@ -138,10 +141,10 @@ class ElementDropped(PublicEvent):
         return f"{where(voice, self.place)} is no longer true"
 
 
-def grant(play: HippogryphPlay, place: Place, camp: str, invokes: int) -> None:
+def grant(play: HippogryphPlay, place: Place, camp: str, invokes: int, zone: str = "") -> None:
     """Give a side free invokes on an element, creating it if need be."""
     element = element_at(play.state, place) or Element(place.name)
-    play.emit(ElementSet(element.granting(camp, invokes), place.on))
+    play.emit(ElementSet(element.granting(camp, invokes).lying_on(zone), place.on))
 
 
 def _names(scope: Scope) -> list[str]:
@@ -160,7 +163,23 @@ def _names(scope: Scope) -> list[str]:
 
 
 ElementName = Annotated[str, Kind('"NAME"', read_name, _names, joins=always)]
-Bearer = Annotated[Id, evolve(WHO, preposition=True)]
+
+
+def _read_bearer(text: str, scope: Scope) -> Id | str:
+    is_someone = any(text == one.tag or fold(text) == fold(one.name) for one in scope.state.combatants.values())
+    return (None if is_someone else scope.state.field.named(text)) or scope.one(text)
+
+
+# A character, or the name of a zone.
+Bearer = Annotated[
+    Id | str,
+    evolve(WHO, read=_read_bearer, suggest=lambda scope: [*WHO.suggest(scope), *ZONE.suggest(scope)], preposition=True),
+]
+
+
+def character_and_zone(on: Id | str | None) -> tuple[Id | None, str]:
+    return (None, on) if isinstance(on, str) else (on, "")
+
 
 ASK = "?"
 

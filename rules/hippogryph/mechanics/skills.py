@@ -97,3 +97,8 @@ def skilled_attacks(sheet: HippogryphSheet) -> tuple[Approach, ...]:
         for start, (attributes, mental) in _FIGHTING.items()
         if fold(skill).startswith(start)
     )
+
+
+def is_fighting(traits: Sequence[str]) -> bool:
+    """Whether a roll adds a Fight skill, which is for those in the same zone."""
+    return any(fold(trait).startswith("fight") for trait in traits)

@@ -2,6 +2,7 @@
 
 from attrs import frozen
 
+from rules.core import zones
 from rules.core.copying import changed
 from rules.core.dice import Roll
 from rules.core.encounter import Id
@@ -13,7 +14,7 @@ from rules.core.verbs import verb
 from rules.hippogryph.mechanics import elements, rolls, turns
 from rules.hippogryph.mechanics.elements import Bearer, ElementName
 from rules.hippogryph.mechanics.rolls import Difficulty
-from rules.hippogryph.mechanics.skills import TRAITS, Traits
+from rules.hippogryph.mechanics.skills import TRAITS, Traits, find_traits, is_fighting
 from rules.hippogryph.state import Aim, Contest, Effort, Fighter, HippogryphPlay, Place, Track
 from rules.hippogryph.verbs import outcomes
 
@@ -141,10 +142,13 @@ def attack(
     if mental and physical:
         raise NotUnderstood("An attack is physical or mental, not both")
     turns.require_present(play, target)
+    away = zones.apart(play.actor, play[target])
     if using is None:
         fitting = (each for each in play.actor.sheet.attacks if each.mental == mental or not (mental or physical))
-        usual = next(fitting, None)
+        usual = min(fitting, key=lambda each: away and is_fighting(each.traits), default=None)
         using, mental = (usual.traits, usual.mental) if usual else ((), mental)
+    if away and is_fighting(find_traits(play.actor.sheet, using, play.actor.name)):
+        play.forbid(f"Fight needs the same zone: {zones.whereabouts(play.actor, play[target])}")
     defender = target if vs is None and difficulty is None else vs
     aim = Aim("attack", target, _track(mental), damage)
     _act(play, aim, using, total, Opposition(defender, difficulty, secret, defend, against, impossible))
@@ -169,14 +173,16 @@ def advantage(
 ) -> None:
     if unopposed and vs is not None:
         raise NotUnderstood("Give vs= or unopposed, not both")
-    place = _subject(play, name, on, vs)
+    on, zone = elements.character_and_zone(on)
+    place = Place(name) if zone else _subject(play, name, on, vs)
     if on is not None and play[on].waiting:
         play.forbid(turns.absence(play[on]))
     # A difficulty given for an element that is merely found on an opponent means that they do not resist.
     if vs is None and place.on is not None and not unopposed and (on is not None or difficulty is None):
         bearer = play[place.on]
         vs = bearer.id if bearer.side != play.actor.side and turns.takes_turns(bearer) else None
-    aim = Aim("advantage", track=_track(mental), element=place, new=not elements.element_at(play.state, place))
+    new = not elements.element_at(play.state, place)
+    aim = Aim("advantage", track=_track(mental), element=place, new=new, zone=zone)
     _act(play, aim, using, total, Opposition(vs, difficulty, secret, defend, against, impossible))
 
 

@@ -70,7 +70,8 @@ def likeliest_for(state: State, contest: Contest, member: Fighter) -> Place | No
     theirs = () if facing is None else state[facing].sheet.elements
     troubles = [Place(each.name, facing) for each in theirs if each.severity]
     own = [Place(each.name, member.id) for each in member.sheet.elements if each.lasting and not each.severity]
-    scenery = [Place(each.name) for each in state.scene.elements]
+    here = {member.zone, member.zone if facing is None else state[facing].zone}
+    scenery = [Place(each.name) for each in state.scene.elements if not each.zones or here.intersection(each.zones)]
     # A character's first element is usually a strength, and the later ones flaws.
     return next((place for place in (*troubles, *own[:1], *scenery, *own[1:]) if place not in contest.invoked), None)
 

@@ -85,7 +85,7 @@ def _succeed(play: HippogryphPlay, contest: Contest, stress: int | None) -> None
         damage.land(play, Hit(target, amount, aim.track, actor.id))
     elif aim.element:
         gainers = other_camp(actor) if aim.new and not contest.succeeds else camp(actor)
-        elements.grant(play, aim.element, gainers, 2 if contest.outcome == "critical" else 1)
+        elements.grant(play, aim.element, gainers, 2 if contest.outcome == "critical" else 1, aim.zone)
     else:
         play.emit(Overcame(actor.id))
 

@@ -156,12 +156,13 @@ def _hit_panel(state: State, hit: Hit) -> Panel:
     return Panel(f"{target.name} must absorb", [size], urgent=True)
 
 
-def _placed(state: State, place: Place) -> str:
-    return place.name if place.on is None else f"{place.name} on {state[place.on].tag}"
+def _placed(state: State, place: Place, element: Element) -> str:
+    on = listed(element.zones) if place.on is None else state[place.on].tag
+    return f"{place.name} on {on}" if on else place.name
 
 
 def _element_line(state: State, place: Place, element: Element) -> Line:
-    spans: list[Span] = [(_placed(state, place), "bad" if element.severity else "plain")]
+    spans: list[Span] = [(_placed(state, place, element), "bad" if element.severity else "plain")]
     if element.party:
         spans.append((together(f"party {element.party} free"), "good"))
     if element.foes:
@@ -174,7 +175,7 @@ def _elements_panel(state: State) -> Panel:
     shown = [(place, each) for place, each in elements.at_hand(state) if not each.lasting or each.party or each.foes]
     lines = [_element_line(state, place, each) for place, each in shown if each.party or each.foes]
     # The rest share their rows, so that all stay in view under an open roll.
-    if rest := [_placed(state, place) for place, each in shown if not (each.party or each.foes)]:
+    if rest := [_placed(state, place, each) for place, each in shown if not (each.party or each.foes)]:
         lines.append(spaced(((together(each), "plain") for each in rest), ", "))
     lines = lines or [[("None yet. ", "dim"), ("e", "accent"), (" states one.", "dim")]]
     return Panel(f"Elements · guide ◆{hero_points.guide_points(state)}", lines)

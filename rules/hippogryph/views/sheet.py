@@ -11,7 +11,7 @@ from rules.core.views import SHORTCUT_KEYS, Health, Line, Offer, Span, Tone, glu
 from rules.hippogryph.mechanics import hero_points, skills, turns
 from rules.hippogryph.mechanics.skills import ATTRIBUTES, bonuses
 from rules.hippogryph.state import SEVERITIES, TRACKS, Approach, Fighter, HippogryphSheet, State, Track
-from rules.hippogryph.verbs import actions, story
+from rules.hippogryph.verbs import actions, movement, story
 
 _GLYPHS = {"physical": ("■", "□"), "mental": ("●", "○")}
 _MOST_BOXES_DRAWN = 6
@@ -155,6 +155,9 @@ def can_afford(state: State, member: Fighter, action: Verb) -> bool:
         return contest is not None and contest.actor.who != member.id
     if state.scene.pending:
         return False
+    if action is movement.move:
+        ways = [(zone,) for zone in state.field.neighbours.get(member.zone, ())]
+        return any(not (state.round and movement.objection(state, member, way)) for way in ways)
     return action is story.concede or not state.round or (member.id == state.active and turns.has_action(state, member))
 
 

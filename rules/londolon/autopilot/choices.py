@@ -9,7 +9,7 @@ from rules.londolon.autopilot.options import Candidate, Repertoire, repertoire
 from rules.londolon.mechanics import abilities, budget, condition_rules, dying
 from rules.londolon.mechanics.attack import is_charmed_by
 from rules.londolon.state import Fighter, State
-from rules.londolon.verbs import actions, hit_points, maneuvers
+from rules.londolon.verbs import actions, hit_points, maneuvers, movement
 from rules.londolon.verbs.abilities import use
 
 PASS = Command(next_)
@@ -61,7 +61,7 @@ def duty(state: State, one: Fighter) -> Command | None:
         return Command(hit_points.deathsave, {}, (one.id,))
     if trait := abilities.regeneration_due(one):
         return Command(use, {"name": trait.name, "targets": (one.id,)}, (one.id,))
-    return Command(actions.stand, {}, (one.id,)) if actions.can_stand(state, one) else None
+    return Command(movement.stand, {}, (one.id,)) if movement.can_stand(state, one) else None
 
 
 def escaping(one: Fighter) -> Command | None:

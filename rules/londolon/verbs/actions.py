@@ -1,20 +1,17 @@
-"""The standard actions that are neither an attack nor a spell, and moving."""
-
-from typing import Annotated
+"""The standard actions that are neither an attack nor a spell."""
 
 from attrs import frozen
 
 from rules.core import effects
 from rules.core.effects import EffectImposed
 from rules.core.encounter import Effect, Expiry, Id
-from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Voice
-from rules.core.language.kinds import Number, Who, whole
+from rules.core.language.kinds import Number, Who
 from rules.core.verbs import verb
 from rules.londolon.arguments import Difficulty, Quoted, Skill
-from rules.londolon.mechanics import budget, condition_rules, d20
-from rules.londolon.mechanics.condition_rules import DISENGAGED, DODGING, HELPED, HIDING, PRONE
-from rules.londolon.state import Fighter, LondolonPlay, State
+from rules.londolon.mechanics import budget, d20
+from rules.londolon.mechanics.condition_rules import DISENGAGED, DODGING, HELPED, HIDING
+from rules.londolon.state import Fighter, LondolonPlay
 
 _TOLD = {
     "dash": "dashes",
@@ -25,6 +22,7 @@ _TOLD = {
     "search": "searches",
     "use-object": "uses an object",
     "escape": "tries to escape",
+    "engage": "engages",
     "stand": "stands up",
 }
 
@@ -120,60 +118,3 @@ def search(
 @verb("use-object", "Use an object that needs an action, such as a potion or a lever.", cost="action")
 def use_object(play: LondolonPlay, what: Quoted = "") -> None:
     take(play, "use-object", detail=what)
-
-
-@frozen
-class Moved(PublicEvent):
-    tag = "moved"
-    who: Id
-    feet: int
-    crawling: bool = False
-
-    def tell(self, voice: Voice) -> str:
-        return f"{voice.name(self.who)} {'crawls' if self.crawling else 'moves'} {self.feet} feet"
-
-
-def objection(state: State, one: Fighter, feet: int, *, free: bool = False) -> str:
-    if why := condition_rules.immobility(one):
-        return f"{one.name} is {why} and cannot move"
-    if free or not state.round:
-        return ""
-    if why := budget.off_turn(state, one):
-        return why
-    left = budget.movement_left(one)
-    return f"{one.name} has {left} feet of movement left, and needs {feet}" if left < feet else ""
-
-
-def standing_cost(one: Fighter) -> int:
-    return max(1, condition_rules.speed(one) // 2)
-
-
-def can_stand(state: State, one: Fighter) -> bool:
-    return one.has(PRONE) and not objection(state, one, standing_cost(one))
-
-
-def _spend(play: LondolonPlay, feet: int) -> None:
-    one, free = play.actor, "free" in play.command.riders
-    if "bonus" in play.command.riders:
-        raise NotUnderstood("Movement is not a bonus action: dash bonus gives more of it")
-    if why := objection(play.state, one, feet, free=free):
-        play.forbid(why)
-    if not free:
-        budget.record(play, one.id, moved=one.sheet.spent.moved + feet)
-
-
-@verb("move", "Move some feet. Crawling and difficult ground each cost a foot more for every foot.", cost="movement")
-def move(play: LondolonPlay, feet: Annotated[int, whole(1)], *, difficult: bool = False) -> None:
-    crawling = play.actor.has(PRONE)
-    _spend(play, feet * (1 + crawling + difficult))
-    play.emit(Moved(play.actor.id, feet, crawling))
-
-
-@verb("stand", "Get up from prone, for half your speed.", cost="movement")
-def stand(play: LondolonPlay) -> None:
-    one = play.actor
-    if not one.has(PRONE):
-        raise NotUnderstood(f"{one.name} is not prone")
-    _spend(play, standing_cost(one))
-    play.emit(Acted(one.id, "stand"))
-    effects.lift(play, one.id, PRONE)

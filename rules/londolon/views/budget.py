@@ -22,7 +22,7 @@ from rules.londolon.mechanics.budget import (
 )
 from rules.londolon.mechanics.hp_events import death_saves
 from rules.londolon.state import Fighter, State
-from rules.londolon.verbs import actions
+from rules.londolon.verbs import movement
 from rules.londolon.verbs.attack import can_multiattack, default_attack
 from rules.londolon.views.state_query import budget_left
 
@@ -94,8 +94,10 @@ def can_afford(state: State, one: Fighter, action: Verb) -> bool:
             return (one.hero or sheet.block.spellcasting is not None) and (has("action") or has("bonus"))
         case "move":
             return may_move
+        case "engage":
+            return not off_turn(state, one) and any(one.zone and foe.zone == one.zone for foe in state.opponents(one))
         case "stand":
-            return actions.can_stand(state, one)
+            return movement.can_stand(state, one)
         case "escape":
             return may_act and (one.has(condition_rules.GRAPPLED) or one.has("restrained"))
         case "release":

@@ -12,6 +12,7 @@ from rules.core.engagement import engage
 from rules.core.events import Remarked, Tested
 from rules.core.language.kinds import read_whole
 from rules.core.text import quote
+from rules.core.zones import apart, whereabouts
 from rules.orlandia.mechanics.armour import shifts
 from rules.orlandia.mechanics.conditions import TURNED, exposure
 from rules.orlandia.mechanics.damage import hurt
@@ -55,6 +56,11 @@ def require_target(play: OrlandiaPlay, actor: Fighter, target: Id) -> Fighter:
     return victim
 
 
+def require_reach(play: OrlandiaPlay, attacker: Fighter, victim: Fighter) -> None:
+    if victim.zone and apart(now := play[attacker.id], victim):
+        play.forbid(f"Melee needs the same zone: {whereabouts(now, victim)}")
+
+
 def skill(one: Fighter, ability: str = "str", *, bth: bool = True, weapon: bool = False) -> tuple[Bonus, ...]:
     """What a combatant brings to a roll to hit."""
     sheet = one.sheet
@@ -91,6 +97,8 @@ def roll_to_hit(
 ) -> bool:
     """Roll against the target's AC as it stands, or against a maneuver's `formula`: a base and what adds to it."""
     victim = play[target]
+    if not ranged:
+        require_reach(play, attacker, victim)
     base, terms = formula or (victim.sheet.ac, ())
     if formula is None or MANEUVER_AC.of(play.state) == "adjusted":
         terms = (*terms, *shifts(victim, ranged=ranged, attacker=attacker.id))
@@ -177,7 +185,7 @@ def strike(
     if attack is None:
         aim = _with_missing_numbers(play, attacker, aim)
     bonuses = weapon_skill(attacker, attack) if to_hit is None else to_hit
-    purpose, ranged = (attack.name, attack.ranged) if attack else ("attack", False)
+    purpose, ranged = (attack.name, attack.ranged) if attack else ("attack", apart(play[attacker.id], play[target]))
     if not roll_to_hit(play, attacker, target, purpose, bonuses, aim, ranged=ranged):
         return False
     if attack:

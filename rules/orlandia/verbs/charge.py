@@ -1,9 +1,11 @@
 """The charge, and the blows that can stop one."""
 
+from rules.core import zones
 from rules.core.decision import last_test
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
+from rules.core.field import Route
 from rules.core.language.kinds import Number, Who
 from rules.orlandia.mechanics.armour import CHARGING, adopt
 from rules.orlandia.mechanics.attack import Aim, require_target, roll_off, strike
@@ -14,7 +16,7 @@ from rules.orlandia.mechanics.holds import held_by, let_go_of_all
 from rules.orlandia.mechanics.weapons import AttackName, at_hand, wielded
 from rules.orlandia.state import EXTENDED, NO_COST, Attack, Fighter, OrlandiaPlay
 from rules.orlandia.verbs.delay import DelayEnded, go_next
-from rules.orlandia.verbs.movement import RUN, Feet, hampered_by, held_back, set_off
+from rules.orlandia.verbs.movement import RUN, Feet, hampered_by, held_back, route_feet, set_off, walk
 
 CHARGE_DAMAGE = ("charge", 2)
 
@@ -35,7 +37,9 @@ def charge(
     mod: Number = 0,
 ) -> None:
     speed = play.actor.sheet.speed
-    feet = feet or speed
+    route = _run_up(play, play.actor, play[target])
+    across = route_feet(play.state, route)
+    feet = max(feet or 0, across) if play.actor.zone and play[target].zone else feet or speed
     actor = spend(play, "charges", f"{feet} ft, AC {CHARGING.melee:+}", target=target, feet=feet)
     require_target(play, actor, target)
     if hamper := hampered_by(play.state, actor):
@@ -45,6 +49,7 @@ def charge(
     if not 0 < speed <= feet <= RUN * speed:
         play.forbid(f"A charge covers one to two times normal movement: {speed} to {RUN * speed} ft for {actor.name}")
     set_off(play, actor)
+    walk(play, actor, route)
     weapon = wielded(play, actor, with_, melee=True)
     adopt(play, actor.id, CHARGING)
 
@@ -54,6 +59,16 @@ def charge(
         play.result = {**(last_test(play.events, None) or {}), "outcome": "stopped"}
         return
     strike(play, actor, target, weapon, Aim(flank, rear, mod, total, damage), extra_damage=(CHARGE_DAMAGE,))
+
+
+def _run_up(play: OrlandiaPlay, one: Fighter, target: Fighter) -> Route:
+    """The zones that a charge enters."""
+    if not zones.apart(one, target):
+        return ()
+    route = zones.require_route(play.state, one, target.zone)
+    if rough := next((name for name in route if play.state.field[name].difficult), None):
+        play.forbid(f"{one.name} cannot charge into {rough}, which is difficult")
+    return route
 
 
 def _can_meet_charge(play: OrlandiaPlay, one: Fighter) -> bool:

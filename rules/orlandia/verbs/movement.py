@@ -2,13 +2,15 @@
 
 from typing import Annotated
 
-from rules.core import engagement, roster_verbs
+from rules.core import engagement, roster_verbs, zones
 from rules.core.copying import changed
 from rules.core.effects import EffectImposed, lift
 from rules.core.encounter import Effect
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
-from rules.core.language.kinds import Several, Who, one_of, whole
+from rules.core.field import Route
+from rules.core.language.kinds import FeetOrZone, Several, Who, one_of, whole
+from rules.core.zone_verbs import Walked
 from rules.orlandia.mechanics import holds
 from rules.orlandia.mechanics.armour import EVADING, RETREATING, RUNNING, SPRINTING, adopt
 from rules.orlandia.mechanics.attack import strike
@@ -40,7 +42,7 @@ def held_back(state: State, one: Fighter) -> str:
         return ""
     if one.has(PRONE):
         return "is prone, and must stand first"
-    foe = next((foe for foe in engagement.foes_in_melee(state, one) if not helplessness(foe)), None)
+    foe = tied_down_by(state, one)
     return f"is engaged with {foe.name}, and must disengage" if foe else ""
 
 
@@ -55,6 +57,33 @@ def set_off(play: OrlandiaPlay, one: Fighter) -> None:
     holds.let_go_of_all(play, one.id)
 
 
+def route_feet(state: State, route: Route) -> int:
+    return zones.effort(state, route) * zones.STEP_FEET.number(state)
+
+
+def _way(play: OrlandiaPlay, to: int | str) -> tuple[Route, int]:
+    """The zones that a move enters, if it names one, and its length."""
+    if isinstance(to, int):
+        return (), to
+    route = zones.require_route(play.state, play.actor, to)
+    return route, route_feet(play.state, route)
+
+
+def tied_down_by(state: State, one: Fighter) -> Fighter | None:
+    """A foe in melee who keeps it from simply walking out of its zone."""
+    return next((foe for foe in engagement.foes_in_melee(state, one) if not helplessness(foe)), None)
+
+
+def require_out_of_melee(play: OrlandiaPlay, one: Fighter) -> None:
+    if foe := tied_down_by(play.state, one):
+        play.forbid(f"{one.name} is engaged with {foe.name}, and must disengage to leave {one.zone}")
+
+
+def walk(play: OrlandiaPlay, one: Fighter, route: Route) -> None:
+    if route:
+        play.emit(Walked(one.id, route))
+
+
 def _require_range(play: OrlandiaPlay, one: Fighter, feet: int) -> None:
     if feet > (most := furthest_move(play.state, one)):
         why = hampered_by(play.state, one) or "in a round, which is four times normal movement"
@@ -62,7 +91,10 @@ def _require_range(play: OrlandiaPlay, one: Fighter, feet: int) -> None:
 
 
 @action("move", "By distance", "Half move is Simple, full Normal; 2x or 4x is Extended and lowers AC.", key="w")
-def move(play: OrlandiaPlay, feet: Feet) -> None:
+def move(play: OrlandiaPlay, feet: FeetOrZone) -> None:
+    route, feet = _way(play, feet)
+    if route:
+        require_out_of_melee(play, play.actor)
     speed, budget = play.actor.sheet.speed, play.state.scene.budget(play.actor.id)
     _require_range(play, play.actor, feet)
     if feet > speed:
@@ -83,12 +115,14 @@ def move(play: OrlandiaPlay, feet: Feet) -> None:
                 f"Normal and Simple moves together stay within {speed} ft, and {actor.name} has gone {budget.moved}"
             )
     set_off(play, actor)
+    walk(play, actor, route)
 
 
 @action("disengage", EXTENDED, "Fighting: half move. Hasty: 4x move, AC -2, and foes strike free.")
 def disengage(
-    play: OrlandiaPlay, options: Annotated[str, one_of("fighting", "hasty")], feet: Feet | None = None
+    play: OrlandiaPlay, options: Annotated[str, one_of("fighting", "hasty")], feet: FeetOrZone | None = None
 ) -> None:
+    route, feet = ((), None) if feet is None else _way(play, feet)
     hasty = options == "hasty"
     distance = "" if feet is None else f"{feet} ft"
     deed = "disengages in haste" if hasty else "makes a fighting withdrawal"
@@ -110,6 +144,8 @@ def disengage(
         adopt(play, actor.id, RETREATING)
         _run_the_gauntlet(play, actor)
     engagement.part(play, actor.id)
+    if play[actor.id].sheet.status == actor.sheet.status:
+        walk(play, actor, route)
 
 
 @action("flee", EXTENDED, "A monster disengages in haste and, if it lives, leaves the fight.")
@@ -149,6 +185,8 @@ def engage(play: OrlandiaPlay, targets: Several) -> None:
         actor = spend(play, "engages", target=who)
         if who == actor.id or not engagement.can_engage(play[who]):
             play.forbid(f"{actor.name} can only engage someone else who is here and still up")
+        if zones.apart(actor, play[who]):
+            raise NotUnderstood(f"Engaging needs the same zone: {zones.whereabouts(actor, play[who])}")
         engagement.engage(play, actor, play[who])
 
 
