@@ -115,7 +115,8 @@ class Hippogryph(System[HippogryphSheet, Scene]):
             "elements": [
                 {
                     "name": element.name,
-                    "on": None if place.on is None else state[place.on].name,
+                    "on": next(iter(element.zones), None) if place.on is None else state[place.on].name,
+                    "zones": list(element.zones),
                     "invokes": {"party": element.party, "foes": element.foes},
                 }
                 for place, element in elements.in_play(state)

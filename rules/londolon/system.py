@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from rules.core import body, initiative
+from rules.core import body, engagement, initiative
 from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import Effect, Encounter, Id
 from rules.core.library.creature_store import CreatureStore
@@ -15,7 +15,7 @@ from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
 from rules.londolon import magic, mechanics, verbs
 from rules.londolon.keys import KEYS, equip
-from rules.londolon.mechanics import budget, clock, conditions, dying, saves, turns
+from rules.londolon.mechanics import budget, clock, conditions, dying, reach, saves, turns
 from rules.londolon.statblock import CONDITIONS
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.views import budget as budget_views
@@ -29,7 +29,7 @@ class Londolon(System[LondolonSheet, Scene]):
     title = "Londolon"
     sheet_type = LondolonSheet
     modules = (
-        *(body, initiative, *modules_in(mechanics), *modules_in(magic)),
+        *(body, initiative, engagement, *modules_in(mechanics), *modules_in(magic)),
         *modules_in(verbs, first="start attack abilities cast actions ready checks maneuvers revise saves hit_points"),
     )
     keys = KEYS
@@ -74,6 +74,8 @@ class Londolon(System[LondolonSheet, Scene]):
         return appraisal(state)
 
     def settle(self, play: LondolonPlay) -> None:
+        if play.state.engaged:
+            reach.part_the_fallen(play)
         if "committed" in play.command.riders and not play.state.round:
             clock.pass_time(play, clock.step(play.state))
 
@@ -99,6 +101,7 @@ class Londolon(System[LondolonSheet, Scene]):
         turns.join(play, joining)
 
     def leave(self, play: LondolonPlay, who: Id) -> None:
+        engagement.part(play, who)
         conditions.let_go(play, who)
 
     def edited(self, play: LondolonPlay, who: Id, keys: Mapping[str, Any]) -> None:
