@@ -15,6 +15,7 @@ from rules.core.library.creature_store import CreatureStore
 from rules.core.library.sheet_format import SheetFormat
 from rules.core.options import Option
 from rules.core.play import Play
+from rules.core.solo_rules import SoloRules
 from rules.core.system import System
 from rules.core.turns import next_
 from rules.core.verbs import Choices, Command, Key, Verb, verb
@@ -58,6 +59,7 @@ __all__ = [
     "Several",
     "Sheet",
     "SheetFormat",
+    "SoloRules",
     "System",
     "Tactics",
     "Tested",

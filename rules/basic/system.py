@@ -13,6 +13,7 @@ from rules.basic.library.bestiary import Bestiary
 from rules.basic.library.sheet_format import BasicFormat
 from rules.basic.mechanics import turns
 from rules.basic.mechanics.attack import AttackRules, AttacksCounted, attacks_left
+from rules.basic.solo import BasicSolo
 from rules.basic.state import BasicPlay, BasicSheet, Fighter, Scene, State
 from rules.basic.views import sheet
 from rules.core import body, initiative
@@ -20,6 +21,7 @@ from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import Encounter, Id
 from rules.core.library.creature_store import CreatureStore
 from rules.core.library.sheet_format import SheetFormat
+from rules.core.solo_rules import SoloRules
 from rules.core.system import System, modules_in
 from rules.core.verbs import Choices, Key, Verb
 from rules.core.views import Health, Line, Offer
@@ -52,6 +54,10 @@ class Basic(AttackRules, System[BasicSheet, Scene]):
     @cached_property
     def tactics(self) -> Tactics[BasicSheet, Scene]:
         return BasicTactics()
+
+    @cached_property
+    def solo(self) -> SoloRules[BasicSheet, Scene]:
+        return BasicSolo(self)
 
     def open_round(self, play: BasicPlay) -> None:
         turns.open_round(play)

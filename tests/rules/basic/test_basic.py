@@ -62,6 +62,13 @@ def test_the_autopilot_makes_each_attack_of_a_turn_on_the_weakest(table):
     assert sum(line.startswith("Wolf → Bron, Bite") for line in table.log) == 2
 
 
+def test_solo_mode_weighs_a_round_of_attacks(table):
+    state, solo = table.game.state, table.game.system.solo
+    aria, _, wolf = state.present()
+    assert solo.harm(state, aria, wolf, 4)[0] == pytest.approx(0.65 * 6.5)
+    assert solo.harm(state, wolf, aria, 4)[0] == pytest.approx(2 * 0.35 * 2.5)
+
+
 def test_moving_between_zones_is_free(table):
     table.run("zones Gate Yard Hall\nmove Gate\nmove Hall\nWolf: move Yard")
     assert [table[name]["zone"] for name in ("Aria", "Wolf", "Bron")] == ["Hall", "Yard", None]
