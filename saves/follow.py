@@ -2,12 +2,17 @@
 
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic
 
 from rules.core.game import Game
 from saves.errors import SaveError
 from saves.file_format import CLOSING, read_document
 from saves.files import read_bytes, stamp_of
 from saves.load import extend, replay
+from saves.recent import recent_saves
+
+# Listing the saves opens every one, so it is done less often than a refresh.
+_SECONDS_BETWEEN_LOOKS = 2
 
 
 class Follower:
@@ -56,3 +61,20 @@ class Follower:
                     extend(self.game, news)
                     self._known = data.removesuffix(CLOSING)
         return bool(self._known)
+
+
+class LatestFollower(Follower):
+    """Follows whichever save was played last, so the players' screen needs no touching from one fight to the next."""
+
+    def __init__(self) -> None:
+        if not (saves := recent_saves()):
+            raise SaveError("There is no fight to watch yet: start one with affray, or name a save")
+        super().__init__(saves[0].path)
+        self._looked = monotonic()
+
+    def refresh(self) -> bool:
+        if monotonic() - self._looked >= _SECONDS_BETWEEN_LOOKS:
+            self._looked = monotonic()
+            if (saves := recent_saves()) and saves[0].path != self._path:
+                self._path, self._stamp, self._known = saves[0].path, (), b""
+        return super().refresh()

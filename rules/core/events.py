@@ -68,6 +68,10 @@ class Event:
     def harm(self) -> Harm | None:
         return None
 
+    def means(self) -> tuple[Id, str] | None:
+        """Who uses a spell or ability, and its name. The recap puts the harm that follows down to it."""
+        return None
+
 
 @frozen
 class PublicEvent(Event):

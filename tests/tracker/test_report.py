@@ -76,7 +76,7 @@ def path(tmp_path):
 def test_the_recap_goes_round_by_round_with_notes_and_without_what_was_taken_back(path, capsys):
     assert main(["report", str(path), "--fight", "1"]) == 0
     text = capsys.readouterr().out
-    parts = ["# ford", "2 rounds.", "### Round 1", "**Zoë**", "critical", "It roars", "### Round 2", "Loot", "Totals"]
+    parts = ["# ford", "2 rounds.", "critical Sword", "It roars", "Loot", "## Ledger", "**Zoë**", "Round 2", "Totals"]
     assert sorted(parts, key=text.index) == parts
     assert not any(word in text for word in ("mistake", "Amended", "Goblin"))
 
@@ -166,3 +166,63 @@ def test_options_and_asides_are_no_part_of_the_story():
     assert any("has no rules here" in line for line in table.log)
     story = markdown.render(recap(table.game, "Night"))
     assert "pronee" in story and "no rules" not in story and "players" not in story
+
+
+AMBUSH = """
+    pc Aria hp=10 ac=15 level=1 init=5 attack="Sword +5 1d8+3"
+    pc Bron hp=40 ac=15 init=4 attack="Axe +5 1d12+60"
+    add ogre init=20
+    add 3 wolf init=1
+    add Lurker hp=5 init=0 hidden=yes
+    start
+    attack Aria @ 15 4 4
+    next
+    next
+    attack Ogre @ 15 1
+    kill wolf*
+    note It had a map
+    kill Lurker
+    end
+    loot "a ruby" to=Bron
+"""
+
+
+def test_the_story_tells_who_won_who_fell_to_what_and_what_was_gained():
+    chapter = recap(Table("londolon", AMBUSH).game, "").chapters[0]
+    assert chapter.outcome == "The party won in 1 round."
+    assert chapter.story == [
+        (
+            "Turning point",
+            "In round 1, with the party at 80 percent health and the foes at 100, "
+            "Bron's Axe dealt 61 damage to Ogre, a felling blow",
+        ),
+        ("Heroes down", "Aria fell to Ogre's Greatclub in round 1"),
+        ("Foes down", "Wolf ×3 and Lurker; Ogre to Bron's Axe"),
+        (
+            "Biggest blows",
+            "Bron's Axe dealt 61 damage to Ogre in round 1; Ogre's Greatclub dealt 12 damage to Aria in round 1",
+        ),
+        ("XP", "300 XP each to Aria and Bron; Aria can go up to level 2"),
+        ("Loot", "a ruby (Bron)"),
+        ("Note", "It had a map"),
+    ]
+
+
+def test_the_players_story_has_no_note_no_unseen_foe_and_no_figure_of_a_foes():
+    story = str(recap(Table("londolon", AMBUSH).game, "", for_players=True).chapters[0].story)
+    assert "Greatclub dealt 12" in story
+    assert not any(word in story for word in ("map", "Lurker", "61", "percent"))
+
+
+@pytest.mark.parametrize("render", [markdown.render, html.render])
+def test_like_monsters_who_did_nothing_share_a_row(render):
+    totals = render(recap(Table("londolon", AMBUSH).game, "")).partition("Criticals")[2].partition("A fair d20")[0]
+    assert (totals.count("Wolf"), totals.count("Wolf ×3")) == (1, 1)
+
+
+def test_a_step_that_ends_one_fight_and_begins_the_next_leaves_each_its_own_rounds():
+    table = Table("orlandia", 'pc Kara class=fighter level=5 hp=40 ac=17 attack="Sword 1d8"')
+    rounds = [table.run("solo easy\nauto all")["round"] for _ in range(3)]
+    chapters = recap(table.game, "").chapters
+    assert [len(each.fight.rounds) for each in chapters] == rounds
+    assert all(" won in " in each.outcome for each in chapters)

@@ -2,6 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from rules.core import loot
+from rules.core.rooms import room_of
+from rules.core.views import Line
 from rules.registry import load_system
 from tracker.panes.layout import Block
 from tracker.ui.stack import ScreenStack
@@ -31,10 +34,23 @@ def takes_paste(fight: "FightScreen", text: str) -> bool:
     return importing.offer_paste(fight.stack, fight.game.system, text, fight)
 
 
+def pick_encounter(fight: "FightScreen", _: str) -> None:
+    from tracker.bestiary import encounters
+
+    encounters.pick(fight)
+
+
 def difficulty_blocks(fight: "FightScreen") -> list[Block]:
-    """Once the fight has begun the room is better spent, and the browser still shows it."""
-    lines = () if fight.game.state.round else fight.game.system.appraisal(fight.game.state)
-    return [Block("Difficulty", lines)] if lines else []
+    """The room, its difficulty and the party's loot. Once the fight has begun the space is better spent."""
+    state = fight.game.state
+    if state.round:
+        return []
+    room: list[Line] = [[(text, "plain")]] if (text := room_of(state).text) else []
+    if treasure := loot.lying_about(state):
+        room.append([("To loot: ", "dim"), (", ".join(loot.counted(treasure)), "good")])
+    held: list[Line] = [[(", ".join(loot.counted(state.loot)), "plain")]] if state.loot else []
+    blocks = Block("Room", room), Block("Difficulty", fight.game.system.appraisal(state)), Block("Party loot", held)
+    return [block for block in blocks if block.lines]
 
 
 def open_library(stack: ScreenStack, system: str, *, importing: bool = False) -> None:

@@ -8,6 +8,7 @@ from rules.core import roster
 from rules.core.encounter import AnyCombatant, Creature
 from rules.core.library import transfer
 from rules.core.library.creature_store import Band
+from rules.core.rooms import described
 from rules.core.system import AnySystem
 from rules.core.views import Line
 from tracker.ui.drawing import Row, box, inside, wrap
@@ -22,7 +23,10 @@ def creature_lines(system: AnySystem, creature: Creature) -> Sequence[Line]:
 
 def band_lines(system: AnySystem, band: Band) -> Sequence[Line]:
     members = Counter((one.name, system.health(one).figures) for one in band.members)
-    return [[(_counted(name, count), "strong"), (f"  {health}", "dim")] for (name, health), count in members.items()]
+    lines: list[Line] = [
+        [(_counted(name, count), "strong"), (f"  {health}", "dim")] for (name, health), count in members.items()
+    ]
+    return [*lines, [], [(room, "plain")]] if (room := described(band.room)) else lines
 
 
 def roll_call(combatants: Iterable[AnyCombatant]) -> str:

@@ -6,10 +6,10 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from contextlib import closing
-from pathlib import Path
 
 from rules.core.views import bar
 from rules.solo.forecast import Tally, require_forecast
+from saves.by_name import find_save
 from saves.load import load_game
 from tracker.forecast import text
 from tracker.forecast.pool import USUAL_JOBS, Pool
@@ -27,7 +27,9 @@ def _count(text: str) -> int:
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("save", type=Path, metavar="SAVE", help="a save, which is only read and may be open elsewhere")
+    parser.add_argument(
+        "save", type=find_save, metavar="SAVE", help="a save, which is only read and may be open elsewhere"
+    )
     parser.add_argument("--fights", type=_count, default=1000, metavar="N", help="how many to play (default: 1000)")
     parser.add_argument("--seed", type=int, metavar="N", help="the dice (default: the save's own seed)")
     parser.add_argument("--jobs", type=_count, default=USUAL_JOBS, metavar="N", help="cores (default: %(default)s)")

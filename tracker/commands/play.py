@@ -1,9 +1,9 @@
 """`affray` and `affray SAVE`: the start screen, or a save's fight screen."""
 
 from argparse import Action, ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
+from saves.by_name import find_save
 from saves.live_game import LiveGame
 from tracker.commands.system_argument import add_system_flag
 from tracker.launch import launch, require_terminal
@@ -21,7 +21,7 @@ class _Version(Action):
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("save", nargs="?", type=Path, metavar="SAVE", help="a save to open, or create")
+    parser.add_argument("save", nargs="?", type=find_save, metavar="SAVE", help="a save to open, or create")
     add_system_flag(parser, "the rules for a new save")
     parser.add_argument("--seed", type=int, metavar="N", help="the dice for a new save")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")

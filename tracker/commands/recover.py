@@ -1,14 +1,14 @@
 """`affray recover`: copy the sound steps of a damaged save."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
+from saves.by_name import find_save
 from saves.errors import DamagedSave
 from saves.load import load_game, recover
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("save", type=Path, metavar="SAVE", help="the damaged save, which is left as it is")
+    parser.add_argument("save", type=find_save, metavar="SAVE", help="the damaged save, which is left as it is")
 
 
 def main(arguments: Namespace) -> int:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from saves.by_name import find_save
 from saves.load import load_game
 from tracker.launch import launch
 from tracker.replay.screen import ReplayScreen
@@ -10,7 +11,7 @@ from tracker.wiring import screen_for
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("save", type=Path, metavar="SAVE", help="the save, which may be open elsewhere")
+    parser.add_argument("save", type=find_save, metavar="SAVE", help="the save, which may be open elsewhere")
 
 
 def main(arguments: Namespace) -> int:

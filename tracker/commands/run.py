@@ -9,6 +9,7 @@ from typing import Any
 
 from rules.core.errors import Refusal
 from rules.core.text import clean
+from saves.by_name import find_save
 from saves.errors import SaveError
 from saves.files import read_bytes
 from saves.live_game import LiveGame
@@ -19,7 +20,7 @@ from tracker.ui.bugs import log_bug
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("save", type=Path, metavar="SAVE", help="the save to open, or create")
+    parser.add_argument("save", type=find_save, metavar="SAVE", help="the save to open, or create")
     parser.add_argument("script", nargs="?", default="-", metavar="SCRIPT", help="one command to a line")
     add_system_flag(parser, "the rules for a new save")
     parser.add_argument("--seed", type=int, metavar="N", help="the dice for a new save")

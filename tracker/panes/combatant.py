@@ -1,12 +1,28 @@
 """The Combatant pane: the selected combatant's sheet, a page at a time."""
 
+from collections.abc import Iterator
+
 from rules.core.encounter import AnyCombatant, AnyEncounter
+from rules.core.loot import counted
 from rules.core.system import AnySystem
+from rules.core.views import Line
+from rules.core.xp import to_next_level
 from tracker.ui.drawing import Row, box, inside, wrap_all
 
 
 def sheet_rows(system: AnySystem, state: AnyEncounter, combatant: AnyCombatant | None, width: int) -> list[Row]:
-    return wrap_all(system.sheet_lines(state, combatant), inside(width)) if combatant else []
+    if combatant is None:
+        return []
+    return wrap_all([*system.sheet_lines(state, combatant), *_earnings(system, combatant)], inside(width))
+
+
+def _earnings(system: AnySystem, one: AnyCombatant) -> Iterator[Line]:
+    if one.sheet.items:
+        yield [("Carries ", "dim"), (", ".join(counted(one.sheet.items)), "plain")]
+    if one.hero and one.sheet.xp:
+        short = to_next_level(system, one)
+        progress = "" if short is None else f", {short:,} to the next level" if short else ", enough for a level"
+        yield [(f"{one.sheet.xp:,} XP", "plain"), (progress, "dim" if short else "good")]
 
 
 def draw(

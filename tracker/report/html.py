@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from tracker.report.charts import d20_chart, health_chart
 from tracker.report.recap import Chapter, Entry, Passage, Recap
-from tracker.report.totals import HEADINGS
+from tracker.report.totals import HEADINGS, folded
 
 
 def render(recap: Recap) -> str:
@@ -22,17 +22,24 @@ def render(recap: Recap) -> str:
         f"<style>\n{style}</style>",
         f"<header><p>{recap.system} · recap</p><h1>{escape(recap.title)}</h1>",
         f"<nav>{links}</nav></header>" if len(recap.chapters) > 1 else "</header>",
-        *(line for chapter in recap.chapters for line in _chapter(chapter, recap.unit)),
+        *(line for chapter in recap.chapters for line in _story(chapter)),
+        *(line for chapter in recap.chapters for line in _ledger(chapter, recap.unit)),
         "<footer>Recorded with Affray</footer>",
         "</html>",
     ]
     return "\n".join(lines) + "\n"
 
 
-def _chapter(chapter: Chapter, unit: str) -> Iterator[str]:
-    yield f'<article id="fight-{chapter.fight.number}"><h2>{chapter.title}</h2><p>{escape(chapter.summary)}</p>'
+def _story(chapter: Chapter) -> Iterator[str]:
+    yield f'<article id="fight-{chapter.fight.number}"><h2>{chapter.title}</h2><p>{escape(chapter.outcome)}</p>'
+    yield f"<dl>{''.join(f'<dt>{label}</dt><dd>{escape(text)}</dd>' for label, text in chapter.story)}</dl>"
     if chart := health_chart(chapter):
         yield f"<figure>{chart}<figcaption>Each side's health. A ring marks a fall.</figcaption></figure>"
+    yield "</article>"
+
+
+def _ledger(chapter: Chapter, unit: str) -> Iterator[str]:
+    yield f"<article><h2>Ledger: {chapter.title}</h2>"
     if chapter.totals:
         yield from _totals(chapter, unit)
     for passage in chapter.passages:
@@ -43,7 +50,7 @@ def _chapter(chapter: Chapter, unit: str) -> Iterator[str]:
 def _totals(chapter: Chapter, unit: str) -> Iterator[str]:
     headings = "".join(f'<th scope="col">{heading}</th>' for heading in ("Name", *HEADINGS, "1 to 20"))
     yield f'<figure><div class="scrolls"><table><thead><tr>{headings}</tr></thead><tbody>'
-    for each in chapter.totals:
+    for each in folded(chapter.totals):
         cells = "".join(_cell(cell) for cell in each.cells())
         name = f'<th scope="row">{escape(each.name)}</th>'
         yield f'<tr class="{escape(each.side)}">{name}{cells}<td>{d20_chart(each.faces)}</td></tr>'

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tracker.report.recap import Chapter, Entry, Recap
-from tracker.report.totals import HEADINGS
+from tracker.report.totals import HEADINGS, folded
 
 # What CommonMark or a common wiki could read as markup, a tag, a template, an emoji, maths or a bare link.
 _MARKUP = re.compile(r"[\\`*_\[\]|~#$^{}%@]|=(?==)|:(?=\S)|(?<=www)\.|^[-+=]", re.IGNORECASE)
@@ -18,14 +18,20 @@ def escape(text: str) -> str:
 
 def render(recap: Recap) -> str:
     blocks = [f"# {escape(recap.title)}", recap.system]
-    for chapter in recap.chapters:
-        blocks += _chapter(chapter, recap.unit)
+    blocks += [block for chapter in recap.chapters for block in _story(chapter)]
+    blocks += [block for chapter in recap.chapters for block in _ledger(chapter, recap.unit)]
     return "\n\n".join(blocks) + "\n"
 
 
-def _chapter(chapter: Chapter, unit: str) -> Iterator[str]:
+def _story(chapter: Chapter) -> Iterator[str]:
     yield f"## {chapter.title}"
-    yield escape(chapter.summary)
+    yield escape(chapter.outcome)
+    if chapter.story:
+        yield "\n".join(f"- **{label}:** {escape(text)}" for label, text in chapter.story)
+
+
+def _ledger(chapter: Chapter, unit: str) -> Iterator[str]:
+    yield f"## Ledger: {chapter.title}"
     for passage in chapter.passages:
         yield f"### {passage.title}"
         lines = []
@@ -35,7 +41,7 @@ def _chapter(chapter: Chapter, unit: str) -> Iterator[str]:
         yield "\n".join(lines) or "Nothing was logged."
     if chapter.totals:
         yield "### Totals"
-        rows = [_row([escape(each.name), *each.cells()]) for each in chapter.totals]
+        rows = [_row([escape(each.name), *each.cells()]) for each in folded(chapter.totals)]
         yield "\n".join([_row(["Name", *HEADINGS]), _row(["---", "---", *["--:"] * (len(HEADINGS) - 1)]), *rows])
         yield f"Dealt and taken count {unit}. A fair d20 has a mean of 10.5."
 

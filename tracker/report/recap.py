@@ -4,16 +4,18 @@ from collections.abc import Iterator
 
 from attrs import define, evolve, field, frozen
 
-from rules.core.encounter import FOES, PARTY, Id
+from rules.core.encounter import PARTY, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Tested
 from rules.core.game import Game
 from rules.core.history.amend import Amended
+from rules.core.library.transfer import plain_name
 from rules.core.log import LogLine, narrate
 from rules.core.options import OptionSet
 from rules.core.table_verbs import Noted
-from rules.core.text import clean, listed, plural
+from rules.core.text import clean, plural
 from rules.core.turns import FightEnded, FightStarted, RoundBegan, TurnBegan
+from tracker.report.story import NO_FIGHT, Story
 from tracker.report.totals import Totals, add_up
 from tracker.views.frames import Frames
 from tracker.views.overview import Fight, Strength, Survey
@@ -48,6 +50,9 @@ class Passage:
 @frozen
 class Chapter:
     fight: Fight
+    outcome: str
+    # The story's lines, each with its label.
+    story: list[tuple[str, str]]
     passages: list[Passage]
     totals: list[Totals]
     # Each side's health at the frames from the first round to the fight's end.
@@ -56,16 +61,6 @@ class Chapter:
     @property
     def title(self) -> str:
         return f"Fight {self.fight.number}" if self.fight.number else "Before any fight"
-
-    @property
-    def summary(self) -> str:
-        if not self.fight.rounds:
-            return "No fight has started."
-        rounds = plural(len(self.fight.rounds), "round")
-        heroes = [each.name for each in self.totals if each.falls and each.side == PARTY]
-        foes = len({fall.who for fall in self.fight.falls if fall.side == FOES})
-        fallen = listed([*heroes, *[plural(foes, "foe")] * bool(foes)]) or "Nobody"
-        return f"{rounds}{' so far' * (self.fight.ended is None)}. {fallen} fell."
 
 
 @frozen
@@ -86,23 +81,24 @@ def recap(game: Game, title: str, number: int | None = None, *, for_players: boo
         count = survey.fights[-1].number
         raise NotUnderstood(f"There is no fight {number}: this save has {plural(count, 'fight') if count else 'none'}")
     secrets = Secrets(game.state) if for_players else None
-    chapters = [_chapter(reel, survey, fight, secrets) for fight in fights]
+    chapters = [_chapter(reel, survey, fight, secrets, game.system.harm_unit) for fight in fights]
     return Recap(
         "The story so far" if for_players else clean(title), game.system.title, game.system.harm_unit, chapters
     )
 
 
-def _chapter(reel: Frames, survey: Survey, fight: Fight, secrets: Secrets | None) -> Chapter:
+def _chapter(reel: Frames, survey: Survey, fight: Fight, secrets: Secrets | None, unit: str) -> Chapter:
     if not reel.frames:
-        return Chapter(fight, [], [], [])
+        return Chapter(fight, NO_FIGHT, [], [], [], [])
     events = [event for frame in reel.frames[fight.first : fight.last + 1] for event in frame.events]
     state, cast = reel.after(fight.last), _cast(reel, fight, events)
-    totals = {who: Totals(state[who].name, state[who].side) for who in sorted(cast)}
+    totals = {who: Totals(state[who].name, state[who].side, plain_name(state[who])) for who in sorted(cast)}
     add_up(totals, events)
     for fall in fight.falls:
-        totals.setdefault(fall.who, Totals(fall.name, fall.side)).falls += 1
+        totals.setdefault(fall.who, Totals(fall.name, fall.side, fall.name)).falls += 1
     last = fight.last if fight.ended is None else fight.ended
     strengths = survey.strengths[fight.rounds[0] : last + 1] if fight.rounds else []
+    story = Story(reel, fight, strengths, secrets)
     if secrets:
         seen = {who for who in totals if state[who].seen and secrets.state[who].seen}
         fight = evolve(fight, falls=[fall for fall in fight.falls if fall.who in seen])
@@ -110,6 +106,8 @@ def _chapter(reel: Frames, survey: Survey, fight: Fight, secrets: Secrets | None
         strengths = [(party, None) for party, _ in strengths]
     return Chapter(
         fight,
+        story.outcome,
+        story.lines(unit),
         [passage for passage in _passages(reel, fight, secrets) if passage.turns],
         sorted(totals.values(), key=lambda each: each.side != PARTY),
         strengths,

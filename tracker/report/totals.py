@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from rules.core.dice import Roll
 from rules.core.encounter import Id
@@ -16,6 +16,8 @@ HEADINGS = ("Side", "Dealt", "Taken", "Attacks", "Hits", "Criticals", "Falls", "
 class Totals:
     name: str
     side: str
+    # What its like are called.
+    kind: str
     dealt: int = 0
     taken: int = 0
     attacks: int = 0
@@ -36,6 +38,25 @@ class Totals:
         dealt = None if self.for_players else self.dealt
         candidates = dealt, self.taken, self.attacks, self.hits, self.criticals, self.falls
         return self.side, *candidates, len(self.faces), self.mean, self.faces.count(D20), self.faces.count(1)
+
+
+def folded(totals: Iterable[Totals]) -> list[Totals]:
+    """Like monsters who never attacked or did harm share one row."""
+    alike: dict[object, list[Totals]] = {}
+    for place, each in enumerate(totals):
+        alike.setdefault(place if each.attacks or each.dealt else (each.kind, each.side), []).append(each)
+    return [
+        evolve(
+            first,
+            name=f"{first.kind} ×{1 + len(rest)}",
+            taken=first.taken + sum(each.taken for each in rest),
+            falls=first.falls + sum(each.falls for each in rest),
+            faces=[face for each in (first, *rest) for face in each.faces],
+        )
+        if rest
+        else first
+        for first, *rest in alike.values()
+    ]
 
 
 def add_up(totals: dict[Id, Totals], events: Iterable[Event]) -> None:

@@ -9,10 +9,12 @@ from attrs import frozen
 
 from rules.registry import all_systems
 from saves import examples, recent
+from saves.by_name import find_save
 from saves.errors import DamagedSave
 from saves.folders import new_save_path, typed_path
 from saves.live_game import LiveGame
 from saves.load import recover
+from saves.next_week import next_week
 from tracker.bestiary.actions import open_library
 from tracker.fight.screen import Opener
 from tracker.solo.setup import choose_hero
@@ -43,9 +45,10 @@ class StartScreen(Screen):
     def __init__(self, stack: ScreenStack, screen_for: Opener) -> None:
         super().__init__(stack)
         self._screen_for = screen_for
+        self._saves = recent.recent_saves()[:9]
         self._recent = [
             _Entry(str(number), save.path.stem, _describe(save), partial(self._resume, save.path))
-            for number, save in enumerate(recent.recent_saves()[:9], 1)
+            for number, save in enumerate(self._saves, 1)
         ]
         library, importer = partial(open_library, stack), partial(open_library, stack, importing=True)
         choose_bundled = partial(self.choose_system, bundled=True)
@@ -59,6 +62,8 @@ class StartScreen(Screen):
             _Entry("i", "Import", "your monsters and party", partial(self.choose_system, "Import", importer)),
             _Entry("q", "Quit", "", stack.quit),
         ]
+        if self._saves:
+            self._others.insert(0, _Entry("w", "Next week", "the same party, in a new save", self._next_week))
         self._entries = [*self._recent, *self._others]
         self._index = 0 if self._recent else 1
         self._damaged: DamagedSave | None = None
@@ -93,6 +98,10 @@ class StartScreen(Screen):
 
         self.stack.open(Prompt(self.stack, "Name the fight:", create, f'Enter alone calls it "{unnamed}"'))
 
+    def _next_week(self) -> None:
+        """From the save that is highlighted, or else the latest."""
+        self.play(next_week(self._saves[self._index if self._index < len(self._saves) else 0].path))
+
     def _demo(self, system: str) -> None:
         self.play(examples.open_demo(system))
 
@@ -107,9 +116,9 @@ class StartScreen(Screen):
     def _ask_path(self) -> None:
         def resume(typed: str) -> None:
             if typed:
-                self._resume(typed_path(typed))
+                self._resume(find_save(str(typed_path(typed))))
 
-        self.stack.open(Prompt(self.stack, "Open:", resume, "the path of a save"))
+        self.stack.open(Prompt(self.stack, "Open:", resume, "the name or path of a save"))
 
     def _resume(self, path: Path) -> None:
         try:

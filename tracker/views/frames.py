@@ -10,8 +10,9 @@ from attrs import evolve, frozen
 from rules.core.encounter import AnyEncounter
 from rules.core.events import Event
 from rules.core.log import LogLine, narrate
+from rules.core.roster import Added, Entered
 from rules.core.timeline import Step, Timeline
-from rules.core.turns import RoundBegan, TurnBegan
+from rules.core.turns import FightEnded, FightStarted, RoundBegan, TurnBegan
 
 # Closer than the timeline's own checkpoints, because here every key may be a jump.
 _KEEP_EVERY = 10
@@ -38,11 +39,16 @@ class Frame(NamedTuple):
 
 
 def _frames(number: int, step: Step) -> Iterator[Frame]:
-    """A step is divided where a program takes up a new turn, so each part ends where play could have stopped."""
-    cuts, new_turn = [0], False
+    """A step is divided where a program takes up a new turn, and between one fight and the next.
+
+    So each part ends where play could have stopped, and belongs to one fight.
+    """
+    cuts, new_turn, played, ended = [0], False, False, False
     for index, event in enumerate(step.events):
-        if event.cue and new_turn:
+        ends, begins = isinstance(event, FightEnded), ended and isinstance(event, Added | Entered | FightStarted)
+        if (event.cue and new_turn) or (ends and played) or begins:
             cuts.append(index)
+        played, ended = event.cue or (played and not ends), ends or (ended and not begins)
         new_turn = isinstance(event, TurnBegan) or (new_turn and not event.cue)
     for part, (start, stop) in enumerate(pairwise([*cuts, len(step.events)]), 1):
         yield Frame(number, step, start, stop, part, len(cuts))
