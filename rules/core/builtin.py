@@ -1,6 +1,20 @@
 """The modules whose verbs, events and options every system has."""
 
-from rules.core import effects, events, loot, options, rooms, roster, roster_verbs, table_verbs, turns, xp, zone_verbs
+from rules.core import (
+    effects,
+    events,
+    groups,
+    loot,
+    options,
+    rooms,
+    roster,
+    roster_verbs,
+    table_verbs,
+    tally,
+    turns,
+    xp,
+    zone_verbs,
+)
 from rules.core.autopilot import loop
 from rules.core.autopilot import verb as auto
 from rules.core.history import amend, undo
@@ -8,7 +22,7 @@ from rules.core.library import verbs as library
 from rules.core.odds import verb as odds
 
 MODULES = (
-    *(events, turns, roster, roster_verbs, zone_verbs),
+    *(events, turns, groups, tally, roster, roster_verbs, zone_verbs),
     *(library, rooms, xp, loot),
     *(effects, table_verbs, options, undo, amend, auto, loop, odds),
 )

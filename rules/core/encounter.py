@@ -92,6 +92,8 @@ class Combatant(Generic[S]):
     auto: bool = False
     tactic: str = CUNNING
     morale: int | None = None
+    # For the GM alone.
+    note: str = ""
     # Empty if it has not been placed, and then distance is the table's business.
     zone: str = ""
 
@@ -151,6 +153,8 @@ class Encounter(Generic[S, C]):
     active: Id | None = None
     # Those whose turn has begun, or been passed over, this round.
     acted: frozenset[Id] = frozenset()
+    # Like monsters who are taking their turns along with the one who is up.
+    sharing: tuple[Id, ...] = ()
     options: Mapping[str, str] = field(factory=dict)
     # By the folded name of the group that waits there. The empty name is the place in play.
     rooms: Mapping[str, Room] = field(factory=dict)
@@ -169,6 +173,10 @@ class Encounter(Generic[S, C]):
             return self.combatants[who]
         except KeyError:
             return self.departed[who]
+
+    def is_up(self, who: Id) -> bool:
+        """Whether its turn is in progress, alone or shared."""
+        return who == self.active or who in self.sharing
 
     def present(self) -> list[Combatant[S]]:
         """Everyone who is not waiting to enter, in tag order."""

@@ -73,9 +73,11 @@ class Play(Generic[S, C]):
         """Decide a command, once for each of its actors. A handler may call this to run others in its own step."""
         system, outer, named = self.system, getattr(self, "command", command), self.named
         self.command = command
-        for self.named in command.actors or (None,):
+        alone = (command.actors[0] if command.actors else None, command.arguments)
+        for who, arguments in system.each_actor(self) if len(command.actors) > 1 else (alone,):
+            self.named = who
             system.permit(self)
-            command.verb.handler(self, **command.arguments)
+            command.verb.handler(self, **arguments)
             system.settle(self)
         self.command, self.named = outer, named
 
@@ -129,27 +131,39 @@ class Play(Generic[S, C]):
     ) -> Roll:
         """Throw dice, or take the total that was `called`. A hero named in `by` may be asked to roll for real.
 
-        `against` is the least total that succeeds, if that is known. It is only for previews.
+        `against` is the least total that succeeds, if that is known. It is for previews and prompts.
         """
         if called is not None:
             return Roll(called)
         if self.answers and dice.pools and by is not None and self._rolls_for_real(by):
             name, notation = self.state[by].name, dice.plus(sum_of(bonuses))
             hint = "the total, @ and the face, or Enter to roll it"
-            if answer := self.answers.to(f"{name}: {purpose}", f"{name}, {purpose} ({notation})?", hint, (by,)):
+            prompt = f"{name}, {purpose}{_stated(purpose, against)} ({notation})?"
+            if answer := self.answers.to(f"{name}: {purpose}", prompt, hint, (by,)):
                 return self._answered(answer, dice, bonuses)
         return self._throw(dice, bonuses)
 
-    def roll_each(self, dice: Dice, purpose: str, rollers: Mapping[Id, tuple[Bonus, ...]]) -> dict[Id, Roll]:
-        """One roll for each roller, in the order given, with a single question for all the heroes."""
+    def roll_each(
+        self,
+        dice: Dice,
+        purpose: str,
+        rollers: Mapping[Id, tuple[Bonus, ...]],
+        against: Mapping[Id, int] | None = None,
+        instead: Mapping[Id, Dice] | None = None,
+    ) -> dict[Id, Roll]:
+        """One roll for each roller, in the order given, with a single question for all the heroes.
+
+        `against` is what each must meet, and `instead` has the dice of any who roll others, as with advantage.
+        """
         said: dict[Id, str] = {}
+        own = {who: (instead or {}).get(who, dice) for who in rollers}
         asked = [who for who in rollers if self._rolls_for_real(who)] if self.answers else []
         if self.answers and asked:
             everyone = ", ".join(self.state[who].name for who in asked)
             hint = "a total or @face for each, - to roll one, or Enter to roll all"
             answer = self.answers.to(
                 f"{everyone}: {purpose}",
-                f"{purpose[:1].upper()}{purpose[1:]} ({dice}): {everyone}?",
+                self._prompt_for_all(dice, purpose, {who: own[who] for who in asked}, against or {}),
                 hint,
                 tuple(asked),
             )
@@ -159,9 +173,21 @@ class Play(Generic[S, C]):
                     raise NotUnderstood(f"That is {plural(len(words), 'number')} for {len(asked)}: {names}")
                 said = {who: word for who, word in zip(asked, words, strict=True) if word != "-"}
         return {
-            who: self._answered(said[who], dice, bonuses) if who in said else self.roll(dice, None, purpose, bonuses)
+            who: self._answered(said[who], own[who], bonuses)
+            if who in said
+            else self.roll(own[who], None, purpose, bonuses)
             for who, bonuses in rollers.items()
         }
+
+    def _prompt_for_all(self, dice: Dice, purpose: str, asked: Mapping[Id, Dice], against: Mapping[Id, int]) -> str:
+        """What they have in common is said once, and the rest after each name."""
+        dcs = {who: _stated(purpose, against.get(who)) for who in asked}
+        common = next(iter(dcs.values())) * (len(set(dcs.values())) == 1)
+        names = []
+        for who, own in asked.items():
+            apart = (dcs[who].removeprefix(common) + f", {own}" * (own != dice)).removeprefix(", ")
+            names.append(self.state[who].name + (apart and f" ({apart})"))
+        return f"{purpose[:1].upper()}{purpose[1:]}{common} ({dice}): {', '.join(names)}?"
 
     def _rolls_for_real(self, who: Id) -> bool:
         at_the_table = self.state[who].hero and who not in self.piloted
@@ -181,6 +207,11 @@ class Play(Generic[S, C]):
         if len(sides) > MOST_DICE:
             raise NotUnderstood(f"The limit is {MOST_DICE:,} dice in a roll")
         return rolled(dice, tuple(map(self.dice.face, sides)), bonuses)
+
+
+def _stated(purpose: str, against: int | None) -> str:
+    """A save's DC is told to whoever rolls it. An AC, or a check's DC, is the GM's to keep."""
+    return f", DC {against}" if against is not None and " save" in purpose else ""
 
 
 def rolled(dice: Dice, faces: Sequence[int], bonuses: tuple[Bonus, ...] = ()) -> Roll:

@@ -11,7 +11,7 @@ from rules.core.encounter import FOES, OBJECT, PARTY, AnyCombatant, AnyEncounter
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
 from rules.core.language import names
-from rules.core.language.kinds import COUNT, NAME, YES_NO, one_of
+from rules.core.language.kinds import COUNT, NAME, YES_NO, Kind, one_of
 from rules.core.options import has_no_gm
 from rules.core.play import AnyPlay
 from rules.core.text import fold, listed
@@ -26,6 +26,11 @@ CORE_KEYS = (
     Key("group", NAME, "Waits outside the fight until `enter`."),
     AT,
     Key("xp", COUNT, "A hero's experience, or what a foe is worth."),
+    Key(
+        "note",
+        Kind('"TEXT"', lambda text, scope: text.strip()),
+        'Private, and shown on its turn. `note=""` clears it.',
+    ),
     *PILOT_KEYS,
 )
 
@@ -184,6 +189,7 @@ def with_keys(play: AnyPlay, combatant: AnyCombatant, keys: Mapping[str, Any], *
         waiting=keys.get("group", combatant.waiting),
         initiative=keys.get("init", combatant.initiative),
         auto=keys.get("auto", combatant.auto or (is_new_foe and has_no_gm(play.state))),
+        note=keys.get("note", combatant.note),
         tactic=keys.get("tactic", combatant.tactic),
         zone=keys.get(AT.name, combatant.zone),
         morale=keys.get("morale", combatant.morale),

@@ -119,6 +119,10 @@ class System(SystemViews[S, C]):
 
     # Hooks, called while a command is decided. They may roll, emit and refuse.
 
+    def each_actor(self, play: Play[S, C]) -> Iterable[tuple[Id, Mapping[str, Any]]]:
+        """Of several who were named before the colon, each who takes part, with the arguments that are its share."""
+        return [(who, play.command.arguments) for who in play.command.actors]
+
     def permit(self, play: Play[S, C]) -> None:
         """Before each command."""
 

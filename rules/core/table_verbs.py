@@ -70,6 +70,7 @@ def state_(play: AnyPlay) -> None:
             "conditions": one.conditions,
             "hidden": one.hidden,
             "waiting": one.waiting or None,
+            "note": one.note or None,
             "auto": one.auto,
             "tactic": one.tactic,
             "xp": one.sheet.xp if one.hero else system.xp_worth(one),

@@ -10,6 +10,7 @@ from rules.core.copying import changed, shared
 from rules.core.encounter import FOES, OBJECT, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Voice
+from rules.core.groups import SharedTurnEnded, TurnShared
 from rules.core.play import AnyPlay
 from rules.core.text import plural
 from rules.core.verbs import verb
@@ -79,7 +80,7 @@ class FightEnded(PublicEvent):
             if who not in retired
         }
         state = changed(state, combatants=staying, departed={**state.departed, **retired}, reserved=())
-        return changed(state, order=(), round=0, active=None, acted=frozenset(), engaged={}, trails={})
+        return changed(state, order=(), round=0, active=None, acted=frozenset(), sharing=(), engaged={}, trails={})
 
     def tell(self, voice: Voice) -> str:
         rounds = voice.before.round
@@ -125,9 +126,17 @@ def pass_turn(play: AnyPlay, to: Id | None = None) -> None:
 
 def finish_turn(play: AnyPlay) -> None:
     if (who := play.state.active) is not None:
-        if who in play.state.combatants:
-            play.system.end_turn(play, who)
-        effects.expire_at_turn(play, (who,), "end")
+        _end_turn(play, who)
+    if play.state.sharing:
+        for fellow in play.state.sharing:
+            _end_turn(play, fellow)
+        play.emit(SharedTurnEnded())
+
+
+def _end_turn(play: AnyPlay, who: Id) -> None:
+    if who in play.state.combatants:
+        play.system.end_turn(play, who)
+    effects.expire_at_turn(play, (who,), "end")
 
 
 def hand_on(play: AnyPlay, to: Id | None = None) -> None:
@@ -150,6 +159,16 @@ def begin_turn(play: AnyPlay, who: Id, skipped: Sequence[Id] = ()) -> None:
     if skipped:
         effects.expire_at_turn(play, skipped, None)
     play.emit(_turn_began(who, tuple(skipped)))
+    _start_turn(play, who)
+
+
+def share_turn(play: AnyPlay, who: Id) -> None:
+    """Begin a like monster's turn within the one in progress."""
+    play.emit(TurnShared(who))
+    _start_turn(play, who)
+
+
+def _start_turn(play: AnyPlay, who: Id) -> None:
     effects.expire_at_turn(play, (who,), "start")
     play.system.begin_turn(play, who)
 

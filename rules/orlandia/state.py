@@ -236,8 +236,6 @@ class Scene:
     delaying: tuple[Id, ...] = ()
     # Those who go before anyone else: delayers who have stepped back in, and whoever they interrupted.
     resuming: tuple[Id, ...] = ()
-    # Like monsters who have acted along with whoever is up.
-    sharing: tuple[Id, ...] = ()
 
     def budget(self, who: Id) -> Budget:
         return self.budgets.get(who, _UNSPENT)

@@ -16,9 +16,9 @@ from rules.orlandia import equip, keys, mechanics, options, state, verbs, xp
 from rules.orlandia.autopilot import choices
 from rules.orlandia.library.bestiary import Bestiary
 from rules.orlandia.library.sheet_format import OrlandiaFormat
-from rules.orlandia.mechanics import armour, budget, conditions, damage, holds, turns
+from rules.orlandia.mechanics import armour, budget, conditions, damage, groups, holds, turns
 from rules.orlandia.state import COSTS, Fighter, OrlandiaPlay, OrlandiaSheet, Scene, SceneCleared, State
-from rules.orlandia.verbs import affordable, attack, delay
+from rules.orlandia.verbs import affordable, delay
 from rules.orlandia.views import reminders, sheet
 
 
@@ -63,7 +63,6 @@ class Orlandia(System[OrlandiaSheet, Scene]):
         return OrlandiaFormat()
 
     def settle(self, play: OrlandiaPlay) -> None:
-        attack.tally(play)
         if play.command.verb is effects.condition:
             holds.loosen_limp_grips(play)
 
@@ -134,6 +133,12 @@ class Orlandia(System[OrlandiaSheet, Scene]):
 
     def health(self, combatant: Fighter) -> Health:
         return body.body_health(combatant.sheet)
+
+    def armour(self, state: State, combatant: Fighter) -> int | None:
+        return armour.armour_class(combatant, ranged=False)
+
+    def fellows(self, state: State) -> Sequence[Fighter]:
+        return groups.fellows(state)
 
     def marks(self, state: State, combatant: Fighter) -> Line:
         return sheet.marks(state, combatant)

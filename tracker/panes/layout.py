@@ -6,12 +6,14 @@ from attrs import frozen
 
 from rules.core.encounter import AnyEncounter, Id
 from rules.core.system import AnySystem
+from rules.core.text import listed
 from rules.core.views import Offer
 from tracker.panes import combatant, field, initiative, log
 from tracker.panes.budget import BudgetPane
 from tracker.ui.bars import key_name
 from tracker.ui.drawing import Row, beside, blank, box, flow, inside, wrap_all
 from tracker.views.field import field_view
+from tracker.views.folding import gathered
 from tracker.views.log import Log
 
 LOG_BESIDE_FROM = 130
@@ -133,10 +135,19 @@ class PaneLayout:
             rows += box(block.title, lines, width, height, foot=foot, lit=block.urgent)
         return rows
 
+    def _notes(self) -> list[Block]:
+        """The GM's notes on whoever is up, or may act along with them."""
+        state = self.state
+        up = self.system.fellows(state) or ([] if state.active is None else [state[state.active]])
+        noted = gathered((one.note, one) for one in up if one.note)
+        lines = [[(f"{listed(one.name for one in some)}: ", "dim"), (some[0].note, "strong")] for some in noted]
+        return [Block("Note", lines)] if lines else []
+
     def _with_offers(self, width: int) -> list[Block]:
         """The offers go under the urgent panel that they answer, or else in a box of their own."""
         blocks = [
             *(Block(each.title, each.lines, each.urgent) for each in self.system.panels(self.state)),
+            *self._notes(),
             *self.extras,
         ]
         offers = ([(f"{key_name(offer.key)} ", "accent"), (offer.label, "plain")] for offer in self.offers)

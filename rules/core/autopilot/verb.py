@@ -13,6 +13,7 @@ from rules.core.language.kinds import one_of
 from rules.core.language.names import reference
 from rules.core.options import has_no_gm
 from rules.core.play import AnyPlay
+from rules.core.tally import sum_up
 from rules.core.text import listed
 from rules.core.turns import require_fight
 from rules.core.verbs import Command, verb
@@ -77,6 +78,12 @@ def _turn(state: AnyEncounter) -> tuple[int, Id | None]:
 
 def take_step(play: AnyPlay, command: Command) -> None:
     """Decide a command from the table, with all that the creatures on `auto=on` do about it."""
+    _decide(play, command)
+    if not (command.verb is auto and command.arguments):
+        sum_up(play, command.actors)
+
+
+def _decide(play: AnyPlay, command: Command) -> None:
     before = play.state
     if command.verb is auto or not before.round or not any(one.auto for one in before.combatants.values()):
         play.do(command)

@@ -30,10 +30,11 @@ def roll_check(
 
 
 def roll_checks(
-    play: OrlandiaPlay, rollers: Sequence[Fighter], ability: str, purpose: str, mod: int = 0
+    play: OrlandiaPlay, rollers: Sequence[Fighter], ability: str, purpose: str, mod: int = 0, level: int = 0
 ) -> dict[Id, Roll]:
     """A check for each, with one question for all the heroes."""
-    return play.roll_each(D20, purpose, {one.id: _bonuses(one, ability, mod) for one in rollers})
+    against = {one.id: challenge(one, ability, level) for one in rollers}
+    return play.roll_each(D20, purpose, {one.id: _bonuses(one, ability, mod) for one in rollers}, against)
 
 
 def judge(play: OrlandiaPlay, one: Fighter, ability: str, level: int, purpose: str, roll: Roll) -> bool:

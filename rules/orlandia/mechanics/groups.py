@@ -1,34 +1,11 @@
 """Like monsters who share one initiative die, and so may share one turn."""
 
-from attrs import frozen
-
-from rules.core.copying import changed
-from rules.core.effects import expire_at_turn
 from rules.core.encounter import Id
-from rules.core.events import Event
 from rules.core.text import fold
+from rules.core.turns import share_turn
 from rules.orlandia.mechanics.conditions import SENSELESS, first_of
 from rules.orlandia.options import INITIATIVE
 from rules.orlandia.state import UP, Fighter, OrlandiaPlay, State
-
-
-@frozen
-class TurnShared(Event):
-    """A monster takes its turn along with the one who is up, so `next` will not stop at it."""
-
-    tag = "turn-shared"
-    who: Id
-
-    def apply(self, state: State) -> State:
-        return changed(state, acted=state.acted | {self.who}).with_scene(sharing=(*state.scene.sharing, self.who))
-
-
-@frozen
-class SharedTurnEnded(Event):
-    tag = "shared-turn-ended"
-
-    def apply(self, state: State) -> State:
-        return state.with_scene(sharing=())
 
 
 def likeness(state: State, one: Fighter) -> Id | tuple[str, str]:
@@ -65,8 +42,7 @@ def require_turn(play: OrlandiaPlay, one: Fighter) -> None:
         advice = ". With option initiative=group, like monsters share a turn" * alike
         play.forbid(f"It is not {one.name}'s turn, and only Free actions may be taken out of turn{advice}")
     elif one.id not in state.acted:
-        play.emit(TurnShared(one.id))
-        expire_at_turn(play, (one.id,), "start")
+        share_turn(play, one.id)
 
 
 def pass_over_the_senseless(play: OrlandiaPlay) -> None:

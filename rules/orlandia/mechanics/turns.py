@@ -7,7 +7,6 @@ from attrs import frozen
 
 from rules.core.copying import changed
 from rules.core.dice import D10, Roll
-from rules.core.effects import expire_at_turn
 from rules.core.encounter import Id, in_tag_order
 from rules.core.events import Event, Ordered, Voice
 from rules.core.initiative import InitiativeSet, sort_order
@@ -15,7 +14,7 @@ from rules.core.views import Tone
 from rules.orlandia.mechanics.budget import BudgetSet, spend_normal
 from rules.orlandia.mechanics.checks import quick_off_the_mark
 from rules.orlandia.mechanics.conditions import PINNED, SURPRISED
-from rules.orlandia.mechanics.groups import SharedTurnEnded, likeness, pass_over_the_senseless
+from rules.orlandia.mechanics.groups import likeness, pass_over_the_senseless
 from rules.orlandia.mechanics.holds import held_by
 from rules.orlandia.state import Budget, Fighter, OrlandiaPlay, Scene, State
 
@@ -122,13 +121,8 @@ def join(play: OrlandiaPlay, joining: Sequence[Id]) -> None:
 
 def end_turn(play: OrlandiaPlay, who: Id) -> None:
     keep_pin(play, who)
-    if play.state.scene.sharing:
+    if play.state.sharing and who == play.state.active:
         pass_over_the_senseless(play)
-        sharing = play.state.scene.sharing
-        for fellow in sharing:
-            keep_pin(play, fellow)
-        expire_at_turn(play, sharing, "end")
-        play.emit(SharedTurnEnded())
 
 
 def keep_pin(play: OrlandiaPlay, who: Id) -> None:

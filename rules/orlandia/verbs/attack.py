@@ -1,20 +1,17 @@
 """Attacks with a weapon, by one attacker or many, and the maneuvers that change one."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
-
-from attrs import frozen
 
 from rules.core.copying import changed
 from rules.core.dice import Dice, Roll, sum_of
 from rules.core.effects import EffectImposed
 from rules.core.encounter import Effect, Id, in_tag_order
 from rules.core.errors import NotUnderstood
-from rules.core.events import Event, Remarked, Tested, Voice
+from rules.core.events import Remarked
+from rules.core.groups import dealt_target
 from rules.core.language.kinds import NUMBER, Number, Several, Who, list_of
-from rules.core.text import either, listed, plural
-from rules.core.views import Tone
+from rules.core.text import either
 from rules.orlandia.mechanics.attack import (
     PLAIN,
     Aim,
@@ -32,44 +29,8 @@ from rules.orlandia.mechanics.conditions import DISARMED, helplessness
 from rules.orlandia.mechanics.damage import DAMAGE, Damage, DamageType, fell_just_now, hurt
 from rules.orlandia.mechanics.engagement import foes_in_melee
 from rules.orlandia.mechanics.groups import require_turn
-from rules.orlandia.mechanics.hp_events import Hurt
 from rules.orlandia.mechanics.weapons import AttackName, keep_to_hand, places_named, routine, strikes_left, wielded
 from rules.orlandia.state import DEAD, EXTENDED, NO_COST, NORMAL, UP, Fighter, OrlandiaPlay, standing_foes
-
-
-@frozen
-class VolleyTallied(Event):
-    """The sum of a group's attacks, whose own lines would scroll out of the log."""
-
-    tag = "volley-tallied"
-    attacks: int
-    hits: int
-    damage: tuple[tuple[Id, int], ...] = ()
-
-    def tell(self, voice: Voice) -> str:
-        harm = listed(self._harm_to(who, amount, voice) for who, amount in self.damage)
-        return f"{plural(self.attacks, 'attack')}, {plural(self.hits, 'hit')}{harm and ': '}{harm}"
-
-    def _harm_to(self, who: Id, amount: int, voice: Voice) -> str:
-        status = voice.after[who].sheet.status
-        return f"{voice.name(who)} takes {amount}" + ("" if status == UP else f" ({status})")
-
-    def tone(self) -> Tone:
-        return "strong"
-
-
-def tally(play: OrlandiaPlay) -> None:
-    """Sum up once the last of several actors is done."""
-    actors = play.command.actors
-    if len(actors) < 2 or play.named != actors[-1]:
-        return
-    outcomes = [event.outcome for event in play.events if isinstance(event, Tested) and event.attack]
-    damage: Counter[Id] = Counter()
-    for event in play.events:
-        if isinstance(event, Hurt):
-            damage[event.who] += event.amount
-    if len(outcomes) > 1:
-        play.emit(VolleyTallied(len(outcomes), outcomes.count("hit"), tuple(damage.items())))
 
 
 def obvious_targets(play: OrlandiaPlay) -> tuple[Id, ...]:
@@ -90,15 +51,6 @@ def nobody_left(play: OrlandiaPlay, targets: Sequence[Id]) -> bool:
     """Whether those who went earlier in this command have brought down the last of its targets."""
     all_down = all(play[who].sheet.status != UP for who in targets)
     return all_down and (not targets or any(fell_just_now(play, who) for who in targets))
-
-
-def dealt_target(play: OrlandiaPlay, targets: Sequence[Id], seat: int) -> Id:
-    """Strikes go round the targets in turn, passing over those who are down."""
-    if len(targets) == 1:
-        return targets[0]
-    standing = [who for who in targets if play[who].sheet.status == UP]
-    open_to_attack = standing or [who for who in targets if play[who].sheet.status != DEAD] or targets
-    return open_to_attack[seat % len(open_to_attack)]
 
 
 TWO_WEAPON_PENALTIES = (("first hand", -3), ("off hand", -6))
@@ -132,7 +84,7 @@ def attack(
         return
     actor, strikes, chosen = _begin_attack(play, with_)
     for place in chosen[:1] if with_ or total is not None else chosen:
-        target = dealt_target(play, targets, seat)
+        target = dealt_target(play.state, targets, seat)
         was_up = require_target(play, actor, target).sheet.status == UP
         strike(play, actor, target, actor.sheet.attacks[place], aim)
         strikes.remove(place)
@@ -141,7 +93,7 @@ def attack(
         if fallen and (was_up or play[target].sheet.status == DEAD):
             break
     if not chosen:
-        strike(play, actor, require_target(play, actor, dealt_target(play, targets, seat)).id, None, aim)
+        strike(play, actor, require_target(play, actor, dealt_target(play.state, targets, seat)).id, None, aim)
     budget = play.state.scene.budget(actor.id)
     if play.state.round and tuple(strikes) != budget.routine and AS.name not in play.command.riders:
         play.emit(BudgetSet(actor.id, changed(budget, routine=tuple(strikes))))

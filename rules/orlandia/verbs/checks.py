@@ -28,7 +28,7 @@ def _check_all(
     elif called is not None:
         raise NotUnderstood("total= is one creature's roll, so name just one")
     else:
-        rolls = roll_checks(play, rollers, ability, purpose, mod)
+        rolls = roll_checks(play, rollers, ability, purpose, mod, level)
     return {one.id: judge(play, one, ability, level, purpose, rolls[one.id]) for one in rollers}
 
 

@@ -28,7 +28,7 @@ class Delayed(PublicEvent):
 
     def apply(self, state: State) -> State:
         delaying = (*_without(state.scene.delaying, self.who), self.who)
-        return state.with_scene(delaying=delaying, sharing=_without(state.scene.sharing, self.who))
+        return changed(state, sharing=_without(state.sharing, self.who)).with_scene(delaying=delaying)
 
     def tell(self, voice: Voice) -> str:
         return f"{voice.name(self.who)} delays"

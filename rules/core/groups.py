@@ -1,0 +1,37 @@
+"""Like monsters who act together: they share a turn, and their targets are dealt out among them."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from rules.core.copying import changed
+from rules.core.encounter import AnyEncounter, Id
+from rules.core.events import Event
+
+
+@frozen
+class TurnShared(Event):
+    """A monster takes its turn along with the one who is up, so `next` will not stop at it."""
+
+    tag = "turn-shared"
+    who: Id
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        return changed(state, acted=state.acted | {self.who}, sharing=(*state.sharing, self.who))
+
+
+@frozen
+class SharedTurnEnded(Event):
+    tag = "shared-turn-ended"
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        return changed(state, sharing=())
+
+
+def dealt_target(state: AnyEncounter, targets: Sequence[Id], seat: int) -> Id:
+    """Blows go round the targets in turn, passing over those who are down."""
+    if len(targets) == 1:
+        return targets[0]
+    standing = [who for who in targets if state[who].sheet.status == "up"]
+    open_to_attack = standing or [who for who in targets if not state[who].sheet.finished] or targets
+    return open_to_attack[seat % len(open_to_attack)]
