@@ -9,7 +9,7 @@ from cattrs import Converter
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
 from rules.core.dice import Dice, parse_dice
-from rules.core.encounter import Sheet
+from rules.core.encounter import Id, Sheet
 from rules.core.events import Event
 from rules.core.system import AnySystem
 from rules.core.timeline import Record, Redo, Step, Undo
@@ -27,6 +27,10 @@ def _exactly(value: Any, wanted: type) -> Any:
     if type(value) is not wanted:
         raise TypeError(f"{value!r} is not {wanted.__name__}")
     return value
+
+
+def _read_id(value: Any, _: Any) -> Any:
+    return value if type(value) is int else _exactly(value, int)
 
 
 # cattrs looks up how to read a tuple's items or an optional's value every time. These do it once, for speed.
@@ -90,6 +94,7 @@ class Codec:
         )
         for primitive in (int, str, bool):
             converter.register_structure_hook(primitive, _exactly)
+        converter.register_structure_hook_func(lambda t: t == Id, _read_id)
         converter.register_structure_hook_factory(_is_tuple, _tuple_reader)
         converter.register_structure_hook_factory(_is_optional, _optional_reader)
         converter.register_structure_hook(Dice, lambda text, _: parse_dice(text))

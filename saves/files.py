@@ -3,11 +3,15 @@
 import errno
 import os
 import shutil
+import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from saves.errors import SaveError, explain
+
+# Seconds between tries at replacing a file.
+_PAUSES = (0.01, 0.05, 0.1, 0.3, 0.5, 1.0)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -20,25 +24,49 @@ def read_bytes(path: Path) -> bytes:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Replace a file so that a crash leaves the old one or the new one, and never a mixture."""
-    temporary = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    """Replace a file so that a crash or a full disk leaves the old one or the new one, and never a mixture."""
     try:
-        # Only Windows would refuse by itself to replace a read-only file.
-        if path.exists() and not os.access(path, os.W_OK):
-            raise PermissionError(errno.EACCES, "it is read-only")
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():
+            # A pipe or a device, such as /dev/stdout, holds nothing to lose and must not be replaced.
+            path.write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        raise SaveError(f"Cannot write {path}: {explain(error)}") from None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    # Only Windows would refuse by itself to replace a read-only file.
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, "it is read-only")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{path.name[:50]}.{os.getpid()}.tmp")
+    try:
         with temporary.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             shutil.copymode(path, temporary)
-        temporary.replace(path)
-    except OSError as error:
+        _rename(temporary, path)
+    except BaseException:
         with suppress(OSError):
             temporary.unlink()
-        raise SaveError(f"Cannot write {path}: {explain(error)}") from None
+        raise
     _sync_folder(path.parent)
+
+
+def _rename(temporary: Path, path: Path) -> None:
+    """Windows refuses while another program has either file open, as a scanner or `affray watch` does for a moment."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            temporary.replace(path)
+            return
+        time.sleep(pause)
+    try:
+        temporary.replace(path)
+    except PermissionError:
+        raise PermissionError(errno.EACCES, "another program has it open, or it is protected") from None
 
 
 def _sync_folder(folder: Path) -> None:

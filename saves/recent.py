@@ -28,7 +28,7 @@ def _list_path() -> Path:
 def _remembered() -> list[Path]:
     try:
         return [Path(entry) for entry in json.loads(_list_path().read_bytes())]
-    except (OSError, ValueError, TypeError):
+    except (OSError, ValueError, TypeError, RecursionError):
         return []
 
 

@@ -1,18 +1,21 @@
-"""TOML that people edit: naming the line of a fault, and writing values that read well."""
+"""TOML that people edit: naming the line of a fault, and writing a setting."""
 
-import json
 import re
-import textwrap
 import tomllib
 from collections.abc import Mapping, Sequence
 from typing import Any
+
+import tomli_w
 
 from rules.core.text import shorten
 
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _WORD_PROCESSED = re.compile("[“”‘\N{NO-BREAK SPACE}]")
 _MOST_MENTIONS = 50
-_WIDTH = 76
+# The memory that `tomllib` takes grows as the square of a dotted key's parts.
+_LONG_KEY = re.compile(
+    r"""(?:^|[{,])[ \t\[]*+(?:(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){32}""", re.M
+)
 _PLAINER = {
     "Invalid value": "the value is missing, or is text that needs quotes",
     "Cannot overwrite": "it is set twice",
@@ -27,6 +30,8 @@ class BrokenToml(Exception):
 
 
 def parse(text: str) -> dict[str, Any]:
+    if key := _LONG_KEY.search(text):
+        raise BrokenToml(text.count("\n", 0, key.start()) + 1, "its key has too many dots")
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -67,15 +72,4 @@ def _lacks(text: str, path: Sequence[str]) -> bool:
 
 
 def assignment(key: str, value: str | int | Sequence[str]) -> str:
-    if isinstance(value, int):
-        return f"{key} = {value}"
-    if isinstance(value, str):
-        return f"{key} = {_string(value)}"
-    return "\n".join((f"{key} = [", *(f"  {_string(each)}," for each in value), "]"))
-
-
-def _string(text: str) -> str:
-    """Long text is folded with line-ending backslashes, which add nothing to it."""
-    escaped = json.dumps(text, ensure_ascii=False)[1:-1]
-    parts = textwrap.wrap(escaped, _WIDTH, drop_whitespace=True, break_long_words=False, break_on_hyphens=False)
-    return f'"{escaped}"' if len(parts) < 2 else '"""' + " \\\n    ".join(parts) + '"""'
+    return tomli_w.dumps({key: value}, indent=2).rstrip("\n")

@@ -1,16 +1,22 @@
 """A save that is open for writing: locked, and appended to after every step."""
 
+import errno
 import os
 from contextlib import suppress
 from io import FileIO
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, SoftFileLock, Timeout
 
 from saves.errors import SaveError, explain
 from saves.file_format import CLOSING, record_line
-from saves.files import read_bytes, write_whole
+from saves.files import read_bytes, stamp_of, write_whole
+
+# A file's times are too coarse to show every edit, so a save up to this size is read back before each step.
+_ALWAYS_COMPARED = 256_000
+_TO_CLEAR_A_STALE_LOCK = 0.2
 
 
 class SaveFile:
@@ -22,13 +28,15 @@ class SaveFile:
         self._real = Path(os.path.realpath(path))
         self._file: FileIO | None = None
         self._size = 0
+        # Of all that comes before the closing bracket, and of the file as we left it.
+        self._checksum = 0
+        self._stamp: object = None
         # Whether part of a failed write may still be in the file.
         self._ragged = False
         try:
             if self._real.is_dir():
                 raise SaveError(f"Cannot open {path}: it is a folder")
-            self._lock = FileLock(self._real.with_name(f".{self._real.name}.lock"), timeout=0, thread_local=False)
-            self._lock.acquire()
+            self._lock = _lock(self._real)
         except Timeout:
             raise SaveError(f"{path} is open in another Affray. Close that one first") from None
         except OSError as error:
@@ -44,7 +52,8 @@ class SaveFile:
             write_whole(self._real, replacement)
         try:
             self._file = FileIO(self._real, "r+")
-            self._size = self._file.seek(0, os.SEEK_END)
+            self._stamp, data = stamp_of(self._real), self._file.readall()
+            self._size, self._checksum = len(data), crc32(data.removesuffix(CLOSING))
         except OSError as error:
             raise SaveError(f"Cannot write {self.path}: {explain(error)}") from None
 
@@ -65,6 +74,7 @@ class SaveFile:
                 self._take_back(file)
             raise SaveError(f"Cannot write {self.path}: {explain(error)}") from None
         self._size += len(line)
+        self._checksum, self._stamp = crc32(line, self._checksum), stamp_of(self._real)
 
     def _take_back(self, file: FileIO) -> None:
         file.truncate(self._size)
@@ -72,13 +82,17 @@ class SaveFile:
         self._ragged = False
 
     def _is_as_left(self, file: FileIO) -> bool:
-        """An editor or a sync tool may have replaced the file, and writing to the old one would lose steps."""
+        """An editor or a sync tool may have changed or replaced the file, so that our next step would be lost."""
         try:
             on_disk = self._real.stat()
-            file.seek(self._size - len(CLOSING))
             # Windows lets nobody replace an open file, and what its file ids mean depends on the drive.
             same = os.name == "nt" or os.path.samestat(on_disk, os.fstat(file.fileno()))
-            return same and on_disk.st_size == self._size and file.read(len(CLOSING)) == CLOSING
+            if not same or on_disk.st_size != self._size:
+                return False
+            if self._size > _ALWAYS_COMPARED and stamp_of(self._real) == self._stamp:
+                return True
+            file.seek(0)
+            return crc32(file.readall()) == crc32(CLOSING, self._checksum)
         except OSError:
             return False
 
@@ -90,6 +104,21 @@ class SaveFile:
     def close(self) -> None:
         self._close_file()
         self._lock.release()
+
+
+def _lock(path: Path) -> BaseFileLock:
+    lock: BaseFileLock = FileLock(
+        path.with_name(f".{path.name}.lock"), timeout=0, thread_local=False, fallback_to_soft=False
+    )
+    try:
+        lock.acquire()
+    except OSError as error:
+        if error.errno not in (errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP):
+            raise
+        # Some network drives have no locks. A file that names our process does instead, and goes stale with it.
+        lock = SoftFileLock(path.with_name(f".{path.name}.open"), timeout=_TO_CLEAR_A_STALE_LOCK, thread_local=False)
+        lock.acquire()
+    return lock
 
 
 def _write_at(file: FileIO, position: int, data: bytes) -> None:

@@ -31,8 +31,6 @@ class History:
     game: "Game"
     text: str
     answers: Answers
-    # Only the log is wanted, and it must show no die that has yet to be rolled.
-    previewing: bool = False
 
 
 def last_test(events: Sequence[Event], actor: Id | None) -> dict[str, Any] | None:

@@ -111,7 +111,7 @@ def _marker(annotation: Any) -> Kind | KeyTable | None:
         return None
     for candidate in (annotation, *get_args(annotation)):
         if get_origin(candidate) is Annotated:
-            marker: Kind | KeyTable = get_args(candidate)[1]
+            marker: Kind | KeyTable = get_args(candidate)[-1]
             return marker
     raise TypeError(f"{annotation} does not say what kind of argument it is")
 

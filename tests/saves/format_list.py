@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Literal, Union, get_args, get_origin
+from typing import Annotated, Literal, Union, get_args, get_origin
 
 import attrs
 
@@ -29,6 +29,8 @@ def format_of(system):
         origin, parts = get_origin(kind), get_args(kind)
         if kind is Sheet or getattr(kind, "__bound__", None) is Sheet:
             return type_of(system.sheet_type)
+        if origin is Annotated:
+            return type_of(parts[0])
         if origin in (Union, UnionType):
             return " | ".join(map(type_of, parts))
         if origin is Literal:

@@ -174,6 +174,7 @@ def test_a_full_disk_is_named_and_the_save_stays_whole(path):
         pytest.param(lambda path, copy: copy.replace(path), id="replaced by a copy"),
         pytest.param(lambda path, copy: path.write_bytes(copy.read_bytes() + b"\n"), id="saved longer"),
         pytest.param(lambda path, copy: path.write_bytes(copy.read_bytes()[:-9]), id="saved shorter"),
+        pytest.param(lambda path, copy: path.write_bytes(copy.read_bytes().replace(b":7}", b":8}")), id="same size"),
     ],
 )
 def test_a_file_changed_under_its_writer_is_not_written_to(path, meddle):

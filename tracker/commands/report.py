@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rules.core.errors import NotUnderstood
 from saves.errors import SaveError
+from saves.files import write_whole
 from saves.load import load_game
 from tracker.report import csv, html, markdown
 from tracker.report.recap import recap
@@ -39,7 +40,6 @@ def main(arguments: Namespace) -> int:
     elif suffix == "json" or (output.exists() and output.samefile(arguments.save)):
         raise SaveError(f"{output} is a name for a save: end it in .{kind}")
     else:
-        output.parent.mkdir(parents=True, exist_ok=True)
         # Excel reads a file as UTF-8 only if it starts with a byte-order mark.
-        output.write_bytes(text.encode("utf-8-sig" if kind == "csv" else "utf-8"))
+        write_whole(output, text.encode("utf-8-sig" if kind == "csv" else "utf-8"))
     return 0

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _MOST_PREVIEWED = 6
 _MOST_OFFERED = 20
-_BETWEEN_WORK = 0.005
+_BETWEEN_WORK = 0.002
 
 
 class CommandLine(Prompt):
@@ -140,13 +140,13 @@ class CommandLine(Prompt):
         return self._previewed[1]
 
     def tick(self) -> bool:
-        """Long odds are worked out between keys."""
+        """Long previews and odds are worked out between keys."""
         assert self._previewed
         shown, self.interval = self._previewed[1], None
         before = shown.lines
         shown.work()
         self.interval = _BETWEEN_WORK if shown.busy else None
-        return shown.lines != before
+        return shown.lines != before or shown.refusal is not None
 
     def help_line(self) -> Row:
         text = self._meant()
@@ -156,7 +156,10 @@ class CommandLine(Prompt):
             return [(f" {typed[0].help}", "dim")]
         found = self._completion()
         try:
-            lines = self._preview(text).lines
+            shown = self._preview(text)
+            if shown.refusal:
+                raise shown.refusal
+            lines = shown.lines
         except AgainstRules as refusal:
             return [(f" ✗ {refusal}", "warn")]
         except Refusal as refusal:

@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rules.core.errors import NotUnderstood
-from saves.errors import explain
-from saves.files import read_bytes
+from saves.errors import SaveError, explain
+from saves.files import read_bytes, write_whole
 from saves.folders import file_stem
 from saves.plaintext import decode
 from tracker.ui.stack import ScreenStack
@@ -47,8 +47,12 @@ def edit_file(stack: ScreenStack, path: Path) -> None:
 
 
 def edit_text(stack: ScreenStack, text: str, name: str, suffix: str) -> str:
-    with TemporaryDirectory(prefix="affray-", ignore_cleanup_errors=True) as folder:
+    try:
+        scratch = TemporaryDirectory(prefix="affray-", ignore_cleanup_errors=True)
+    except OSError as error:
+        raise SaveError(f"Cannot make a file to edit: {explain(error)}") from None
+    with scratch as folder:
         path = Path(folder, file_stem(name) + suffix)
-        path.write_text(text, encoding="utf-8")
+        write_whole(path, text.replace("\n", os.linesep).encode())
         edit_file(stack, path)
         return decode(read_bytes(path), path.name).replace("\r\n", "\n")

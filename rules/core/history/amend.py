@@ -1,7 +1,7 @@
 """`amend`: fixing an earlier command. The amendment is one step, which holds the new version of all that it changed."""
 
-from collections.abc import Iterator
-from itertools import zip_longest
+from collections.abc import Generator, Iterator
+from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Annotated
 
 from attrs import frozen
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from rules.core.game import Game
 
 
-# A preview is worked out at every key, so it looks only this far past the amended step.
+# A preview starts afresh at every key, so it looks only this far past the amended step.
 MOST_PREVIEWED = 60
 # A step with more rolls than this, such as a whole automatic fight, gets one line.
 _MOST_TESTS_COMPARED = 12
@@ -66,19 +66,17 @@ def amendable(steps: list[Step], number: int) -> Step:
 def amend(history: History, step: StepNumber, command: Replacement) -> Decision:
     game = history.game
     marker = Amended(step, amendable(game.timeline.steps, step).command)
-    force = parse(history.text, game.scope()).force
-    if history.previewing:
-        return Decision(None, _preview(history, step, command, force=force))
-    revision = Revision(history, step, force=force)
+    revision = Revision(history, step, force=parse(history.text, game.scope()).force)
     actor = revision.new.active
-    changes = list(_consequences(revision, game, game.timeline.steps[step - 1 :], command))
+    changes = list(chain.from_iterable(_consequences(revision, game, game.timeline.steps[step - 1 :], command)))
     record = Step(history.text, (marker,), revised=tuple(revision.steps))
     log = [*narrate(game.state, [marker]), *(changes or [_NO_CHANGE])]
     return Decision(record, log, last_test(revision.steps[0].events, actor))
 
 
-def _preview(history: History, first: int, command: str, *, force: bool) -> list[LogLine]:
-    """What changes whether the new dice all fall low or all fall high."""
+def foresee(history: History, first: int, command: str, *, force: bool) -> Generator[None, None, list[LogLine]]:
+    """What changes whether the new dice all fall low or all fall high. It pauses after each step."""
+    amendable(history.game.timeline.steps, first)
     old_steps = history.game.timeline.steps[first - 1 : first + MOST_PREVIEWED]
     stories: list[list[LogLine]] = []
     refusals: list[Refusal] = []
@@ -86,8 +84,9 @@ def _preview(history: History, first: int, command: str, *, force: bool) -> list
         revision = Revision(history, first, force=force, luck=luck)
         stories.append(told := [])
         try:
-            for line in _consequences(revision, history.game, old_steps, command):
-                told.append(line)
+            for lines in _consequences(revision, history.game, old_steps, command):
+                told += lines
+                yield
         except Question as question:
             told.append(LogLine(f"Will ask: {question}"))
         except Refusal as refusal:
@@ -107,12 +106,12 @@ def _preview(history: History, first: int, command: str, *, force: bool) -> list
     return lines or [_NO_CHANGE]
 
 
-def _consequences(revision: Revision, game: "Game", old_steps: list[Step], command: str) -> Iterator[LogLine]:
-    """Carry the revision through: each outcome that changes, then how the table ends up."""
+def _consequences(revision: Revision, game: "Game", old_steps: list[Step], command: str) -> Iterator[list[LogLine]]:
+    """Carry the revision through: the outcomes that change in each step, then how the table ends up."""
     for was in old_steps:
-        yield from _revise(revision, was, None if revision.steps else command)
-    for change in differences(game.system, revision.old, revision.new, revision.counterparts.ids):
-        yield LogLine(str(change))
+        yield _revise(revision, was, None if revision.steps else command)
+    changes = differences(game.system, revision.old, revision.new, revision.counterparts.ids)
+    yield [LogLine(str(change)) for change in changes]
 
 
 def _revise(revision: Revision, was: Step, replacement: str | None) -> list[LogLine]:

@@ -162,7 +162,10 @@ class Revision:
     def follow(self, was: Step, *, inert: bool) -> Step:
         """Carry a later step over. An `inert` one is kept as it is, and so is any that starts where it did before."""
         self.new_dice = {}
-        if inert or self.new == self.old:
+        if self.new is not self.old and self.new == self.old:
+            # The stories have met. From here one state serves both, and is never compared again.
+            self.new = self.old
+        if inert or self.new is self.old:
             return self._advance(was, evolve(was, revised=()) if was.revised else was)
         scope = self._scope(self.old)
         command = parse(was.command, scope)
@@ -233,7 +236,9 @@ class Revision:
         return Step(text, tuple(play.events), play.dice.record(), {**play.answers.given, **play.answers.used})
 
     def _advance(self, was: Step, now: Step) -> Step:
-        self.old, self.new = was.fold(self.old), now.fold(self.new)
+        together = self.new is self.old and now.events is was.events
+        self.old = was.fold(self.old)
+        self.new = self.old if together else now.fold(self.new)
         if any(isinstance(event, roster.Added) for event in (*was.events, *now.events)):
             self.counterparts.pair_newcomers(self.old, self.new)
         self.steps.append(now)

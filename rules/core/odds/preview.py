@@ -1,9 +1,10 @@
 """What Enter would do: a command decided as far as its first die, which is never thrown, and its odds."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from rules.core import roster, roster_verbs
-from rules.core.autopilot.verb import take_step
+from rules.core.autopilot.verb import auto, take_step
 from rules.core.decision import History
 from rules.core.dice import Bonus, Dice, Roll, sum_of
 from rules.core.dice_sources import TableDice
@@ -11,6 +12,7 @@ from rules.core.encounter import Id
 from rules.core.errors import Question, Refusal
 from rules.core.events import Remarked, Tested
 from rules.core.game import Game
+from rules.core.history.amend import amend, foresee
 from rules.core.language.parser import parse
 from rules.core.log import narrate
 from rules.core.odds import verb
@@ -56,19 +58,33 @@ class _UnseenDice(TableDice):
         return super()._next(sides)
 
 
+def _starts_the_autopilot(game: Game, command: Command) -> bool:
+    return command.verb is auto or (command.verb.name == "next" and any(one.auto for one in game.state.present()))
+
+
 class Preview:
-    """Raises the command's `Refusal`. Long odds are worked out a little at a time, for as long as it is `busy`."""
+    """Raises the command's `Refusal`. What takes long is done a little at a time, for as long as it is `busy`."""
 
     def __init__(self, game: Game, text: str) -> None:
         self._game = game
         self.calculator: OddsCalculator | None = None
         # Whether typed faces or a called total have settled the first roll already.
         self._tested = False
+        self._told: list[str] = []
+        # The work that must be done before there are any lines, and a refusal that it came to.
+        self._groundwork: Iterator[None] | None = None
+        self.refusal: Refusal | None = None
         command = parse(text, game.scope())
         if command.verb is verb.odds:
             command = verb.asked_about(command, game.scope())
-        if command.verb.role == "history":
-            history = History(game, text, Answers(can_ask=True), previewing=True)
+        history = History(game, text, Answers(can_ask=True))
+        if command.verb is amend:
+            self._groundwork = self._foresee(history, command)
+            # The new command itself is judged at once.
+            next(self._groundwork, None)
+        elif _starts_the_autopilot(game, command):
+            self._groundwork = self._rehearse_later(command)
+        elif command.verb.role == "history":
             self._told = [line.text for line in command.verb.handler(history, **command.arguments).log]
         elif command.verb.role == "query":
             self._told = [line.text for line in game.decide(text).log]
@@ -80,6 +96,14 @@ class Preview:
             self._told = [line.text for line in narrate(game.state, arrivals)]
         else:
             self._told = self._rehearse(command)
+
+    def _foresee(self, history: History, amendment: Command) -> Iterator[None]:
+        step, command = amendment.arguments["step"], amendment.arguments["command"]
+        self._told = [line.text for line in (yield from foresee(history, step, command, force=amendment.force))]
+
+    def _rehearse_later(self, command: Command) -> Iterator[None]:
+        yield
+        self._told = self._rehearse(command)
 
     def _rehearse(self, command: Command) -> list[str]:
         game, ending = self._game, []
@@ -98,9 +122,17 @@ class Preview:
 
     @property
     def busy(self) -> bool:
-        return self.calculator is not None and not self.calculator.done
+        return self._groundwork is not None or (self.calculator is not None and not self.calculator.done)
 
     def work(self) -> None:
+        if self._groundwork is not None:
+            try:
+                next(self._groundwork)
+            except StopIteration:
+                self._groundwork = None
+            except Refusal as refusal:
+                self._groundwork, self.refusal = None, refusal
+            return
         # A number that nobody has given, such as an AC, leaves the command standing and only its odds unknown.
         with suppress(Refusal):
             if self.calculator:
@@ -125,4 +157,6 @@ def preview(game: Game, text: str) -> list[str]:
     shown = Preview(game, text)
     while shown.busy:
         shown.work()
+    if shown.refusal:
+        raise shown.refusal
     return shown.lines
