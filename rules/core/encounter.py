@@ -1,7 +1,7 @@
 """The state of an encounter. A system composes in its own `Sheet` for each combatant, and a scene."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from attrs import field, frozen
 
@@ -16,7 +16,8 @@ OBJECT = "object"
 CUNNING, BRUTE, COWARDLY, RANDOM = TACTICS = ("cunning", "brute", "cowardly", "random")
 
 # A combatant's serial number. Unlike a tag or a name, it never changes and is never reused in a save.
-Id = int
+# The mark lets a save's reader find every id in an event, and check it.
+Id = Annotated[int, "combatant"]
 Edge = Literal["start", "end"]
 
 
