@@ -25,6 +25,8 @@ Owner = Id | None
 
 # Matches "3 potions of healing" and "2x potion", parting the count, the noun and the rest.
 _SEVERAL = re.compile(r"(\d{1,4}) ?[x×]? (.+?)((?: of | \().*)?", re.ASCII)
+_POTION = re.compile(r"\b(?:potion|elixir|draught|salve)", re.IGNORECASE)
+_HEALING = re.compile(r"\b(?:heal|cur[ei])", re.IGNORECASE)
 _DICE = re.compile(r"\b\d{1,2}d\d{1,3}(?: ?\+ ?\d{1,3})?\b", re.ASCII)
 
 
@@ -133,24 +135,24 @@ def find(state: AnyEncounter, who: Id, text: str) -> tuple[str, Owner] | None:
     return None
 
 
-def is_potion(item: str) -> bool:
-    return bool(re.search(r"\b(?:potion|elixir|draught|salve)", fold(item)))
+def heals(item: str) -> bool:
+    return bool(_POTION.search(item) and _HEALING.search(item))
 
 
 def healing_of(item: str, potions: Mapping[str, str]) -> Dice | None:
     """What a healing potion gives back: dice written in its name, or those of the first word of `potions` in it."""
-    name = fold(item)
-    if not is_potion(name) or not re.search(r"\b(?:heal|cur[ei])", name):
+    if not heals(name := fold(item)):
         return None
     written = _DICE.search(name)
     return parse_dice(written[0] if written else next(dice for word, dice in potions.items() if word in name))
 
 
-def use(play: AnyPlay, item: str, owner: Owner, potions: Mapping[str, str]) -> Dice | None:
-    """A potion is used up, and anything else is kept. Gives the dice that it heals, if it does."""
-    if is_potion(item):
-        spend(play, item, owner)
-    return healing_of(item, potions)
+def use(play: AnyPlay, item: str, owner: Owner) -> str:
+    """A potion is used up, and anything else is kept. Gives the name of the one that was used."""
+    if not _POTION.search(item):
+        return item
+    spend(play, item, owner)
+    return one_and_the_rest(item)[0]
 
 
 def names_an_item(text: str, scope: Scope) -> bool:

@@ -51,8 +51,8 @@ def test_next_week_with_no_heroes_makes_no_save(home):
 def test_a_save_is_found_by_name_but_a_path_stays_a_path(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     path = night("The Ford", "pc Aria")
-    assert main(["forecast", "the ford", "--fights", "1"]) == 1
-    assert "no such file" not in capsys.readouterr().err
+    assert main(["report", "the ford"]) == 0
+    assert "Aria" in capsys.readouterr().out
     assert not any(find_save(typed).exists() for typed in ("The Ford.json", "./The Ford", "ford"))
     (tmp_path / "The Ford.json").touch()
     assert find_save("The Ford").absolute() == tmp_path / "The Ford.json" != path

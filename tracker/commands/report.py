@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from rules.core.errors import NotUnderstood
+from saves.by_name import find_save
 from saves.errors import SaveError
 from saves.files import write_whole
 from saves.load import load_game
@@ -16,7 +17,7 @@ _KINDS_BY_SUFFIX = {"": "md", "txt": "md", "markdown": "md", "htm": "html", **{k
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("save", type=Path, metavar="SAVE", help="the save, which may be open elsewhere")
+    parser.add_argument("save", type=find_save, metavar="SAVE", help="the save, which may be open elsewhere")
     parser.add_argument("--format", type=str.lower, choices=FORMATS, help="by default md, or as FILE's name ends")
     parser.add_argument("--fight", type=int, metavar="N", help="only this fight, counting from 1")
     parser.add_argument("--log", action="store_true", help="in csv, list the log in place of the totals")

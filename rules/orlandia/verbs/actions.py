@@ -84,8 +84,8 @@ def use(play: OrlandiaPlay, what: loot.Carried, target: Who | None = None) -> No
 
 
 def _use(play: OrlandiaPlay, item: str, owner: loot.Owner, target: Id | None) -> None:
-    actor = spend(play, "uses an item", loot.one_and_the_rest(item)[0])
-    if healing := loot.use(play, item, owner, _POTIONS):
+    actor = spend(play, "uses an item", loot.use(play, item, owner))
+    if healing := loot.healing_of(item, _POTIONS):
         heal.handler(play, (actor.id if target is None else target,), healing)
 
 

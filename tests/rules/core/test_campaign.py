@@ -96,3 +96,8 @@ def test_a_potion_heals_by_its_strength_or_by_the_dice_in_its_name():
     potions = {"greater": "4d4+4", "": "2d4+2"}
     names = ("Potion of Greater Healing", "healing potion", "potion of healing (3d6)", "potion of flying")
     assert [str(healing_of(name, potions)) for name in names] == ["4d4+4", "2d4+2", "3d6", "None"]
+
+
+def test_in_hippogryph_a_potion_takes_the_action_and_clears_physical_stress():
+    table = Table("hippogryph", 'pc Mira\nloot "healing draught"\nstress Mira 2\nabsorb\nstart\nuse draught')
+    assert (table["Mira"]["stress"]["physical"], table["Mira"]["budget"], table.state["loot"]) == (0, {"action": 0}, [])
