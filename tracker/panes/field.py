@@ -10,10 +10,11 @@ from tracker.ui.drawing import Piece, Row, beside, box, fit, inside, width_of, w
 from tracker.views.field import Member, ZoneView
 
 _TITLE = "Field "
+_DIFFICULT = "difficult"
 _LEAST_WIDTH, _LONGEST_TITLE = 11, 20
 # For each row of members, the screen must have this many rows.
 _SCREEN_ROWS_EACH = 9
-_MOST_ROWS = 4
+_MOST_ROWS = 3
 
 _Label = Callable[[Member], str]
 # From the fullest to the shortest.
@@ -45,7 +46,7 @@ def draw(zones: Sequence[ZoneView], width: int, screen_height: int) -> list[Row]
 
 
 def _least_width(zone: ZoneView) -> int:
-    return max(_LEAST_WIDTH, min(cell_len(zone.name), _LONGEST_TITLE) + 5, len("difficult") * zone.difficult + 5)
+    return max(_LEAST_WIDTH, min(cell_len(zone.name), _LONGEST_TITLE) + 5, len(_DIFFICULT) * zone.difficult + 6)
 
 
 def _in_view(zones: Sequence[ZoneView], width: int) -> Sequence[ZoneView]:
@@ -61,7 +62,7 @@ def _in_view(zones: Sequence[ZoneView], width: int) -> Sequence[ZoneView]:
 def _foot(zone: ZoneView, drawn_beside: Sequence[ZoneView]) -> str:
     """What the picture cannot show: hard going, and the ways to zones that are not drawn beside it."""
     ways = [name for name in zone.next if all(name != other.name for other in drawn_beside)]
-    return " ".join(["difficult"] * zone.difficult + [f"↔{name}" for name in ways])
+    return " ".join([_DIFFICULT] * zone.difficult + [f"↔{name}" for name in ways])
 
 
 def _widths(zones: Sequence[ZoneView], feet: Sequence[str], width: int) -> list[int]:

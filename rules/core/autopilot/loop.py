@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from attrs import frozen
 
-from rules.core.autopilot.morale import FEARLESS, despair, morale_of
+from rules.core.autopilot.morale import FEARLESS, despair, morale_of, yields
 from rules.core.autopilot.tactics import Move
 from rules.core.encounter import RANDOM, AnyCombatant, AnyEncounter, Id
 from rules.core.events import Event, Voice
@@ -47,7 +47,7 @@ class Pilot:
         self._tactics = play.system.tactics
         self._pass = Move(Command(play.system.verbs["next"]))
         self._deciders = play.piloted = frozenset((*flown, *covered))
-        self._fearful = {who for who in self._deciders if morale_of(play[who]) < FEARLESS}
+        self._fearful = {who for who in self._deciders if morale_of(play.system, play[who]) < FEARLESS}
         # Those who may act off their turns: of ours, and of the heroes whom players are running.
         self._alert = [who for who in flown if self._tactics.acts_off_turn(play[who])]
         players = (one for one in play.state.combatants.values() if one.hero and one.id not in self._deciders)
@@ -164,7 +164,11 @@ class Pilot:
         why = despair(self.play.system, self.play.state, one)
         if not why:
             return None
+        leaving = Command(self.play.system.verbs["remove"], {"targets": (one.id,)})
+        if yields(self.play.system, self.play.state, one):
+            return Move(leaving, f"yields: {why}")
         command = self._tactics.give_up(self.play.state, one)
         if command is None and self._tactics.slips_away(self.play.state, one):
-            command = Command(self.play.system.verbs["remove"], {"targets": (one.id,)})
-        return Move(command, f"gives up the fight: {why}") if command else None
+            command = leaving
+        deed = "flees" if one.zone and not one.hero else "gives up the fight"
+        return Move(command, f"{deed}: {why}") if command else None

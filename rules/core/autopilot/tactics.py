@@ -46,6 +46,10 @@ class Tactics(Generic[S, C]):
         """Equally likely ways to begin a simulated fight, where the story and not a die says who goes first."""
         return ()
 
+    def creature_type(self, one: Combatant[S]) -> str:
+        """Such as "beast" or "humanoid". With zones, it decides how soon the creature flees or yields."""
+        return ""
+
     def give_up(self, state: Encounter[S, C], one: Combatant[S]) -> Command | None:
         """The command by which one whose morale has broken leaves the fight on its turn, if the system has one."""
         return None

@@ -1,10 +1,11 @@
 """Who must decide now, and the commands that the autopilot picks from."""
 
+from rules.core.autopilot.positions import at_hand, steps_from
 from rules.core.encounter import Id
 from rules.core.language.kinds import whole
 from rules.core.options import Option
 from rules.core.verbs import Choices, Command
-from rules.hippogryph.autopilot import options
+from rules.hippogryph.autopilot import options, positioning
 from rules.hippogryph.mechanics import damage, rolls
 from rules.hippogryph.mechanics.turns import has_action, pickable, takes_turns
 from rules.hippogryph.state import Contest, Fighter, HippogryphPlay, Hit, State
@@ -97,8 +98,9 @@ def _actions(state: State, member: Fighter) -> list[Command]:
     attacks = [
         Command(actions.attack, {"target": other.id, "using": each.traits, "mental": each.mental}, actors)
         for each in options.attacks(member.sheet)
-        for other in opponents
+        for other in (at_hand(member, opponents) if member.zone and positioning.is_close(each) else opponents)
     ]
     name, using = options.ploy(member.sheet)
     setting_up = {"name": name, "on": member.id, "using": using, "difficulty": AUTO_DIFFICULTY.number(state)}
-    return [*attacks, Command(actions.advantage, setting_up, actors)]
+    ways = (way for way in steps_from(state, member) if not movement.objection(state, member, way))
+    return [*attacks, Command(actions.advantage, setting_up, actors), *(positioning.going(member, way) for way in ways)]

@@ -7,7 +7,7 @@ from rules.core.encounter import BRUTE, COWARDLY, CUNNING, RANDOM
 from rules.core.events import Event
 from rules.core.verbs import Command
 from rules.hippogryph.autopilot import choices as choices_autopilot
-from rules.hippogryph.autopilot import options, scoring
+from rules.hippogryph.autopilot import options, positioning, scoring
 from rules.hippogryph.mechanics import elements, hero_points
 from rules.hippogryph.mechanics.damage import Scale, capacity
 from rules.hippogryph.mechanics.skills import rating
@@ -40,7 +40,7 @@ class HippogryphTactics(Tactics[HippogryphSheet, Scene]):
             return _hand_off(state, one, commands)
         if one.tactic == CUNNING and one.morale is None and _is_beaten(state, one):
             return Move(_concession(one), "concedes while it still pays: the fight is lost")
-        return _act(state, one, commands)
+        return (positioning.before_acting(state, one) if one.zone else None) or _act(state, one, commands)
 
     def openings(self, state: State) -> Sequence[Command]:
         """No die says who goes first, so a forecast lets each side open as often."""
@@ -87,6 +87,9 @@ def _is_beaten(state: State, one: Fighter) -> bool:
 
 def _act(state: State, one: Fighter, commands: Sequence[Command]) -> Move:
     attacks = [each for each in commands if each.verb is actions.attack]
+    setting_up = next(each for each in commands if each.verb is actions.advantage)
+    if not attacks:
+        return Move(setting_up, "holds the line, and makes ready")
     if one.tactic == BRUTE:
         toughest = max(attacks, key=lambda each: _endurance(state[each.arguments["target"]]))
         return Move(toughest, "goes for the toughest" if len(attacks) > 1 else "attacks")
@@ -100,7 +103,6 @@ def _act(state: State, one: Fighter, commands: Sequence[Command]) -> Move:
         return worth / (capacity(target, approach.track) + 1), worth
 
     (_, worth), attack = max(((weigh(each), each) for each in attacks), key=lambda weighed: weighed[0])
-    setting_up = next(each for each in commands if each.verb is actions.advantage)
     if move := _set_up(state, one, setting_up, state[attack.arguments["target"]], worth):
         return move
     if len(state.opponents(one)) > 1:

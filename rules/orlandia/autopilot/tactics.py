@@ -6,6 +6,7 @@ from rules.core.autopilot.tactics import Move, Tactics
 from rules.core.encounter import BRUTE, COWARDLY, Id
 from rules.core.engagement import foes_in_melee
 from rules.core.verbs import Command
+from rules.orlandia.autopilot import positioning
 from rules.orlandia.autopilot.choices import PASS
 from rules.orlandia.autopilot.scoring import Prospect, outnumbering
 from rules.orlandia.mechanics.conditions import PINNED, TURNED, helplessness
@@ -49,6 +50,12 @@ class OrlandiaTactics(Tactics[OrlandiaSheet, Scene]):
     def choose(self, state: State, one: Fighter, commands: Sequence[Command]) -> Move:
         if (name := commands[0].verb.name) in _FIRST_THINGS:
             return Move(commands[0], _FIRST_THINGS[name])
+        if one.zone and one.fighting and not _why_idle(one):
+            commands = [command for command in commands if command.verb is not movement.move]
+            if commands[0] is PASS:
+                return positioning.out_of_reach(state, one)
+            if move := positioning.before_striking(state, one):
+                return move
         if commands[0] is PASS:
             return Move(PASS, _why_idle(one))
         prospects: dict[Id, Prospect] = {}
@@ -77,6 +84,9 @@ class OrlandiaTactics(Tactics[OrlandiaSheet, Scene]):
             return ()
         skill = (("class", sheet.profession), ("level", sheet.level is not None)) if not sheet.bth_is_known else ()
         return [key for key, given in (*skill, ("attack", sheet.attacks)) if not given]
+
+    def creature_type(self, one: Fighter) -> str:
+        return one.sheet.type
 
     def slips_away(self, state: State, one: Fighter) -> bool:
         return False

@@ -79,9 +79,9 @@ def require_out_of_melee(play: OrlandiaPlay, one: Fighter) -> None:
         play.forbid(f"{one.name} is engaged with {foe.name}, and must disengage to leave {one.zone}")
 
 
-def walk(play: OrlandiaPlay, one: Fighter, route: Route) -> None:
+def walk(play: OrlandiaPlay, one: Fighter, route: Route, price: str = "") -> None:
     if route:
-        play.emit(Walked(one.id, route))
+        play.emit(Walked(one.id, route, price))
 
 
 def _require_range(play: OrlandiaPlay, one: Fighter, feet: int) -> None:
@@ -92,7 +92,7 @@ def _require_range(play: OrlandiaPlay, one: Fighter, feet: int) -> None:
 
 @action("move", "By distance", "Half move is Simple, full Normal; 2x or 4x is Extended and lowers AC.", key="w")
 def move(play: OrlandiaPlay, feet: FeetOrZone) -> None:
-    route, feet = _way(play, feet)
+    (route, feet), price = _way(play, feet), ""
     if route:
         require_out_of_melee(play, play.actor)
     speed, budget = play.actor.sheet.speed, play.state.scene.budget(play.actor.id)
@@ -107,15 +107,15 @@ def move(play: OrlandiaPlay, feet: FeetOrZone) -> None:
         lift(play, actor.id, (RUNNING if stance is SPRINTING else SPRINTING).name)
         adopt(play, actor.id, stance)
     else:
-        actor = spend(
-            play, "moves", f"{feet} ft", cost=SIMPLE if 2 * feet <= speed and budget.simple else NORMAL, feet=feet
-        )
+        cost = SIMPLE if 2 * feet <= speed and budget.simple else NORMAL
+        actor = spend(play, "moves" * (not route), f"{feet} ft", cost=cost, feet=feet)
+        price = f"{feet} ft, {play.command.riders.get(AS.name, cost).capitalize()}"
         if budget.moved + feet > speed:
             play.forbid(
                 f"Normal and Simple moves together stay within {speed} ft, and {actor.name} has gone {budget.moved}"
             )
     set_off(play, actor)
-    walk(play, actor, route)
+    walk(play, actor, route, price)
 
 
 @action("disengage", EXTENDED, "Fighting: half move. Hasty: 4x move, AC -2, and foes strike free.")
