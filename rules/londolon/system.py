@@ -1,6 +1,6 @@
 """Londolon's `System`: its hooks, each handing on to the module that does the work."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,9 +13,9 @@ from rules.core.solo_rules import SoloRules
 from rules.core.system import System, modules_in
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
-from rules.londolon import magic, mechanics, verbs
+from rules.londolon import groups, magic, mechanics, verbs
 from rules.londolon.keys import KEYS, equip
-from rules.londolon.mechanics import budget, clock, conditions, dying, reach, saves, turns
+from rules.londolon.mechanics import budget, clock, condition_rules, conditions, dying, reach, saves, turns
 from rules.londolon.statblock import CONDITIONS
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.views import budget as budget_views
@@ -72,6 +72,9 @@ class Londolon(System[LondolonSheet, Scene]):
 
     def appraisal(self, state: State) -> Sequence[Line]:
         return appraisal(state)
+
+    def each_actor(self, play: LondolonPlay) -> Iterable[tuple[Id, Mapping[str, Any]]]:
+        return groups.each_actor(play)
 
     def settle(self, play: LondolonPlay) -> None:
         if play.state.engaged:
@@ -142,6 +145,12 @@ class Londolon(System[LondolonSheet, Scene]):
 
     def health(self, combatant: Fighter) -> Health:
         return body.body_health(combatant.sheet)
+
+    def armour(self, state: State, combatant: Fighter) -> int | None:
+        return condition_rules.armour_class(combatant)
+
+    def fellows(self, state: State) -> Sequence[Fighter]:
+        return groups.fellows(state)
 
     def marks(self, state: State, combatant: Fighter) -> Line:
         return budget_views.marks(state, combatant)

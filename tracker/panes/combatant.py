@@ -13,7 +13,9 @@ from tracker.ui.drawing import Row, box, inside, wrap_all
 def sheet_rows(system: AnySystem, state: AnyEncounter, combatant: AnyCombatant | None, width: int) -> list[Row]:
     if combatant is None:
         return []
-    return wrap_all([*system.sheet_lines(state, combatant), *_earnings(system, combatant)], inside(width))
+    # On its own turn, its note has a box.
+    note = [[("Note ", "dim"), (combatant.note, "strong")]] if combatant.note and combatant.id != state.active else []
+    return wrap_all([*note, *system.sheet_lines(state, combatant), *_earnings(system, combatant)], inside(width))
 
 
 def _earnings(system: AnySystem, one: AnyCombatant) -> Iterator[Line]:

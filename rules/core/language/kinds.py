@@ -30,6 +30,8 @@ class Scope:
     store: "CreatureStore"
     # Whoever was named before the colon, or else whoever is up.
     actor: Id | None = None
+    # Whether several were named there.
+    together: bool = False
     # Whom each name has meant so far. Filling it in beforehand pins names down, as amending needs.
     meant: dict[str, Id] = field(factory=dict)
 
@@ -144,6 +146,10 @@ def _read_feet_or_zone(text: str, scope: Scope) -> int | str:
     return scope.state.field.find(text) if scope.state.field and any(map(str.isalpha, text)) else read_whole(text, 1)
 
 
+def _for_actors(scope: Scope) -> Kind:
+    return SEVERAL if scope.together else WHO
+
+
 _SWITCH = one_of("yes", "no", aliases={"on": "yes", "true": "yes", "off": "no", "false": "no"})
 
 WHO = Kind("WHO", lambda text, scope: scope.one(text), _everyone, joins=always)
@@ -152,6 +158,8 @@ SEVERAL = Kind(
     "WHO", lambda text, scope: scope.several(text), lambda s: [*_everyone(s), PARTY, FOES, *_zones(s)], joins=always
 )
 FEET_OR_ZONE = Kind("FEET|ZONE", _read_feet_or_zone, _zones, joins=always)
+# One target, or for several actors a list, which the system's `each_actor` deals out among them.
+DEALT = Kind("WHO", lambda text, s: _for_actors(s).read(text, s), lambda s: _for_actors(s).suggest(s), joins=always)
 NUMBER = whole()
 COUNT = whole(0)
 DICE = Kind("DICE", lambda text, scope: parse_dice(text), joins=always)
@@ -162,6 +170,7 @@ REST_OF_LINE = Kind("TEXT", read_text, verbatim=True)
 
 # Annotations for handlers' parameters.
 Who = Annotated[Id, WHO]
+Dealt = Annotated[Id, DEALT]
 Several = Annotated[tuple[Id, ...], SEVERAL]
 Number = Annotated[int, NUMBER]
 Count = Annotated[int, COUNT]

@@ -185,6 +185,7 @@ def read_opening(line: str, scope: Scope) -> Opening:
         actors = scope.several(found[0])
         start += found[1]
     scope.actor = actors[0] if actors else scope.state.active
+    scope.together = len(actors) > 1
     words = split_words(line, start)
     if len(words) > 1 and words[0].bare == FORCE:
         return Opening(actors, True, words[1:])

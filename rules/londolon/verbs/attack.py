@@ -6,12 +6,12 @@ from typing import Annotated
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
-from rules.core.language.kinds import Number, Several, Who, whole
+from rules.core.language.kinds import Dealt, Number, Several, whole
 from rules.core.text import plural
 from rules.core.verbs import verb
 from rules.londolon.arguments import DamageType, OwnAttack, Points, find_ability
 from rules.londolon.keys import EXTRA_DAMAGE
-from rules.londolon.mechanics import budget, damage, resources
+from rules.londolon.mechanics import budget, resources
 from rules.londolon.mechanics.abilities import Used, pay_for, take_effect
 from rules.londolon.mechanics.attack import UNLISTED, is_ranged, strike
 from rules.londolon.mechanics.condition_rules import DISENGAGED
@@ -31,7 +31,7 @@ def default_attack(state: State, one: Fighter, *, melee: bool = False, ranged: b
         return UNLISTED
     fitting = [a for a in listed if a.attack and (a.attack.melee or not melee) and (a.attack.ranged or not ranged)]
     ready = [each for each in fitting if resources.is_ready(state, one, each)]
-    if one.sheet.spent.strikes and not melee and state.active == one.id:
+    if one.sheet.spent.strikes and not melee and state.is_up(one.id):
         ready = [each for name in budget.still_to_come(one.sheet) for each in ready if each.name == name] or ready
     return ([each for each in ready if each.section == "action"] or ready or fitting or listed)[0]
 
@@ -46,6 +46,12 @@ def pick_attack(state: State, one: Fighter, name: str, options: AttackOptions, *
     return UNLISTED if misfit and one.hero and options.roll.total is not None else ability
 
 
+def _begin_blows(play: LondolonPlay) -> None:
+    """Several attackers' blows all stay open to a reaction."""
+    if len(play.command.actors) < 2:
+        forget_blows(play)
+
+
 def _take_opportunity(play: LondolonPlay, ability: Ability, target: Fighter, options: AttackOptions) -> None:
     if ability.attack and is_ranged(ability.attack, options):
         play.forbid("An opportunity attack is a single melee attack")
@@ -58,7 +64,7 @@ def _take_opportunity(play: LondolonPlay, ability: Ability, target: Fighter, opt
 @verb("attack", "Make one attack, or give a player's totals: attack WHO 17 9.", cost="action", key="a")
 def attack(
     play: LondolonPlay,
-    target: Who,
+    target: Dealt,
     total: Number | None = None,
     damage: Points | None = None,
     type_: DamageType = "",
@@ -95,7 +101,7 @@ def attack(
     if opportunity and with_.lower().startswith("multi"):
         raise NotUnderstood(NO_MULTIATTACK)
     ability = pick_attack(play.state, one, with_, options, melee=opportunity)
-    forget_blows(play)
+    _begin_blows(play)
     if opportunity:
         _take_opportunity(play, ability, play[target], options)
     else:
@@ -198,7 +204,7 @@ def use_multiattack(
     described = described or budget.multiattack_of(one.sheet)
     routine = routine or pick_routine(state, one, wanted, ranged=options.ranged)
     routine = routine or _extra_attacks(state, one, wanted, ranged=options.ranged)
-    damage.forget_blows(play)
+    _begin_blows(play)
     if routine is not None:
         counted = _pay_for_routine(play, one, routine)
         _make_routine(play, one.id, routine, targets, wanted, options, counted=counted)

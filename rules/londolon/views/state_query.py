@@ -14,7 +14,7 @@ def budget_left(state: State, one: Fighter) -> dict[str, int]:
         "bonus": int(able and not spent.bonus),
         "reaction": int(able and not spent.reaction and not condition_rules.daze(one)),
         "movement": budget.movement_left(one),
-        "attacks": budget.attacks_left(one.sheet) if able and state.active == one.id else 0,
+        "attacks": budget.attacks_left(one.sheet) if able and state.is_up(one.id) else 0,
         "legendary": budget.legendary_left(one.sheet) if able else 0,
     }
 

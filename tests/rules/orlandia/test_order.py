@@ -89,7 +89,7 @@ def test_like_monsters_share_a_die_a_command_and_a_turn():
     assert [one["initiative"] for one in fight.state["combatants"]] == [2, 1, 9, 9, 9, 9]
     fight.run("orc*: attack party @ 20 3 20 4 1 20 5")
     assert fight.log[-1] == "4 attacks, 3 hits: Hild takes 3 and Osk takes 9"
-    assert not any("4 attacks" in line for line in fight.players_log)
+    assert fight.players_log[-1] == fight.log[-1]
     fight.run("next")
     assert fight.state["active"] == "Hild"
 
