@@ -50,6 +50,22 @@ def _replay(fight: FightScreen, _: str) -> None:
     open_replay(fight)
 
 
+def _share(fight: FightScreen, address: str) -> None:
+    from tracker.share.screen import share_screen
+
+    fight.stack.open(share_screen(fight, address))
+
+
+def _settle_proposal(fight: FightScreen, _: str, *, take: bool) -> None:
+    if "share" not in fight.asides:
+        fight.stack.say("That key is for what players propose.", "dim", (fight.keymap.key_for("share"), "shares"))
+        return
+    from tracker.share.panel import SharePanel
+
+    if panel := SharePanel.of(fight):
+        panel.decide(take=take)
+
+
 ACTIONS = (
     Action("command", (":",), "Type any command.", lambda fight, _: fight.open_line("")),
     Action("menu", ("m", " "), "Find and take any action.", lambda fight, _: fight.stack.open(ActionMenu(fight))),
@@ -68,6 +84,9 @@ ACTIONS = (
     Action("replay", ("v",), "Replay the save, or fork it from any moment.", _replay, typed=True),
     Action("bestiary", ("b",), "Browse creatures and parties, and add them.", browse, typed=True),
     Action("import", ("ctrl+o",), "Import a file. A stat block can simply be pasted.", import_into, typed=True),
+    Action("share", ("@",), "Put the fight on the players' phones, or show its link.", _share, typed=True),
+    Action("take-proposal", ("]",), "Do what a player has proposed.", partial(_settle_proposal, take=True)),
+    Action("drop-proposal", ("[",), "Turn a player's proposal down.", partial(_settle_proposal, take=False)),
     Action("settings", (",",), "Edit your keys, theme and default options.", edit_settings, typed=True),
     Action("save-as", ("ctrl+s",), "Carry on in another file.", _save_as, typed=True),
     Action("help", ("?",), "Show keys and commands.", lambda fight, _: fight.stack.open(HelpScreen(fight)), typed=True),

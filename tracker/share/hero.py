@@ -23,7 +23,7 @@ _FREE_VERBS = ("damage", "heal")
 # This changes a ruling that has been made.
 _GMS_VERBS = ("revise",)
 _SHORTCUT_KEY = re.compile(r"[\d·] ")
-_DIFFICULTY = re.compile(r"DC\s\d+")
+_DIFFICULTY = re.compile(r",?\s?\bDC\s\d+")
 
 
 def heroes(state: AnyEncounter) -> list[AnyCombatant]:
@@ -59,7 +59,7 @@ class HeroView:
                 continue
             if line[0][0] in self.hero.conditions:
                 # What it takes to shake a condition off is a foe's number.
-                line = [(_DIFFICULTY.sub("DC ?", text), tone) for text, tone in line]
+                line = [(_DIFFICULTY.sub("", text), tone) for text, tone in line]
             spans = line[1:] if _SHORTCUT_KEY.fullmatch(line[0][0]) else line
             shown.append([(re.sub(rf"([^,]+){NO_BREAK}\(\1\)", r"\1", text), tone) for text, tone in spans])
         return shown
@@ -67,6 +67,7 @@ class HeroView:
     def asks(self, question: Question) -> str:
         """A question's prompt, as this player may read it."""
         prompt = question.prompt.rpartition(": ")[0] if len(question.who) > 1 else question.prompt
+        prompt = _DIFFICULTY.sub("", prompt)
         return "Your roll" if self._is_secret(prompt) else prompt.removeprefix(f"{self.hero.name}, ").rstrip("?")
 
     @cached_property

@@ -11,7 +11,7 @@ from typing import Any
 
 from attrs import define, frozen
 
-from rules.core.encounter import AnyEncounter, Id
+from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood, Question, Refusal
 from rules.core.game import Game
 from rules.core.options import TRUST_PHONES
@@ -59,17 +59,21 @@ class Proposal:
     hero: Id
     order: Order
     summary: str
-    # The hero and their targets, and how things stood with them. It is overtaken once that changes.
-    involved: tuple[Id, ...]
-    basis: tuple[Any, ...]
+    targets: tuple[Id, ...]
+    answers_an_offer: bool
     # Even where phones are trusted.
     needs_the_gm: bool
     # How many records the game had when it was given, once it has been.
     given_at: int | None = None
+    # Its circumstances when it was made. It is overtaken once they change.
+    made_in: tuple[Any, ...] = ()
 
-
-def _basis(state: AnyEncounter, involved: tuple[Id, ...]) -> tuple[Any, ...]:
-    return state.fight, state.round, state.active, state.scene, *map(state.combatants.get, involved)
+    def circumstances(self, game: Game) -> tuple[Any, ...]:
+        """The turn, the hero and the targets. An offer also hangs on what has just happened."""
+        state, hero = game.state, game.state.combatants.get(self.hero)
+        budget = hero and game.system.budget_lines(state, hero)
+        offered = self.answers_an_offer and (state.scene, game.system.offers(state))
+        return state.fight, state.round, state.active, hero, budget, offered, *map(state.combatants.get, self.targets)
 
 
 def _first(values: Values, name: str) -> str:
@@ -125,7 +129,7 @@ class Host:
             self._records_seen, self._notices = len(records), {}
         for each in list(self.proposals):
             if each.given_at is None:
-                if each.basis != _basis(state, each.involved):
+                if each.made_in != each.circumstances(self._game):
                     self._finish(each, MOVED_ON)
             elif each.order not in self._save.pending:
                 since = records[each.given_at :]
@@ -247,8 +251,9 @@ class Host:
         refused = not filled.worded and bool(objection(self._game, text))
         if refused and (why := view.objection(text)):
             raise Declined(why)
-        involved = (hero.id, *filled.targets)
-        self._notices.pop(hero.id, None)
-        self.proposals.append(
-            Proposal(hero.id, Order(text), filled.summary, involved, _basis(state, involved), refused or filled.worded)
+        proposal = Proposal(
+            hero.id, Order(text), filled.summary, filled.targets, group == "offers", refused or filled.worded
         )
+        proposal.made_in = proposal.circumstances(self._game)
+        self.proposals.append(proposal)
+        self._notices.pop(hero.id, None)

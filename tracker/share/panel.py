@@ -92,8 +92,8 @@ class SharePanel(Aside):
             return ()
         (first, *others), state, key_for = self.host.proposals, self.fight.game.state, self.fight.keymap.key_for
         question = first.order.question
-        keys = [(key_for("take"), "accent"), (" answer  " if question else " take  ", "plain")]
-        keys += [(key_for("dismiss"), "accent"), (" drop", "plain")]
+        keys = [(key_for("take-proposal"), "accent"), (" answer  " if question else " take  ", "plain")]
+        keys += [(key_for("drop-proposal"), "accent"), (" drop", "plain")]
         lines = [
             [(first.summary, "strong")],
             keys,

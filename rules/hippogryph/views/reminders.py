@@ -1,5 +1,7 @@
 """The pending choice with each answer on one key, and the panel of the scene's elements."""
 
+from attrs import evolve
+
 from rules.core.language import names
 from rules.core.text import listed, plural, quote, shorten
 from rules.core.views import Line, Offer, Panel, Span, spaced
@@ -17,7 +19,8 @@ _LONGEST_NAME = 18
 
 def offers(state: State) -> list[Offer]:
     if state.scene.hits:
-        return _hit_offers(state, state.scene.hits[0])
+        hit = state.scene.hits[0]
+        return [evolve(offer, who=hit.target) for offer in _hit_offers(state, hit)]
     if contest := state.scene.contest:
         kinds = (_settling, _twenties, _free_invokes, _changing)
         return [offer for kind in kinds for offer in kind(state, contest)]
@@ -42,33 +45,38 @@ def _cost_label(contest: Contest, size: str) -> str:
 
 
 def _settling(state: State, contest: Contest) -> list[Offer]:
-    if state[contest.actor.who].auto and invoke.defender_may_answer(state, contest):
-        return [Offer("enter", "let it stand", "stand")]
-    found = [Offer("enter", f"accept: {_as_it_stands(state, contest)}", "accept")]
+    actor = contest.actor.who
+    if state[actor].auto and invoke.defender_may_answer(state, contest):
+        return [Offer("enter", "let it stand", "stand", who=contest.facing(actor))]
+    # The stress would give the defender's total away.
+    label, public = f"accept: {_as_it_stands(state, contest)}", f"accept the {contest.outcome}"
+    found = [Offer("enter", label, "accept", who=actor, public_label=public)]
     if size := outcomes.cost_of_success(contest):
-        found.append(Offer("s", _cost_label(contest, size), "accept cost ", ready=False))
+        found.append(Offer("s", _cost_label(contest, size), "accept cost ", ready=False, who=actor))
     if outcomes.earns_reward(contest):
-        found.append(Offer("g", "an advantage, not the point", f"accept advantage={ASK}"))
+        found.append(Offer("g", "an advantage, not the point", f"accept advantage={ASK}", who=actor))
     return found
 
 
 def _twenties(state: State, contest: Contest) -> list[Offer]:
-    callers = [names.reference(state, state[each.who]) for each in contest.efforts if outcomes.could_be_twenty(each)]
-    return [Offer("e", f"{who} rolled a natural 20", f"{who}: twenty") for who in callers[:1]]
+    callers = [each.who for each in contest.efforts if outcomes.could_be_twenty(each)]
+    return [
+        Offer("e", f"{tag} rolled a natural 20", f"{tag}: twenty", who=who, public_label="it was a natural 20")
+        for who in callers[:1]
+        for tag in [names.reference(state, state[who])]
+    ]
 
 
 def _free_invokes(state: State, contest: Contest) -> list[Offer]:
     """Whoever is losing the roll comes first, since they are the likelier to want one."""
     efforts = _by_hand(state, contest)[:: -1 if contest.succeeds else 1]
-    free = [
-        (names.reference(state, state[effort.who]), place)
-        for effort in efforts
-        for place in invoke.free_for(state, contest, state[effort.who])
-    ]
-    return [
-        Offer(key, f"free +2 for {who}: {shorten(place.name, _LONGEST_NAME)}", f"{who}: invoke {_typed(state, place)}")
-        for key, (who, place) in zip(_FREE_INVOKE_KEYS, free, strict=False)
-    ]
+    free = [(effort.who, place) for effort in efforts for place in invoke.free_for(state, contest, state[effort.who])]
+    found = []
+    for key, (who, place) in zip(_FREE_INVOKE_KEYS, free, strict=False):
+        tag = names.reference(state, state[who])
+        label, command = f"free +2 for {tag}: {shorten(place.name, _LONGEST_NAME)}", f"invoke {_typed(state, place)}"
+        found.append(Offer(key, label, f"{tag}: {command}", who=who, public_label=f"free +2: {place.name}"))
+    return found
 
 
 def _typed(state: State, place: Place) -> str:
@@ -89,12 +97,14 @@ def _changing(state: State, contest: Contest) -> list[Offer]:
     lines = [("i", "invoke", f"{who}invoke "), ("t", "re-roll", f"{who}invoke reroll ")]
     if first.roll.dice:
         lines.append(("w", "add skills", f"{who}using "))
-    for defender in (names.reference(state, state[each.who]) for each in others):
-        lines.append(("y", f"{defender} invokes", f"{defender}: invoke "))
-    lines.append(("z", "step in", "defend by="))
+    found = [Offer(*each, ready=False, who=first.who) for each in lines]
+    for other in others:
+        tag = names.reference(state, state[other.who])
+        found.append(Offer("y", f"{tag} invokes", f"{tag}: invoke ", ready=False, who=other.who, public_label="invoke"))
+    found.append(Offer("z", "step in", "defend by=", ready=False))
     if acting and contest.aim.action == "attack" and contest.succeeds:
-        lines.append(("d", "hit size", "accept stress="))
-    return [Offer(*each, ready=False) for each in lines]
+        found.append(Offer("d", "hit size", "accept stress=", ready=False))
+    return found
 
 
 def _as_it_comes(way: Absorption) -> str:
