@@ -6,7 +6,7 @@ from rules.solo.quick_fight import OFF, SOLO
 from saves import recent
 from saves.folders import file_stem, saves_folder, typed_path
 from saves.live_game import LiveGame
-from tracker.bestiary.actions import browse, difficulty_blocks, import_into, takes_paste
+from tracker.bestiary.actions import browse, difficulty_blocks, import_into, pick_encounter, takes_paste
 from tracker.fight.help import HelpScreen
 from tracker.fight.keymap import Action
 from tracker.fight.pickers import ActionMenu, CombatantFinder
@@ -83,6 +83,7 @@ ACTIONS = (
     Action("log", ("l",), "Browse and search the log, and amend a command from it.", _log, typed=True),
     Action("replay", ("v",), "Replay the save, or fork it from any moment.", _replay, typed=True),
     Action("bestiary", ("b",), "Browse creatures and parties, and add them.", browse, typed=True),
+    Action("prepared", ("&",), "Pick a prepared encounter, by its difficulty.", pick_encounter, typed=True),
     Action("import", ("ctrl+o",), "Import a file. A stat block can simply be pasted.", import_into, typed=True),
     Action("share", ("@",), "Put the fight on the players' phones, or show its link.", _share, typed=True),
     Action("take-proposal", ("]",), "Do what a player has proposed.", partial(_settle_proposal, take=True)),

@@ -68,3 +68,16 @@ def test_watch_alone_moves_on_to_whichever_save_was_played_last(monkeypatch):
     night("Two", "pc Bron")
     assert follower.refresh()
     assert [one.name for one in follower.game.state.present()] == ["Bron"]
+
+
+def test_a_prepared_encounter_is_picked_by_its_difficulty_and_brings_its_room(tmp_path):
+    night("Prep", "add 2 ogre group=den", 'room "It stinks." treasure="a ruby" group=den', "keep den as=Den")
+    keys = Keyboard.at_fight(
+        tmp_path / "a.json", "pc Aria level=3\npc Bron level=3\nadd rat group=cellar", size=(80, 24)
+    )
+    keys.press("&")
+    cellar, den = (next(row for row in keys.text.splitlines() if name in row) for name in ("waits", "kept"))
+    assert "Trivial" in cellar and "Deadly" in den and "Ogre ×2" in den
+    keys.press("den⏎")
+    assert keys.state["order"] == ["Aria", "Bron", "Ogre 1", "Ogre 2"]
+    assert "To loot: a ruby" in keys.text
