@@ -53,7 +53,7 @@ def _harm(voice: Voice, damage: Sequence[tuple[Id, int]]) -> Iterator[str]:
         kinds = Counter(voice.after[who].kind for who in victims)
         names = dict.fromkeys(_among(voice, who, kinds) for who in victims)
         fate = "" if status == "up" else f" ({status})"
-        yield f"{', '.join(names)} take{'s' * (len(victims) == 1)} {amount}{fate}"
+        yield f"{', '.join(names)} {f'takes {amount}' if len(victims) == 1 else f'take {amount} each'}{fate}"
 
 
 def _among(voice: Voice, who: Id, kinds: Counter[str]) -> str:

@@ -30,7 +30,8 @@ from tracker.views.order import keys_for_tag, listing
 
 # No fight lasts longer, so a higher count of rounds says nothing.
 _MOST_COUNTED = 99
-_MOST_TO_A_ROW = 8
+_MOST_OPENED = 6
+_NARROWEST_MEMBER = 7
 _SHORTEST_MARK = 3
 _INDENT = ("    ", "plain")
 _NOBODY: Sequence[Row] = (
@@ -164,10 +165,10 @@ class InitiativePane:
             return self._table([fold for some in each_alone for fold in some], room)
         members: dict[Id, list[Row]] = {}
         for fold in sorted(opening, key=lambda fold: all(one.id not in self._selected for one in fold)):
-            members[fold[0].id] = self._members(fold, spare)
+            members[fold[0].id] = self._members(fold, min(spare, _MOST_OPENED))
             spare -= len(members[fold[0].id])
         table, rows = list(map(self._cells, folds)), list[Row]()
-        for cells, row in zip(table, self._columns(table), strict=True):
+        for cells, row in zip(table, self._columns(table, spare), strict=True):
             marks, left = _joined(cells.marks), self._width - width_of(row)
             under = flow(cells.marks, self._width - width_of([_INDENT]), " ") if width_of(marks) > left else []
             if under and len(under) <= spare and cells.fold[0].id not in members:
@@ -189,19 +190,14 @@ class InitiativePane:
             shares = [share for one in fold if (share := system.health(one).share) is not None]
             name = times(lead.kind, len(fold))
             health = Health(fmean(shares) if shares else None, tag_range(fold), "", health.bar)
-            words = counted((word for one in fold for word in self._troubles(one)), len(fold))
+            words = counted((word for one in fold for word in _troubles(one)), len(fold))
             marks = [[(word, "warn")] for word in words]
             if hurt := sum(0 < share < 1 for share in shares):
                 marks.append([(f"{hurt} hurt", "dim")])
         return _Cells(fold, lead, name, system.rank(state, lead), "" if armour is None else str(armour), health, marks)
 
-    def _troubles(self, one: AnyCombatant) -> Iterator[str]:
-        yield from one.conditions if one.sheet.status == "up" else [one.sheet.status]
-        if one.hidden:
-            yield "hidden"
-
-    def _columns(self, table: Sequence[_Cells]) -> Iterator[Row]:
-        """Each row as far as its marks."""
+    def _columns(self, table: Sequence[_Cells], spare: int) -> Iterator[Row]:
+        """Each row as far as its marks. Maximum hit points give way to marks that have no `spare` row to go to."""
         tag_width = max((len(keys_for_tag(cells.lead.tag)) for cells in table), default=0)
         rank_width = max((cell_len(cells.rank) for cells in table), default=0)
         armour_width = max((len(cells.armour) + 1 for cells in table if cells.armour), default=0)
@@ -212,7 +208,8 @@ class InitiativePane:
         before_name = 3 + tag_width + rank_width + bool(rank_width)
         figures = [cells.health.figures for cells in table]
         room = self._width - (before_name + armour_width + 2)
-        if room - max(map(cell_len, figures), default=0) < min(longest_name, 10) + min(longest_marks, 9):
+        beside = room - max(map(cell_len, figures), default=0) - min(longest_name, 10)
+        if beside < 9 and sum(width_of(_joined(cells.marks)) > beside for cells in table) > spare:
             figures = list(map(_without_maximum, figures))
         figures_width = max(map(cell_len, figures), default=0)
         room -= figures_width
@@ -243,7 +240,7 @@ class InitiativePane:
         """An open fold's members, several to a row: as many rows as there is room for, around the one that matters."""
         wanted = [*self._selected[-1:], self._state.active]
         focus = next((at for who in wanted for at, one in enumerate(fold) if one.id == who), 0)
-        near = window(len(fold), focus, room * _MOST_TO_A_ROW)
+        near = window(len(fold), focus, room * (self._width // _NARROWEST_MEMBER))
         rows = flow(map(self._member, fold[near.start : near.stop]), self._width - 2, " ")
         at = next((at for at, row in enumerate(rows) if spot(f"order {fold[focus].id}") in row), 0)
         return [[("  ", "plain"), *rows[index]] for index in window(len(rows), at, room)]
@@ -269,6 +266,11 @@ class InitiativePane:
         if not one.sheet.finished:
             marks += [[("auto", "dim")] * one.auto, [(one.tactic, "dim")] * (one.tactic != CUNNING)]
         return [mark for mark in marks if mark]
+
+
+def _troubles(one: AnyCombatant) -> list[str]:
+    troubles = [one.sheet.status] if one.sheet.status != "up" else one.conditions if one.effects else []
+    return [*troubles, "hidden"] if one.hidden else troubles
 
 
 def _joined(marks: Sequence[Row]) -> Row:

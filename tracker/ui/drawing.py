@@ -124,11 +124,14 @@ def wrap_all(lines: Iterable[Row], width: int) -> list[Row]:
 def flow(items: Iterable[Row], width: int, gap: str = "  ") -> list[Row]:
     """As many items to a row as fit whole."""
     rows: list[Row] = []
+    used = 0
     for item in items:
-        if rows and width_of(joined := [*rows[-1], (gap, "plain"), *item]) <= width:
-            rows[-1] = joined
+        size = width_of(item)
+        if rows and (used := used + len(gap) + size) <= width:
+            rows[-1] = [*rows[-1], (gap, "plain"), *item]
         else:
             rows.append(item)
+            used = size
     return rows
 
 

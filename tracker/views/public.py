@@ -86,7 +86,7 @@ def _figure(game: Game, one: AnyCombatant, secrets: "Secrets", up: Id | None, fo
         health=health if hero else Health(None, "", health.words),
         marks=tuple((text, tone) for text, tone in marks if text and not secrets.named_in(text)),
         standing=one.sheet.status == "up",
-        is_up=one.id == up,
+        is_up=one.id == up or (up is not None and one.id in game.state.sharing),
         is_next=one.id == following,
         kind="" if is_named(one) else one.kind,
     )

@@ -41,7 +41,7 @@ def matching(state: AnyEncounter, text: str) -> list[AnyCombatant]:
     wanted = fold(text)
     stem, number = split_number(wanted)
     return (
-        [one for one in everyone if one.tag == text]
+        [one for one in everyone if one.tag == text.removeprefix("'")]
         or [one for one in everyone if number is not None and _is_numbered(one, stem, number)]
         or [one for one in everyone if number is None and wanted and starts_a_word(one.name, wanted)]
         or [one for one in everyone if one.tag == text.upper()]
