@@ -116,7 +116,7 @@ class Hippogryph(System[HippogryphSheet, Scene]):
                 {
                     "name": element.name,
                     "on": next(iter(element.zones), None) if place.on is None else state[place.on].name,
-                    "zones": list(element.zones),
+                    **({"zones": list(element.zones)} if element.zones else {}),
                     "invokes": {"party": element.party, "foes": element.foes},
                 }
                 for place, element in elements.in_play(state)

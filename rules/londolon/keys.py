@@ -55,6 +55,19 @@ def _read_extra_damage(text: str, scope: Scope) -> tuple[Damage, ...]:
     raise NotUnderstood('Give dice and any type, as in plus=3d6 or plus="2d8 radiant"')
 
 
+# Matches "80/320".
+_RANGE = re.compile(r"\d{1,4}/\d{1,4}", re.ASCII)
+# The SRD's normal and long ranges. The first that is part of a weapon's name counts.
+_USUAL_RANGES = {
+    "longbow": (150, 600),
+    "heavy crossbow": (100, 400),
+    **dict.fromkeys(("hand crossbow", "javelin", "sling"), (30, 120)),
+    "blowgun": (25, 100),
+    "bow": (80, 320),
+    **dict.fromkeys(("dagger", "dart", "handaxe", "light hammer", "spear", "trident"), (20, 60)),
+}
+
+
 def _read_attack(text: str, scope: Scope) -> tuple[Ability, tuple[str, ...]]:
     """The attack, and what the weapon is made of. Bows and throwing weapons are known by their names."""
     words = text.split()
@@ -65,6 +78,10 @@ def _read_attack(text: str, scope: Scope) -> tuple[Ability, tuple[str, ...]]:
         raise NotUnderstood('Give a name, a bonus and damage, as in "Longsword +5 1d8+3 slashing"')
     name, rest = read_name(" ".join(words[:at]), scope), plain[at + 1 :]
     said = {word for word in rest if word in (*_MANNERS, *QUALITIES)}
+    given = next(filter(_RANGE.fullmatch, rest), "")
+    usual = next((feet for weapon, feet in _USUAL_RANGES.items() if weapon in fold(name)), ())
+    if given and not _THROWABLE.search(name):
+        said.add("ranged")
     if any(map(_SIGNED.fullmatch, plain[:at])):
         said.add("magical")
     shot = "melee" not in said and bool(_PROJECTILE.search(name))
@@ -74,7 +91,8 @@ def _read_attack(text: str, scope: Scope) -> tuple[Ability, tuple[str, ...]]:
         melee="melee" in said or not (shot or "ranged" in said or bool(_ONLY_THROWN.search(name))),
         ranged=shot or thrown or "ranged" in said,
         spell="spell" in said,
-        damage=_read_damage([word for word in rest if word not in said]),
+        range=tuple(map(int, given.split("/"))) if given else usual if shot or thrown or "ranged" in said else (),
+        damage=_read_damage([word for word in rest if word not in (*said, given)]),
         ammunition="projectile" if shot else "thrown" if thrown else None,
     )
     return Ability(name=name, attack=attack), tuple(quality for quality in QUALITIES if quality in said)

@@ -65,6 +65,16 @@ class Save:
     regardless: bool = False
 
 
+@frozen
+class Area:
+    """`feet` is its radius if it is `round`, and otherwise the length of a cone, line or cube."""
+
+    feet: int
+    round: bool = False
+    # Its user picks whom it touches.
+    chosen: bool = False
+
+
 @frozen(kw_only=True)
 class Attack:
     bonus: int
@@ -143,6 +153,9 @@ class Ability:
     # Standard actions, by verb name, that this lets the creature take as a bonus action.
     bonus_actions: tuple[str, ...] = ()
     healing: Dice | None = None
+    # For one that is not an attack. A touch is 0 feet, and an area that spreads from the user has no range.
+    range: int | None = None
+    area: Area | None = None
 
 
 @frozen(slots=False)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from attrs import evolve, frozen
 
 from rules.core.errors import NotUnderstood
+from rules.londolon.reader.areas import read_reach
 from rules.londolon.reader.attacks import is_attack, read_attack
 from rules.londolon.reader.damage import DICE, read_dice
 from rules.londolon.reader.multiattack import read_routines, read_use
@@ -279,6 +280,7 @@ def _read_ability(heading: Heading, text: str, section: Section) -> Ability:
     if attack and heading.limit:
         attack = evolve(attack, ammunition=None)
     heals = None if attack or save or _ON_DYING.match(words) else _HEALS.search(" ".join(sentences(words)[:2]))
+    feet, area = read_reach(words) if (save or heals) and not attack else (None, None)
     return Ability(
         name=heading.name,
         text=f"{text} ({heading.remark})" if heading.remark else text,
@@ -290,6 +292,8 @@ def _read_ability(heading: Heading, text: str, section: Section) -> Ability:
         deferred_save=called.save if called and called.deferred else None,
         bonus_actions=_bonus_actions(words, section),
         healing=read_dice(heals[1] or heals[2] or heals[3]) if heals else None,
+        range=feet,
+        area=area,
     )
 
 
