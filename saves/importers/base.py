@@ -1,21 +1,22 @@
-"""What an importer is given, what it finds, and the helpers for JSON and YAML records."""
+"""What an importer is given, and what it finds."""
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
-from attrs import frozen
+from attrs import field, frozen
 
 from rules.core.encounter import Creature
 from rules.core.errors import Refusal
 from rules.core.text import clean, shorten
-from rules.londolon.reader.fivebits import Record
-from rules.londolon.reader.statblock import Draft, read_creature
 from saves.errors import OtherSystem, SaveError
 
 T = TypeVar("T")
+
+MOST_MEGABYTES = 50
+MOST_BYTES = MOST_MEGABYTES * 1_000_000
 
 _OPENS_AS_JSON = re.compile(r'\s*(?://[^\n]{0,200}\n\s*)?(?:\{\s*["}]|\[\s*(?:[{\]"]|null))')
 
@@ -27,6 +28,9 @@ class Source:
     name: str
     text: str
     system: str
+    # For a file: its bytes if it is not text, and a way to read the text of another beside it, or "" if there is none.
+    data: bytes = b""
+    beside: Callable[[str], str] = field(default=lambda name: "")
 
     def unreadable(self, why: str) -> SaveError:
         """The error to raise when none of it can be imported."""
@@ -43,6 +47,10 @@ class Source:
         if not _OPENS_AS_JSON.match(text):
             return None
         try:
+            lines = text.strip().split("\n")
+            # A database's dump has one record on each line.
+            if len(lines) > 1 and all(line.startswith("{") and line.endswith("}") for line in lines):
+                text = "[" + ",\n".join(lines) + "]"
             return json.loads(text, strict=False)
         except json.JSONDecodeError as error:
             raise self.unreadable(f"its JSON breaks at line {error.lineno}") from None
@@ -56,6 +64,9 @@ class Group:
 
     name: str
     members: tuple[Creature, ...]
+    # By a member's place in `members`.
+    hidden: frozenset[int] = frozenset()
+    conditions: Mapping[int, tuple[str, ...]] = field(factory=dict)
 
 
 @frozen
@@ -71,11 +82,11 @@ class Noted(Skipped):
 
 @frozen
 class Derived:
-    """A creature that changes another, which may not have been read yet."""
+    """A creature that changes others, which may not have been read yet."""
 
     where: str
-    base: str
-    build: Callable[[Creature], Creature]
+    bases: tuple[str, ...]
+    build: Callable[[list[Creature]], list["Found"]]
 
 
 Found = Creature | Group | Skipped | Derived
@@ -96,51 +107,17 @@ def attempt(where: str, read: Callable[..., T], *arguments: Any) -> T | Skipped:
     except Refusal as refusal:
         return Skipped(where, str(refusal))
     except KeyError as missing:
-        return Skipped(where, f"it has no {shorten(str(missing.args[0]))}")
-    except (TypeError, AttributeError, ValueError, IndexError, RecursionError):
+        return Skipped(where, f"it has no {shorten(clean(str(missing.args[0])))}")
+    except (TypeError, AttributeError, ValueError, IndexError, ArithmeticError, RecursionError):
         return Skipped(where, "it is not laid out as a creature")
+
+
+def attempts(where: str, read: Callable[..., list[Found]], *arguments: Any) -> list[Found]:
+    """As `attempt`, for a record that gives several things, such as a creature and notes on it."""
+    found = attempt(where, read, *arguments)
+    return [found] if isinstance(found, Skipped) else found
 
 
 def place(position: str, name: Any) -> str:
     """Where a record is, as in "record 3 (Goblin)"."""
     return f"{position} ({shorten(clean(name).strip())})" if isinstance(name, str) and name.strip() else position
-
-
-# What some databases hold where they mean nothing.
-_BLANKS = ("false", "null", "none", "~")
-
-
-def records(source: Source) -> list[Any]:
-    """The records of a page of results, a list of records or of pages, or a single record."""
-    items = [] if source.json is None else source.json if isinstance(source.json, list) else [source.json]
-    pages = (item.get("results") if isinstance(item, dict) else None for item in items)
-    return [
-        _unwrapped(each)
-        for item, page in zip(items, pages, strict=True)
-        for each in (page if isinstance(page, list) else [item])
-    ]
-
-
-def _unwrapped(record: Any) -> Any:
-    """A dump of a Django database, such as Open5e's, wraps each record."""
-    return record["fields"] if isinstance(record, dict) and "model" in record and "fields" in record else record
-
-
-def any_has(source: Source, *keys: str) -> bool:
-    return any(isinstance(record, dict) and all(key in record for key in keys) for record in records(source))
-
-
-def read_records(source: Source, draft: Callable[[Record], Draft], name_key: str = "name") -> Iterator[Found]:
-    for number, record in enumerate(records(source), 1):
-        where = place(f"record {number}", record.get(name_key) if isinstance(record, dict) else None)
-        yield attempt(where, lambda record: read_creature(draft(record)), record)
-
-
-def printed(value: Any, between: str = ", ") -> str:
-    """A value as a stat block would print it. A mapping gives each key and its value."""
-    if isinstance(value, Mapping):
-        pairs = ((str(key).replace("_", " "), each) for key, each in value.items() if printed(each))
-        return between.join(key if each is True else f"{key} {printed(each)}" for key, each in pairs)
-    if isinstance(value, list):
-        return between.join(filter(None, map(printed, value)))
-    return "" if str(value).lower() in _BLANKS else str(value)

@@ -8,12 +8,13 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, fromstring
 
 from rules.core.body import ABILITIES, SIZES
-from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
 from rules.londolon.reader.abilities import Entry
-from rules.londolon.reader.statblock import Draft, read_creature
+from rules.londolon.reader.statblock import Draft
 from rules.londolon.statblock import Section
-from saves.importers.base import Found, Skipped, Source, attempt, place
+from saves.importers.base import Found, Skipped, Source, attempt, attempts, place
+from saves.importers.checks import read_draft
+from saves.importers.heroes import described
 
 _ROOT = re.compile(r"<(?:compendium|campaign|monster)[\s>]")
 _CREATURES = ("monster", "npc", "pc")
@@ -51,7 +52,7 @@ def read(source: Source) -> Iterator[Found]:
         if isinstance(each, Skipped):
             yield each
         else:
-            yield attempt(place(f"{each.tag} {number}", _all(each, "name")), _creature, each)
+            yield from attempts(place(f"{each.tag} {number}", _all(each, "name")), _creature, each)
 
 
 def _parse(text: str, first_line: int) -> Element:
@@ -78,7 +79,7 @@ def _all(element: Element, tag: str, between: str = ", ") -> str:
     return between.join(filter(None, ("".join(child.itertext()).strip() for child in element.findall(tag))))
 
 
-def _creature(element: Element) -> Creature:
+def _creature(element: Element) -> list[Found]:
     size, passive = _all(element, "size"), _all(element, "passive")
     draft = Draft(
         name=_all(element, "label") or _all(element, "name"),
@@ -102,7 +103,9 @@ def _creature(element: Element) -> Creature:
         slots=_all(element, "slots"),
         hero=element.tag == "pc",
     )
-    return read_creature(draft)
+    # A hero's name is its label, which leaves the name for "Elf Ranger 5".
+    kind = _all(element, "name") if _all(element, "label") else ""
+    return read_draft(draft, described(kind, _all(element, "level") or kind) if draft.hero else None)
 
 
 def _entry(element: Element) -> Entry:

@@ -3,18 +3,23 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from attrs import evolve
 
-from rules.core.body import ABILITIES
+from rules.core.body import ABILITIES, SIZES
 from rules.core.encounter import Creature
+from rules.core.language.kinds import LONGEST_NAME
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.fivebits import Record
 from rules.londolon.reader.prose import one_line
-from rules.londolon.reader.statblock import Draft, read_creature
+from rules.londolon.reader.statblock import Draft
 from rules.londolon.statblock import Section
-from saves.importers.base import Found, Group, Skipped, Source, any_has, attempt, place, printed, read_records
+from saves.importers.base import Found, Group, Source, attempts, place
+from saves.importers.checks import read_draft
+from saves.importers.heroes import Hero, described
+from saves.importers.records import any_has, at, printed, read_record, read_records, whole
 
 _KEY = re.compile(r"(?:ImprovedInitiative\.)?(Creatures|PersistentCharacters|PlayerCharacters|SavedEncounters)\.(.+)")
 _SECTIONS: dict[str, Section] = {
@@ -28,18 +33,17 @@ _SECTIONS: dict[str, Section] = {
 
 
 def recognises(source: Source) -> bool:
-    return _is_backup(source.json) or any_has(source, "Name", "HP")
+    return _is_backup(source.json) or any_has(source, "Name", "HP", "HP.Value|Abilities|Actions")
 
 
 def read(source: Source) -> Iterator[Found]:
     if not _is_backup(source.json):
-        yield from read_records(source, _draft, "Name")
+        yield from read_records(source, _read_block, "Name")
         return
     for key, value in source.json.items():
         if stored := _KEY.fullmatch(key):
             where = place(stored[1], stored[2])
-            found = attempt(where, _read_stored, stored[1], value, where)
-            yield from [found] if isinstance(found, Skipped) else found
+            yield from attempts(where, _read_stored, stored[1], value, where)
 
 
 def _is_backup(data: Any) -> bool:
@@ -51,38 +55,58 @@ def _read_stored(store: str, value: Any, where: str) -> list[Found]:
     if store == "SavedEncounters":
         return _encounter(record, where)
     if store == "PersistentCharacters":
-        draft = _draft(record["StatBlock"])
-        name, current = printed(record.get("Name")) or draft.name, _current_hp(record)
         is_hero = record["StatBlock"].get("Player") != "npc"
-        return [read_creature(evolve(draft, name=name, hero=is_hero, current_hp=current))]
-    draft = _draft(record)
-    return [read_creature(evolve(draft, hero=draft.hero or store == "PlayerCharacters"))]
+        return read_record(record["StatBlock"], partial(_read_block, standing=record, is_hero=is_hero))
+    return read_record(record, partial(_read_block, is_hero=store == "PlayerCharacters"))
 
 
-def _current_hp(record: Record) -> str:
-    current = printed(record.get("CurrentHP"))
-    return "0" if current.startswith("-") else current
+def _read_block(block: Record, standing: Record | None = None, *, is_hero: bool = False) -> list[Found]:
+    """`standing` is the character or the combatant that the block belongs to."""
+    draft, standing = _draft(block), standing or {}
+    current, temporary = printed(standing.get("CurrentHP")), max(0, whole(standing.get("TemporaryHP")))
+    name = printed(standing.get("Alias") or standing.get("Name")) or draft.name
+    draft = evolve(draft, name=name, current_hp="0" if current.startswith("-") else current)
+    if not (is_hero or block.get("Player") == "player"):
+        return read_draft(draft, Hero(temp_hp=temporary) if temporary else None)
+    # A hero's level stands where a monster's rating does.
+    hero = evolve(described(draft.kind, draft.challenge), notes=printed(standing.get("Notes")), temp_hp=temporary)
+    size = next((size for size in SIZES if size in draft.kind.lower()), "")
+    return read_draft(evolve(draft, hero=True, challenge="", kind=f"{size} humanoid"), hero)
 
 
 def _encounter(record: Record, where: str) -> list[Found]:
-    combatants = record["Combatants"] if "Combatants" in record else record["Creatures"]
-    found = [attempt(f"{where}, combatant {number}", _member, each) for number, each in enumerate(combatants, 1)]
-    members = tuple(each for each in found if isinstance(each, Creature))
-    groups = [Group(one_line(printed(record.get("Name"))) or "Saved encounter", members)] if members else []
-    return [*groups, *(each for each in found if isinstance(each, Skipped))]
+    members: list[tuple[Creature, Record]] = []
+    remarks: list[Found] = []
+    for number, each in enumerate(record["Combatants"] if "Combatants" in record else record["Creatures"], 1):
+        found = attempts(f"{where}, combatant {number}", _member, each)
+        members += [(one, each) for one in found if isinstance(one, Creature)]
+        remarks += [one for one in found if not isinstance(one, Creature)]
+    group = Group(
+        one_line(printed(record.get("Name"))) or "Saved encounter",
+        tuple(creature for creature, _ in members),
+        hidden=frozenset(number for number, (_, each) in enumerate(members) if each.get("Hidden")),
+        conditions={number: _tags(each) for number, (_, each) in enumerate(members)},
+    )
+    return [*[group] * bool(members), *remarks]
 
 
-def _member(combatant: Record) -> Creature:
-    draft = _draft(combatant["StatBlock"] if "StatBlock" in combatant else combatant["Statblock"])
-    name = printed(combatant.get("Alias")) or draft.name
-    return read_creature(evolve(draft, name=name, current_hp=_current_hp(combatant)))
+def _member(combatant: Record) -> list[Found]:
+    block = combatant["StatBlock"] if "StatBlock" in combatant else combatant["Statblock"]
+    return read_record(block, partial(_read_block, standing=combatant))
+
+
+def _tags(combatant: Record) -> tuple[str, ...]:
+    """Older backups keep only each tag's text."""
+    texts = (
+        one_line(printed(at(tag, "Text") if isinstance(tag, dict) else tag)) for tag in combatant.get("Tags") or ()
+    )
+    return tuple(dict.fromkeys(text.lower()[:LONGEST_NAME] for text in texts if text))
 
 
 def _draft(block: Record) -> Draft:
     scores = block.get("Abilities") or {}
     # The app adds this modifier to that of Dex.
     initiative = int(block.get("InitiativeModifier") or 0) + (int(scores.get("Dex") or 10) - 10) // 2
-    is_hero = block.get("Player") == "player"
     return Draft(
         name=printed(block["Name"]),
         kind=printed(block.get("Type")),
@@ -99,10 +123,8 @@ def _draft(block: Record) -> Draft:
         condition_immunities=printed(block.get("ConditionImmunities")),
         senses=printed(block.get("Senses")),
         languages=printed(block.get("Languages")),
-        # For a hero this is the level, which sets the proficiency bonus in the same way.
         challenge=printed(block.get("Challenge")),
         entries=[_entry(item, section) for key, section in _SECTIONS.items() for item in block.get(key) or ()],
-        hero=is_hero,
     )
 
 

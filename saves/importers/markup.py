@@ -27,16 +27,21 @@ class Line:
     heading: bool = False
     # The words in bold that the line starts with.
     bold: str = ""
-    # The first line after a quotation or a Homebrewery frame has closed.
+    # The first line after a quotation, an admonition or a Homebrewery frame has closed.
     outside: bool = False
 
 
 def plain_lines(text: str) -> Iterator[Line]:
     """The lines that hold any words."""
     raws = text.split("\n")
-    quoted = closed = False
+    quoted = closed = admonished = False
     depth = 0
     for number, (raw, below) in enumerate(zip(raws, [*raws[1:], ""], strict=True), 1):
+        if raw.lstrip("> ").startswith("```"):
+            closed, admonished = closed or admonished, "```ad-" in raw
+            continue
+        # An Obsidian admonition gives its title as a setting. It prints a line where there is nothing to say.
+        raw = re.sub(r"^title: ", "# ", raw).replace("⏤", "") if admonished else raw
         closed |= quoted and not raw.strip()
         quoted = raw.lstrip().startswith(">") or (quoted and bool(raw.strip()))
         underlined = bool(_UNDERLINE.fullmatch(below.strip()))

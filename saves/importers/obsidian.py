@@ -1,29 +1,38 @@
 """Obsidian's Fantasy Statblocks: YAML in a `statblock` fence, in a note's front matter, or on its own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, fields
 
 from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
 from rules.core.text import fold
 from rules.londolon.reader.abilities import Entry, read_heading
+from rules.londolon.reader.codes import without_links
 from rules.londolon.reader.fivebits import Record
 from rules.londolon.reader.printing import draft_of
 from rules.londolon.reader.prose import one_line
 from rules.londolon.reader.statblock import Draft, read_creature
 from rules.londolon.statblock import Section
-from saves.importers.base import Derived, Found, Skipped, Source, attempt, place, printed
+from saves.importers import statblock_text
+from saves.importers.base import Derived, Found, Skipped, Source, attempts, place
+from saves.importers.records import at, printed, read_record
 from saves.importers.safe_yaml import BadYaml, load_documents
 
 _FENCE = re.compile(r"(?P<margin>[> \t]{0,20})(?:`{3,9}|~{3,9}) ?statblock\s*$")
 _FENCE_END = re.compile(r"[> \t]{0,20}(?:```|~~~)")
 _FLAGGED = re.compile(r"^statblock: {0,9}[\"']?true", re.M | re.I)
-_OTHER_GAMES = re.compile(r"Pathfinder|13th Age|Fate Core|Daggerheart")
+_OTHER_GAMES = re.compile(
+    r"Pathfinder|PF\d|13th Age|Fate Core|Daggerheart|Bunkers|BFRPG|Basic Fantasy"
+    r"|\bOS[ER]\b|Shadowdark|Cthulhu|Savage|Cairn"
+)
+# A layout may have any name, but the fifth edition has none of these fields.
+_OTHER_FIELDS = {"thac0", "morale", "save_as", "no_appearing", "fage_stats", "abilityMods", "stress", "aspects"}
+_COLUMN_BREAK = re.compile(r"^ *\[column-break\] *$", re.M)
 _BARE_KEYS = tuple(
     re.compile(rf"^(?:- |  )?\"?(?:{keys})\"?:", re.M) for keys in ("name|monster", "hp|stats|actions|extends|monster")
 )
@@ -55,18 +64,27 @@ def read(source: Source) -> Iterator[Found]:
     defined: set[str] = set()
     for line, text in _blocks(source.text):
         try:
-            documents = load_documents(text)
+            documents = load_documents(_COLUMN_BREAK.sub("", without_links(text)))
         except BadYaml as error:
             yield Skipped(f"line {line + error.lines_in}", str(error))
             continue
         for record in (each for item in documents for each in (item if isinstance(item, list) else [item]) if each):
-            where = place(f"line {line}", record.get("name") if isinstance(record, dict) else None)
-            found = attempt(where, _found, record, note, where)
-            if isinstance(found, Creature):
-                defined.add(fold(found.name))
+            where = place(f"line {line}", at(record, "name"))
+            found = attempts(where, _found, record, note, where)
+            first = found[0]
+            if isinstance(first, Creature):
+                defined.add(fold(first.name))
+                found = found if set(record) & set(_SECTIONS) else _in_full(first, source) or found
             # A note may define a creature in its front matter, and name it again in a fence only to show it.
-            if not (isinstance(found, Derived) and len(record) == 1 and fold(found.base) in defined):
-                yield found
+            if not (isinstance(first, Derived) and len(record) == 1 and fold(first.bases[0]) in defined):
+                yield from found
+
+
+def _in_full(creature: Creature, source: Source) -> list[Found]:
+    """Front matter may hold only the figures for an index, of a stat block that the note then prints as text."""
+    body = evolve(source, text=source.text.partition("\n---")[2] if source.text.startswith("---") else "")
+    found = list(statblock_text.read(body))
+    return found if any(isinstance(each, Creature) and each.name == creature.name for each in found) else []
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:
@@ -99,36 +117,48 @@ def _fenced(lines: list[str]) -> Iterator[tuple[int, str]]:
             yield number + 1, "\n".join(body)
 
 
-def _found(record: Record, note: str, where: str) -> Creature | Derived:
-    if other_game := _OTHER_GAMES.search(printed(record.get("layout"))):
-        raise NotUnderstood(f"its layout is for {other_game[0]}, not the fifth edition")
-    base = record.get("extends") or record.get("monster") or record.get("creature")
-    if base:
-        return Derived(
-            where, one_line(printed(base[0] if isinstance(base, list) else base)), partial(_extended, record)
-        )
-    if not any(re.search(r"\d", printed(record.get(key))) for key in ("hp", "ac", "stats", "actions")):
+def _found(record: Record, note: str, where: str) -> list[Found]:
+    other_game = _OTHER_GAMES.search(printed(record.get("layout")))
+    if other_game or _OTHER_FIELDS & set(record):
+        game = other_game[0] if other_game else "another game"
+        raise NotUnderstood(f"its layout is for {game}, not the fifth edition: only 5e layouts are read")
+    named = [record.get("monster") or record.get("creature"), record.get("extends")]
+    bases = [one_line(printed(name)) for each in named for name in (each if isinstance(each, list) else [each]) if name]
+    if bases:
+        return [Derived(where, tuple(bases), partial(_extended, record))]
+    has_figures = any(re.search(r"\d", printed(record.get(key))) for key in ("hp", "ac", "stats", "actions"))
+    if not has_figures and (record.get("hp") or not any(entry.heading for entry in _entries([], record))):
         raise NotUnderstood("it has no hit points, armour class, scores or actions")
-    return read_creature(_changed(Draft(name=note), record))
+    return read_record(record, partial(_changed, Draft(name=note)))
 
 
-def _extended(record: Record, base: Creature) -> Creature:
-    return read_creature(_changed(draft_of(base), record))
+def _extended(record: Record, bases: list[Creature]) -> list[Found]:
+    """Where two bases give the same thing, the earlier wins."""
+    blank = draft_of(read_creature(Draft(name="Blank")))
+    merged, *others = map(draft_of, bases)
+    for other in others:
+        lacking = (each.name for each in fields(Draft) if getattr(merged, each.name) == getattr(blank, each.name))
+        taken: dict[str, Any] = {name: getattr(other, name) for name in lacking}
+        merged = evolve(evolve(merged, **taken), entries=_replaced(list(other.entries), merged.entries))
+    return read_record(record, partial(_changed, evolve(merged, proficiency="") if record.get("cr") else merged))
 
 
 def _changed(draft: Draft, record: Record) -> Draft:
-    given = {key: printed(value) for key, value in record.items()}
-    given |= {key: _bonuses(record[key]) for key in ("saves", "skillsaves") if key in record}
-    changes: dict[str, Any] = {field: given[key] for key, field in _LINES.items() if given.get(key)}
+    def given(key: str) -> str:
+        return _bonuses(record.get(key)) if key.startswith(("saves", "skillsaves")) else printed(record.get(key))
+
+    changes: dict[str, Any] = {
+        field: printed([given(key) or getattr(draft, field), given(f"{key}+")], "; ") for key, field in _LINES.items()
+    }
     size, _, kind = draft.kind.partition(" ")
-    if given.get("hp") or given.get("hit_dice"):
-        changes["hp"] = f"{given.get('hp', '')} {given.get('hit_dice', '')}"
-    if given.get("stats"):
-        changes["scores"] = [score.strip() for score in given["stats"].split(",")]
+    if given("hp") or given("hit_dice"):
+        changes["hp"] = f"{given('hp')} {given('hit_dice')}"
+    if given("stats"):
+        changes["scores"] = [score.strip() for score in given("stats").split(",")]
     return evolve(
         draft,
-        name=given.get("name") or draft.name,
-        kind=f"{given.get('size') or size} {given.get('type') or kind}",
+        name=given("name") or draft.name,
+        kind=f"{given('size') or size} {given('type') or kind}",
         entries=_entries(list(draft.entries), record),
         **changes,
     )
@@ -141,18 +171,27 @@ def _bonuses(items: Any) -> str:
 
 
 def _entries(entries: list[Entry], record: Record) -> list[Entry]:
-    """An ability replaces an inherited one of the same name. `actions+` adds, and `actions-` takes away."""
+    """`actions+` adds, `actions-` takes away, and `actions~` changes only what is inherited."""
     for key, section in _SECTIONS.items():
-        added = [_entry(item, section) for item in (*(record.get(key) or ()), *(record.get(f"{key}+") or ()))]
-        dropped = {
-            _identity(each) for each in (*added, *(_entry(item, section) for item in record.get(f"{key}-") or ()))
-        }
-        entries = [entry for entry in entries if _identity(entry) not in dropped] + added
+        plain, added, dropped, altered = (
+            [_entry(item, section) for item in record.get(key + sign) or ()] for sign in ("", "+", "-", "~")
+        )
+        inherited, gone = set(map(_identity, entries)), set(map(_identity, dropped))
+        kept = [entry for entry in entries if _identity(entry) not in gone]
+        entries = _replaced(kept, [*plain, *(each for each in altered if _identity(each) in inherited), *added])
     spells = record.get("spells") or []
     if printed(spells) and not any("Spellcasting" in entry.heading and ":" in entry.text for entry in entries):
         items = (_spell_line(item) for item in (spells if isinstance(spells, list) else [spells]))
         entries.append(Entry("Spellcasting", "\n".join(items), "trait"))
     return entries
+
+
+def _replaced(entries: list[Entry], newer: Sequence[Entry]) -> list[Entry]:
+    """Each of `newer` takes the place of an entry with its name, or else goes last."""
+    by_name, old = {_identity(each): each for each in newer}, set(map(_identity, entries))
+    return [by_name.get(_identity(each), each) for each in entries] + [
+        each for each in newer if _identity(each) not in old
+    ]
 
 
 def _identity(entry: Entry) -> tuple[str, Section]:

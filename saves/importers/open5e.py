@@ -1,7 +1,8 @@
-"""JSON from the Open5e API: version 1's monsters and version 2's creatures."""
+"""JSON from the Open5e API: version 1's monsters and version 2's creatures, and the data files behind each."""
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, get_args
 
@@ -10,7 +11,10 @@ from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.fivebits import SECTIONS, Record
 from rules.londolon.reader.statblock import Draft
 from rules.londolon.statblock import Section
-from saves.importers.base import Found, Source, any_has, printed, read_records
+from saves.importers import phrases
+from saves.importers.base import Found, Noted, Source, attempts, place
+from saves.importers.checks import read_draft
+from saves.importers.records import any_has, at, printed, read_record, read_records, records
 
 _ACTION_TYPES: dict[str, Section] = {
     "BONUS_ACTION": "bonus",
@@ -23,7 +27,9 @@ _USAGES = {
     "RECHARGE": "Recharge {}",
     "RECHARGE_ON_ROLL": "Recharge {}",
 }
-_SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
+# Version 2's data is a file for each table. Attacks are read from the actions' prose, so theirs is not needed.
+CREATURES, PARTS = "Creature.json", ("CreatureAction.json", "CreatureTrait.json", "CreatureActionAttack.json")
+_PART_FIELDS = {"api_v2.creatureaction": "actions", "api_v2.creaturetrait": "traits"}
 # Open5e's copy of the Monstrous Menagerie has a space or a line break in place of many of its commas.
 _MENAGERIE = ("menagerie", "a5e-mm")
 _LOST_COMMA = re.compile(r"(?<=[\w)])[ \n] (?=[\w+])")
@@ -33,25 +39,77 @@ _TAG_DEBRIS = re.compile(r"(?:\b[A-Z][a-z]{1,20} ){0,1}(?:\b[A-Z][a-z]{1,20}|\[A
 
 
 def recognises_v1(source: Source) -> bool:
-    return any_has(source, "name", "hit_points")
+    return any_has(source, "hit_points", "slug|document__slug|actions_json|strength_save|armor_desc")
+
+
+def recognises_lookalike(source: Source) -> bool:
+    """Many collections use version 1's names for most things, and the import notes each field that it passes over."""
+    return any_has(source, "name", "hit_points", "armor_class", "strength|actions")
+
+
+def recognises_v2_data(source: Source) -> bool:
+    return any_has(source, "model", "ability_score_strength")
 
 
 def recognises_v2(source: Source) -> bool:
-    return any_has(source, "hit_points", "ability_scores")
+    return any_has(source, "hit_points", "armor_class", "ability_scores.dexterity")
 
 
 def read_v1(source: Source) -> Iterator[Found]:
-    return read_records(source, lambda record: _draft_v1(_decoded(record)))
+    for number, record in enumerate(records(source), 1):
+        where = place(f"record {number}", at(record, "name"))
+        yield from attempts(where, lambda record: read_record(_decoded(record), _draft_v1), record)
 
 
 def read_v2(source: Source) -> Iterator[Found]:
     return read_records(source, _draft_v2)
 
 
+def read_v2_data(source: Source) -> Iterator[Found]:
+    tables = (source, *(Source(name, source.beside(name), source.system) for name in PARTS[:2]))
+    rows = [row for table in tables for row in records(table)]
+    parts: dict[tuple[str, str], list[Record]] = defaultdict(list)
+    for row in rows:
+        if field := _PART_FIELDS.get(printed(at(row, "model"))):
+            parts[printed(row.get("parent")), field].append(row)
+    for number, row in enumerate(rows, 1):
+        if at(row, "model") == "api_v2.creature":
+            where = place(f"record {number}", row.get("name"))
+            own = {field: parts.get((printed(row["pk"]), field), []) for field in _PART_FIELDS.values()}
+            yield from attempts(where, lambda row, own: read_draft(_draft_v2(_as_served(row | own))), row, own)
+    if not any(field == "actions" for _, field in parts):
+        yield Noted(CREATURES, f"its creatures have no actions: those are in {PARTS[0]}, which must be beside it")
+
+
+def _as_served(row: Record) -> Record:
+    """A row of the database as the API would give it."""
+
+    def under(prefix: str) -> Record:
+        return {key.removeprefix(prefix): value for key, value in row.items() if key.startswith(prefix)}
+
+    def served(action: Record) -> Record:
+        usage = {"type": action.get("uses_type"), "param": action.get("uses_param")}
+        renamed = {"limited_to_form": "form_condition", "legendary_action_cost": "legendary_cost"}
+        return {"usage_limits": usage, **{new: action.get(old) for new, old in renamed.items()}, **action}
+
+    return {
+        **row,
+        "ability_scores": under("ability_score_"),
+        "saving_throws": under("saving_throw_"),
+        "skill_bonuses": under("skill_bonus_"),
+        "speed": {way: row.get(way) for way in (*phrases.MOVEMENTS, "hover")},
+        "languages": row.get("languages_desc"),
+        "actions": list(map(served, row["actions"])),
+    }
+
+
 def _decoded(record: Record) -> Record:
     """The project's own data files keep each list as JSON within a string, under a key such as `actions_json`."""
     held = {key.removesuffix("_json"): value for key, value in record.items() if key.endswith("_json")}
-    return {**record, **{key: json.loads(value) if isinstance(value, str) else value for key, value in held.items()}}
+    return {
+        **record,
+        **{key: json.loads(value or "null") if isinstance(value, str) else value for key, value in held.items()},
+    }
 
 
 def _draft_v1(record: Record) -> Draft:
@@ -80,7 +138,7 @@ def _draft_v1(record: Record) -> Draft:
 def _draft_v2(record: Record) -> Draft:
     book, defences = _field(record.get("document"), "key"), record.get("resistances_and_immunities") or record
     actions = sorted(record.get("actions") or (), key=_position)
-    ranges = [f"{sense} {feet:g} ft." for sense in _SENSES if (feet := record.get(f"{sense}_range"))]
+    ranges = [f"{sense} {feet:g} ft." for sense in phrases.SENSES if (feet := record.get(f"{sense}_range"))]
     return Draft(
         **_common(record),
         scores=[printed(record["ability_scores"].get(score)) for score in ABILITY_NAMES],
@@ -143,7 +201,7 @@ def _section(action: Record) -> Section:
 
 def _position(action: Record) -> tuple[int, int]:
     """Each section numbers its own actions."""
-    return get_args(Section).index(_section(action)), action.get("order_in_statblock") or 0
+    return get_args(Section).index(_section(action)), action.get("order_in_statblock") or action.get("order") or 0
 
 
 def _action(action: Record, book: str) -> Entry:

@@ -86,6 +86,8 @@ _SIDES_AS_TYPES = ("pc", "hero", "player", "npc", "monster", "enemy", "foe")
 _NOT_A_CREATURE = re.compile(r"#.*|\W+|(?:grand |sub|party )?(?:totals?|average|sum)\b:?|.*:|(?:\S+ ){6}.*", re.I)
 _FIGURES = ("N", "CR", "DICE")
 _MOST_INITIATIVE_BONUS = 10
+# A longer cell is part of a sentence.
+_LONGEST_HEADING = 80
 
 
 def recognises(source: Source) -> bool:
@@ -95,8 +97,10 @@ def recognises(source: Source) -> bool:
         return bool(source.text.strip())
     form = KeyValues(load_system(source.system))
     heading = _heading(source, form)
+    if heading is None or any(len(cell) > _LONGEST_HEADING for cell in heading.row.cells):
+        return False
     # A table in Markdown is parted by bars, and a stat block's row of scores has no name.
-    return bool(heading and heading.delimiter != "|" and heading.score > 1 and NAME in _keys(heading.row.cells, form))
+    return heading.delimiter != "|" and heading.score > 1 and NAME in _keys(heading.row.cells, form)
 
 
 def read(source: Source) -> Iterator[Found]:

@@ -108,7 +108,9 @@ def figure(key: str, cell: str) -> str:
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), clean(cell).translate(_SIGNS).strip())
     if _EXPONENT.fullmatch(text):
         text = f"{float(text):{'+' if text[0] == '+' else ''}.10g}"
-    if key in ("xp", "weight") and (grouped := _THOUSANDS.fullmatch(text)):
+    grouped = _THOUSANDS.fullmatch(text)
+    # Hit points of "24.000" are more likely a cell with three decimals.
+    if grouped and (key in ("xp", "weight") or (key in ("hp", "max-hp") and grouped[1] != ".")):
         return text.replace(grouped[1], "")
     if key != "xp" and _DATE.fullmatch(text):
         raise NotUnderstood(f'{key}: the spreadsheet has turned it into a date, "{shorten(text)}": format it as text')

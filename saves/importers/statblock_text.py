@@ -9,14 +9,14 @@ from typing import Any
 from attrs import evolve, frozen
 
 from rules.core.body import ABILITIES, SIZES
-from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
 from rules.core.text import MINUS_SIGNS
 from rules.londolon.reader.abilities import Entry, split_name
-from rules.londolon.reader.prose import ABILITY
-from rules.londolon.reader.statblock import Draft, read_creature
+from rules.londolon.reader.prose import ABILITY, one_line
+from rules.londolon.reader.statblock import Draft
 from rules.londolon.statblock import Section
-from saves.importers.base import Found, Source, attempt, place
+from saves.importers.base import Found, Noted, Source, attempts, place
+from saves.importers.checks import of_another_game, read_draft
 from saves.importers.markup import Line, plain_lines
 
 _LABELS = {
@@ -271,7 +271,8 @@ class _Opening:
 
 def recognises(source: Source) -> bool:
     mentions = (r"\barmou?r\b|\bac\b", r"\bhit\W{1,9}points|\bhp\b")
-    return source.json is None and all(re.search(words, source.text, re.I) for words in mentions)
+    is_likely = source.json is None and all(re.search(words, source.text, re.I) for words in mentions)
+    return is_likely and any(_openings(_Page(list(plain_lines(source.text)))))
 
 
 def read(source: Source) -> Iterator[Found]:
@@ -283,7 +284,7 @@ def read(source: Source) -> Iterator[Found]:
         where = place(f"line {page.lines[page.index(opening.name)].number}", title)
         first, *others = page.between(opening.figures, end)
         lines = [first, *takewhile(_is_inside, others)]
-        yield attempt(where, _creature, title, page.text[opening.kind : opening.figures], lines)
+        yield from attempts(where, _creature, title, page.text[opening.kind : opening.figures], lines)
 
 
 def _openings(page: _Page) -> Iterator[_Opening]:
@@ -335,7 +336,7 @@ def _is_inside(line: Line) -> bool:
     return not line.outside and (not line.heading or section_of(line.text) is not None)
 
 
-def _creature(title: str, kind: str, lines: Sequence[Line]) -> Creature:
+def _creature(title: str, kind: str, lines: Sequence[Line]) -> list[Found]:
     rated = _RATED.search(title)
     name = title[: rated.start()] if rated else title
     figures, entries, legendary = split_entries(lines)
@@ -343,4 +344,5 @@ def _creature(title: str, kind: str, lines: Sequence[Line]) -> Creature:
     draft = with_figures(draft, figures)
     if not draft.hp:
         raise NotUnderstood("it has no hit points")
-    return read_creature(evolve(draft, entries=entries, legendary=legendary))
+    found = read_draft(evolve(draft, entries=entries, legendary=legendary))
+    return [*found, *(Noted(one_line(draft.name), why) for why in of_another_game(figures))]

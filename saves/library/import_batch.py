@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from attrs import evolve, frozen
 
-from rules.core.encounter import Creature
+from rules.core.encounter import Creature, Effect
 from rules.core.library.creature_store import Band, CreatureStore
 from rules.core.roster import MOST_COMBATANTS, draft_of
 from rules.core.system import AnySystem
@@ -16,10 +16,12 @@ from rules.core.text import fold, listed, plural
 from rules.registry import DEFAULT_SYSTEM, load_system
 from saves.errors import OtherSystem
 from saves.importers.base import Group, Imported, Noted, Skipped
-from saves.importers.reading import Progress, read_path, read_text
+from saves.importers.reading import Progress, main_file, read_path, read_text
 from saves.library.store import Library, Tally
 
 Named = TypeVar("Named", Creature, Group)
+
+_MOST_ALIKE = 3
 
 
 @frozen(slots=False)
@@ -53,7 +55,7 @@ class ImportBatch:
 
     @cached_property
     def notes(self) -> list[Skipped]:
-        notes = [remark for remark in self._remarks() if isinstance(remark, Noted)]
+        notes = _summed_up([remark for remark in self._remarks() if isinstance(remark, Noted)])
         if numbered := [kept.name for kept, read in zip(self.creatures, self.as_read, strict=True) if kept is not read]:
             notes.append(Noted(listed(dict.fromkeys(numbered)), "numbered, as another in this import has the name"))
         crowds = (group for group in self._groups if len(group.members) > MOST_COMBATANTS)
@@ -94,6 +96,18 @@ class ImportBatch:
         }
 
 
+def _summed_up(notes: Sequence[Skipped]) -> list[Skipped]:
+    """Many notes with one reason become one, which names the first few places and counts the rest."""
+    places: dict[str, list[str]] = defaultdict(list)
+    for note in dict.fromkeys(notes):
+        places[note.why].append(note.where)
+    return [
+        Noted(where, why)
+        for why, each in places.items()
+        for where in (each if len(each) <= _MOST_ALIKE else [f"{', '.join(each[:2])} and {len(each) - 2:,} more"])
+    ]
+
+
 def _numbered(items: Sequence[Named]) -> list[Named]:
     """The second of a name becomes "Lich (2)", unless it is the same as the first."""
     numbers: dict[str, dict[str, int]] = defaultdict(dict)
@@ -107,7 +121,16 @@ def _numbered(items: Sequence[Named]) -> list[Named]:
 
 
 def _band(group: Group) -> Band:
-    return Band(group.name, tuple(evolve(draft_of(one), id=who) for who, one in enumerate(group.members, 1)))
+    members = (
+        evolve(
+            draft_of(one),
+            id=at + 1,
+            hidden=at in group.hidden,
+            effects=tuple(map(Effect, group.conditions.get(at, ()))),
+        )
+        for at, one in enumerate(group.members)
+    )
+    return Band(group.name, tuple(members))
 
 
 def _band_reply(band: Band) -> dict[str, Any]:
@@ -143,7 +166,7 @@ def _read_files(paths: Sequence[Path], system: AnySystem, progress: Progress) ->
     def count_on(count: int) -> None:
         progress(done + count)
 
-    for path in dict.fromkeys(paths):
+    for path in dict.fromkeys(map(main_file, paths)):
         found = read_path(path, system.name, count_on, store)
         store.earlier |= {fold(creature.name): creature for creature in found.creatures}
         sources.append((str(path), found))

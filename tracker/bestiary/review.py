@@ -85,7 +85,9 @@ class Review(Screen):
     def _show(self, batch: ImportBatch) -> None:
         self._batch, self._creatures = batch, batch.creatures
         self._held = {name.casefold() for name in Library(batch.system).names()}
-        self._report = _report(batch)
+        # The notes on a lone creature stand above it, and need no page of their own.
+        is_lone = len(batch.creatures) == 1 and not (batch.skipped or batch.bands)
+        self._notes, self._report = (_report(batch), []) if is_lone else ([], _report(batch))
         self._move(0)
 
     # Keys.
@@ -112,7 +114,7 @@ class Review(Screen):
             self._preview = Preview("Report", self._report)
         else:
             creature = self._creatures[self._at - reports]
-            self._preview = Preview(creature.name, creature_lines(self._batch.system, creature))
+            self._preview = Preview(creature.name, [*self._notes, *creature_lines(self._batch.system, creature)])
 
     def _command(self) -> str:
         """What brings the import into the fight, if it is one band or one creature."""

@@ -51,6 +51,12 @@ class KeyValues:
         sheet = roster.with_keys(play, roster.draft_of(blank), common, fresh=True).sheet
         return changed(blank, sheet=self.sheet_format.carried(self.sheet_format.with_keys(sheet, values), {}))
 
+    def amend(self, creature: Creature, texts: Texts) -> Creature:
+        """As `set` would change it. Raises `NotUnderstood`."""
+        values = {key: self._read(key, each) for key, each in texts.items()}
+        play = transfer.offstage(self.system, self._scope.state)
+        return changed(creature, sheet=roster.with_keys(play, roster.draft_of(creature), values, fresh=False).sheet)
+
     def written(self, creature: Creature) -> Written:
         every = self.sheet_format.written(creature.sheet)
         return {key: value for key, value in every.items() if value not in (None, "", [])}

@@ -95,8 +95,12 @@ def _trained(totals: Mapping[str, int], names: Iterable[str]) -> str:
 
 
 def _defences(defences: tuple[Defence, ...], conditions: Iterable[str] = ()) -> str:
+    return ", ".join(_defence_words(defences, conditions))
+
+
+def _defence_words(defences: tuple[Defence, ...], conditions: Iterable[str] = ()) -> list[str]:
     words = (word for each in defences if each.types for word in (*each.types, *each.unless))
-    return ", ".join(dict.fromkeys((*(_QUALIFIERS.get(word, word) for word in words), *conditions)))
+    return list(dict.fromkeys((*(_QUALIFIERS.get(word, word) for word in words), *conditions)))
 
 
 def _casting(block: StatBlock) -> Written:
@@ -179,6 +183,10 @@ class LondolonFormat(SheetFormat[LondolonSheet]):
         return {
             **body_summary(sheet),
             "cr": sheet.block.challenge or None,
+            "level": sheet.block.spellcasting.level if sheet.block.spellcasting and not sheet.block.challenge else None,
+            "resist": _defence_words(sheet.block.resistances),
+            "immune": _defence_words(sheet.block.immunities, sheet.block.condition_immunities),
+            "vulnerable": _defence_words(sheet.block.vulnerabilities),
             "initiative_bonus": sheet.modifier("dex") if sheet.block.initiative is None else sheet.block.initiative,
             "abilities": [ability_summary(ability) for ability in sheet.block.abilities],
         }

@@ -18,9 +18,9 @@ _OPENINGS = tuple(
         rf"\b{_KIND}(?:(?: or |/|, | and | ){_KIND}){{0,4}}(?: ?attacks?(?: roll)? ?[:.,;(]?|:) ?"
         rf"(?=[+-]|\d\d? to hit){_BONUS}",
         # Matches "one sword, +4 to hit".
-        rf"^[^.]{{0,60}}?(?<![\w+-])(?=[+-]){_BONUS} ?to hit(?! with spell)",
+        rf"^[^.]{{0,60}}?(?<![\w+-])(?<!\bpb )(?=[+-]){_BONUS} ?to hit(?! with spell)",
         # Matches "it lunges. +4 to hit, reach 5 ft".
-        rf"(?<![\w+-])(?=[+-]){_BONUS} ?to hit(?=,? (?:reach|range))",
+        rf"(?<![\w+-])(?<!\bpb )(?=[+-]){_BONUS} ?to hit(?=,? (?:reach|range))",
         # Matches "attack: +4" and "to hit +4".
         rf"^(?:attack(?: roll)?|to hit):? ?(?=[+-]){_BONUS}",
     )

@@ -62,6 +62,10 @@ def _label(found: re.Match[str]) -> str:
 
 # Matches "{@hit 5}" and "{@condition prone|phb}".
 _TAG = re.compile(r"\{@(\w{1,30}) ?([^{}]{0,2000})\}")
+# Obsidian's and Markdown's. Matches "[[Conditions#Prone|prone]]" and "[prone](rules.md)".
+_LINK = re.compile(
+    r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]|(?<!!)\[([^\[\]]{1,200})\]\((?:[^()]|\([^()]{0,100}\)){0,400}\)"
+)
 _CODES: tuple[tuple[re.Pattern[str], Callable[[re.Match[str]], str]], ...] = (
     # Obsidian's Dice Roller. Matches "`dice:1d20+5|noform|text(+5)`".
     (re.compile(r"`dice(?:-mod|\+|-)?: ?([^`\n]{1,200})`"), _roller),
@@ -76,9 +80,7 @@ _CODES: tuple[tuple[re.Pattern[str], Callable[[re.Match[str]], str]], ...] = (
         ),
         _label,
     ),
-    # Obsidian's and Markdown's links. Matches "[[Conditions#Prone|prone]]" and "[prone](rules.md)".
-    (re.compile(r"\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]|]{1,200})\]\]"), _label),
-    (re.compile(r"(?<!!)\[([^\[\]]{1,200})\]\((?:[^()]|\([^()]{0,100}\)){0,400}\)"), _label),
+    (_LINK, _label),
     # D&D Beyond's. Matches "[rollable]+5;{}[/rollable]" and "[spell]light[/spell]".
     (re.compile(r"\[(\w{1,12})(?:=[^\[\]]{1,100})?\]([^\[\];]{1,400})(?:;[^\[\]]{0,400})?\[/\1\]"), _label),
     # Colours. Matches "<font color=red>", "[color=#f00]", "~={red}" and "=~".
@@ -92,6 +94,10 @@ _CODES: tuple[tuple[re.Pattern[str], Callable[[re.Match[str]], str]], ...] = (
     ),
 )
 _ANY_CODE = re.compile(r"[\[{<\x1b]|`dice")
+
+
+def without_links(text: str) -> str:
+    return _LINK.sub(_label, text)
 
 
 def without_codes(text: str) -> str:

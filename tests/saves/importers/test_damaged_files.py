@@ -40,7 +40,7 @@ def test_a_damaged_file_never_crashes_an_import(name):
     dice, text, codec = random.Random(name), sample(name), codec_for(load_system("londolon"))
     came_in = 0
     for _ in range(ROUNDS):
-        as_data = name.endswith(".json") and dice.random() < 0.8
+        as_data = name.endswith((".json", ".monster")) and dice.random() < 0.8
         try:
             imported = read(json.dumps(damaged_data(json.loads(text), dice)) if as_data else damaged_text(text, dice))
         except SaveError as error:

@@ -7,6 +7,7 @@ import pytest
 from saves.errors import OtherSystem, SaveError
 from saves.importers import reading
 from saves.importers.reading import read_path, read_text
+from saves.library.import_batch import read_files
 from tests.saves.importers.lurker import LURKER, SAMPLES, facts, only, read, sample
 
 
@@ -148,3 +149,59 @@ def test_an_improved_initiative_backup_has_heroes_as_they_stand_and_encounters(o
     assert encounter.name == "Causeway"
     assert [(each.name, each.sheet.hp) for each in encounter.members] == [("Old Grim", 30), ("Bog Lurker", 45)]
     assert skipped.where == "SavedEncounters (e), combatant 3"
+
+
+def test_open5e_v2_data_is_joined_from_its_files_whichever_is_named(tmp_path):
+    def table(name, /, **fields):
+        rows = [{"model": f"api_v2.{name.lower()}", "pk": "eel", "fields": fields}]
+        (path := tmp_path / f"{name}.json").write_text(json.dumps(rows), encoding="utf-8")
+        return path
+
+    eel = table("Creature", name="Eel", armor_class=12, hit_points=9, ability_score_strength=14, walk=20.0)
+    assert "CreatureAction.json" in read_files([eel]).notes[0].why
+    actions = table("CreatureAction", name="Zap", parent="eel", desc="Ow.", uses_type="PER_DAY", uses_param=2)
+    for paths in ([tmp_path], [eel, actions], [actions]):
+        batch = read_files(paths)
+        (sheet,) = (each.sheet for each in batch.creatures)
+        assert (sheet.scores[0], sheet.speed, sheet.ability("Zap").limit.uses, batch.notes) == (14, 20, 2, [])
+
+
+def test_an_empty_field_in_open5es_own_data_is_no_fault():
+    fields = {"name": "Eel", "armor_class": 12, "hit_points": 9, "skills_json": "", "actions_json": "[]"}
+    assert only(json.dumps([{"model": "api.monster", "fields": fields}])).sheet.max_hp == 9
+
+
+def test_a_5etools_copy_with_edits_and_spells():
+    book = json.loads(sample("5etools.json"))
+    edits = {
+        "*": {"mode": "replaceTxt", "replace": "the lurker", "with": "Grim", "flags": "i"},
+        "action": [{"mode": "removeArr", "names": "Mud Spray {@recharge 5}"}],
+        "_": {"mode": "addSenses"},
+    }
+    levels = {"0": {"spells": ["{@spell light}"]}, "2": {"lower": 1, "slots": 2, "spells": ["{@spell web|phb}"]}}
+    casting = {
+        "name": "Spellcasting",
+        "headerEntries": ["Spell save {@dc 12}."],
+        "daily": {"3e": ["{@spell fog cloud}"]},
+    }
+    copy = {"name": "Grim", "source": "Fen", "int": 12, "_copy": {"name": "Bog Lurker", "_mod": edits}}
+    book["monster"].insert(0, copy | {"spellcasting": [casting | {"spells": levels}]})
+    imported = read(json.dumps(book))
+    grim, casts = imported.creatures[1].sheet, imported.creatures[1].sheet.block.spellcasting
+    assert (grim.ac, grim.scores[2:4], grim.ability("Mud Spray")) == (14, (14, 12), None)
+    assert grim.ability("Lash").text == "Grim makes a tail attack."
+    assert (casts.dc, casts.slots, casts.prepared, casts.per_day) == (12, (0, 2), ("light", "web"), {"fog cloud": 3})
+    assert "are not made" in imported.skipped[0].why
+
+
+def test_shieldmaidens_spells_are_worded_for_the_reader():
+    spells = {"caster_ability": "wisdom", "caster_save_dc": 12, "caster_spell_slots": [None, 3, 2]}
+    spells |= {"caster_spells": {"a": {"level": 1, "name": "Bless"}}}
+    casts = only(json.dumps({"npcs": [json.loads(sample("shieldmaiden.json")) | spells]})).sheet.block.spellcasting
+    assert (casts.ability, casts.dc, casts.slots, casts.prepared) == ("wis", 12, (3, 2), ("bless",))
+
+
+@pytest.mark.parametrize(("armour", "ac"), [("studded", 15), ("half plate", 18), ("plate", 20), ("none", 13)])
+def test_tetra_cube_armour_with_a_shield(armour, ac):
+    form = json.loads(sample("tetra-cube.monster")) | {"armorName": armour, "shieldBonus": 2}
+    assert only(json.dumps(form)).sheet.ac == ac

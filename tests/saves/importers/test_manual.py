@@ -3,17 +3,20 @@ from pathlib import Path
 
 import pytest
 
-from tests.rules.londolon.reader.gist import gist
-from tests.saves.importers.lurker import read
+from saves.importers.reading import read_text
 
 PAGE = (Path(__file__).parents[3] / "docs" / "importing.md").read_text(encoding="utf-8")
-FIFTH_EDITION = PAGE[PAGE.index("## Stat blocks as text") : PAGE.index("## CSV")]
-EXAMPLES = [example for _, example in re.findall(r"^(`{3,4})\w+\n(.*?)^\1$", FIFTH_EDITION, re.M | re.S)]
+EXAMPLES = re.findall(r"^```(?:text|csv|toml)\n(.*?)^```$", PAGE, re.M | re.S)
+HOLDS = [
+    ("londolon", {"Mire Imp": 10}),
+    ("orlandia", {"Bog Raider": 9, "Mother Sedge": 22, "Mud Crawler": 9}),
+    ("londolon", {"Aria": 24, "Bron": 31}),
+    ("londolon", {"Aria": 24, "Mire Imp": 10}),
+]
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
-def test_each_fifth_edition_example_in_the_manual_imports(example):
-    imported = read(example)
-    imp = imported.creatures[0]
-    assert (imp.name, imp.sheet.ac, imp.sheet.max_hp, imported.skipped) == ("Mire Imp", 12, 10, ())
-    assert gist(imp.sheet.ability("Claws")) == "+4 1d4+2 slashing"
+@pytest.mark.parametrize(("example", "holds"), list(zip(EXAMPLES, HOLDS, strict=True)), ids=range(len(HOLDS)))
+def test_each_example_in_the_manual_imports_cleanly(example, holds):
+    system, hit_points = holds
+    imported = read_text(example, "example", system)
+    assert ({each.name: each.sheet.hp for each in imported.creatures}, imported.skipped) == (hit_points, ())

@@ -23,7 +23,10 @@ def test_a_vault_names_the_note_and_line_that_is_not_yaml_and_imports_the_rest(t
     imported = read_path(tmp_path, "londolon")
     assert {each.name: each.sheet.max_hp for each in imported.creatures} == {"Bog Lurker": 45, "Elder Lurker": 90}
     assert facts(imported.creatures[1])["abilities"] == LURKER["abilities"]
-    assert [(each.where, each.why[:20]) for each in imported.skipped] == [("broken.md, line 5", "it is not valid YAML")]
+    assert [(each.where, each.why[:11]) for each in imported.skipped] == [
+        ("broken.md, line 5", "it is not v"),
+        ("diary.md", "passed over"),
+    ]
 
 
 def test_a_creature_extends_the_bestiary_and_adds_or_drops_abilities():
@@ -67,3 +70,30 @@ def test_spells_that_yaml_takes_for_mappings_keep_their_slots():
 def test_what_cannot_be_read_says_why(yaml, cause):
     with pytest.raises(SaveError, match=cause):
         read(fence(yaml))
+
+
+def test_a_tilde_changes_only_what_is_inherited_and_a_plus_adds_to_a_line():
+    changes = "actions~:\n  - name: Bite\n    desc: Gums.\n  - name: Sting\n    desc: None.\ndamage_resistances+: fire"
+    old = read(sample("obsidian.md") + fence(f"name: Old\nextends: Bog Lurker\n{changes}")).creatures[1].sheet
+    assert [each.name for each in old.section("action")] == ["Multiattack", "Bite", "Tail", "Mud Spray"]
+    assert old.ability("Bite").text == "Gums."
+    assert [each.types[0] for each in old.block.resistances] == ["cold", "bludgeoning", "fire"]
+
+
+def test_of_several_bases_the_earlier_wins():
+    burning = fence("name: Burning\nspeed: 50 ft.\ntraits:\n  - name: Aflame\n    desc: It glows.")
+    snag = read(fence("name: Snag\nextends: [Burning, Goblin]") + burning).creatures[1].sheet
+    assert (snag.speed, snag.ac, snag.score("dex")) == (50, 15, 14)
+    assert [each.name for each in snag.section("trait")] == ["Nimble Escape", "Aflame"]
+
+
+def test_links_need_no_quotes():
+    lines = "condition_immunities: [[Rules#Prone|prone]], [[charmed]]\nsenses: [Darkvision](a.md) 60 ft."
+    block = only(fence(f"name: Eel\nhp: 9\n{lines}")).sheet.block
+    assert (block.condition_immunities, block.senses) == (("prone", "charmed"), "Darkvision 60 ft.")
+
+
+@pytest.mark.parametrize("front", ["", "---\nstatblock: true\nname: Bog Lurker\nhp: 45\n---\n"])
+def test_an_admonition_holds_a_whole_stat_block(front):
+    body = sample("pasted.txt").replace("+5 to hit", "`dice:1d20+5|noform|text(+5)` to hit")
+    assert facts(only(f"{front}# Notes\n```ad-statblock\ntitle: {body}```\nLair Rumours. It naps.\n")) == LURKER

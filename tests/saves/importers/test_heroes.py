@@ -1,0 +1,196 @@
+"""Heroes from apps that store choices, and leave the totals to be worked out."""
+
+import json
+
+import pytest
+
+from rules.londolon.reader.abilities import Entry
+from rules.registry import load_system
+from saves.importers.heroes import Hero, described
+from saves.library.import_batch import read_pasted
+from tests.rules.londolon.reader.gist import gist
+from tests.saves.importers.lurker import only, read, sample
+
+
+def summary(data):
+    batch = read_pasted(json.dumps(data), load_system("londolon"))
+    return batch.reply(batch.store(dry_run=True))["creatures"][0]
+
+
+def test_what_is_found_of_a_hero_becomes_the_keys_of_pc():
+    features = [Entry("Fighting Style: Archery", "")]
+    hero = Hero(classes=[("Fighter", 5), ("Rogue", 4)], race="Elf", features=features, spells=["Light", "Light"])
+    expected = {"class": "fighter 5,rogue 4", "level": "9", "prof": "4", "race": "elf", "style": "archery"}
+    assert hero.keys() == expected | {"spells": "Light"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "rank", "classes", "level", "race"),
+    [
+        ("", "Fighter 5, Rogue 4", [("Fighter", 5), ("Rogue", 4)], 9, ""),
+        ("Hill Dwarf Cleric", "3", [("Cleric", 3)], 3, "Hill Dwarf"),
+        ("Elf Bard/Rogue", "Level 6", [], 6, "Elf"),
+    ],
+)
+def test_a_class_and_level_in_free_text(kind, rank, classes, level, race):
+    hero = described(kind, rank)
+    assert (list(hero.classes), hero.total_level, hero.race) == (classes, level, race)
+
+
+def test_improved_initiative_keeps_levels_and_how_combatants_stand():
+    wren = {"Name": "Wren", "Player": "player", "Challenge": "Fighter 5, Rogue 4", "HP": {"Value": 70}}
+    lurker = json.loads(sample("improved-initiative.json"))["Creatures.bog.1"]
+    hiding = {"StatBlock": lurker, "TemporaryHP": 8, "Hidden": True, "Tags": [{"Text": "Invisible"}, "Marked"]}
+    backup = {"PlayerCharacters.w": wren, "SavedEncounters.e": {"Name": "Ambush", "Combatants": [hiding]}}
+    batch = read_pasted(json.dumps(backup), load_system("londolon"))
+    block, (member,) = batch.creatures[0].sheet.block, batch.bands[0].members
+    assert (summary(backup)["level"], block.proficiency, block.challenge) == (9, 4, "")
+    assert (member.hidden, member.sheet.temp_hp, member.conditions) == (True, 8, ["invisible", "marked"])
+
+
+def modifier(kind, subject, value=None, **more):
+    return {"type": kind, "subType": subject, "value": value, **more}
+
+
+def feature(name, level=1, **more):
+    return {"definition": {"name": name, "requiredLevel": level, "description": "<p>Ours.</p>", **more}}
+
+
+def beyond(**changes):
+    bow = {"name": "Longbow, +1", "type": "Longbow", "filterType": "Weapon", "attackType": 2, "categoryId": 2}
+    bow |= {"damage": {"diceString": "1d8"}, "damageType": "Piercing", "range": 150, "longRange": 600}
+    cloak = {"name": "Cloak", "canAttune": True, "grantedModifiers": [modifier("bonus", "armor-class", 1)]}
+    fighter = [feature("Hit Points"), feature("Second Wind"), feature("Indomitable", 9)]
+    character = {
+        "name": "Wren",
+        "baseHitPoints": 34,
+        "removedHitPoints": 5,
+        "stats": [{"id": number, "value": score} for number, score in enumerate((10, 15, 14, 13, 12, 8), 1)],
+        "overrideStats": [{"id": 1, "value": 12}],
+        "race": {"fullName": "Wood Elf", "sizeId": 4, "weightSpeeds": {"normal": {"walk": 35}}},
+        "classes": [
+            {
+                "level": 1,
+                "definition": {"name": "Wizard", "spellCastingAbilityId": 4},
+                "classFeatures": [feature("Proficiencies", id=7)],
+            },
+            {"level": 4, "isStartingClass": True, "definition": {"name": "Fighter"}, "classFeatures": fighter},
+        ],
+        "modifiers": {
+            "race": [modifier("bonus", "dexterity-score", 2), modifier("expertise", "perception")],
+            "class": [
+                modifier("proficiency", "martial-weapons"),
+                modifier("proficiency", "constitution-saving-throws"),
+                modifier("proficiency", "wisdom-saving-throws", availableToMulticlass=False, componentId=7),
+                modifier("bonus", "ranged-weapon-attacks", 2),
+            ],
+            "feat": [modifier("bonus", "hit-points-per-level", 2)],
+            "item": cloak["grantedModifiers"],
+        },
+        "inventory": [
+            {"equipped": True, "definition": {"name": "Scale Mail", "armorTypeId": 2, "armorClass": 14}},
+            {"equipped": False, "definition": {"name": "Shield", "armorTypeId": 4, "armorClass": 2}},
+            {"equipped": True, "isAttuned": False, "definition": cloak},
+            {"equipped": True, "definition": bow | {"grantedModifiers": [modifier("bonus", "magic", 1)]}},
+        ],
+        "actions": {
+            "class": [
+                {
+                    "name": "Second Wind",
+                    "activation": {"activationType": 3},
+                    "limitedUse": {"maxUses": 1, "resetType": 1},
+                }
+            ]
+        },
+        "classSpells": [
+            {
+                "spells": [
+                    feature("Light") | {"definition": {"name": "Light", "level": 0}},
+                    {"prepared": True, "definition": {"name": "Shield", "level": 1}},
+                    {"definition": {"name": "Alarm", "level": 1}},
+                ]
+            }
+        ],
+        "creatures": [],
+    }
+    return {"success": True, "data": character | changes}
+
+
+def test_a_dnd_beyond_hero_has_its_totals_worked_out():
+    wren = only(json.dumps(beyond()))
+    sheet, block = wren.sheet, wren.sheet.block
+    assert (wren.hero, sheet.scores, sheet.speed) == (True, (12, 17, 14, 13, 12, 8), 35)
+    assert (sheet.hp, sheet.max_hp, sheet.ac, summary(beyond())["level"]) == (49, 54, 16, 5)
+    assert (block.proficiency, block.saves, block.skills) == (3, {"con": 5}, {"perception": 7})
+    assert gist(sheet.ability("Longbow, +1")) == "+9 1d8+4 piercing"
+    assert (sheet.ability("Second Wind").section, sheet.ability("Second Wind").limit.per) == ("bonus", "rest")
+    assert sheet.ability("Indomitable") is sheet.ability("Hit Points") is None
+    assert (block.spellcasting.ability, block.spellcasting.prepared) == ("int", ("light", "shield"))
+
+
+def test_dnd_beyond_armour_class_without_armour_and_by_hand():
+    monk = {"class": [modifier("set", "unarmored-armor-class", statId=5)]}
+    assert only(json.dumps(beyond(inventory=[], modifiers=monk))).sheet.ac == 10 + 2 + 1
+    imported = read(json.dumps(beyond(characterValues=[{"typeId": 1, "value": 21}, {"typeId": 12, "value": 1}])))
+    assert imported.creatures[0].sheet.ac == 21
+    assert "customised by hand" in imported.skipped[0].why
+
+
+def foundry(*items):
+    scores = {"str": 16, "dex": 16, "con": 14, "int": 8, "wis": 10, "cha": 12}
+    system = {
+        "abilities": {ability: {"value": score} for ability, score in scores.items()},
+        "attributes": {"ac": {"calc": "default"}, "hp": {"value": 20, "max": None}, "movement": {"walk": None}},
+        "traits": {"size": "med", "weaponProf": {"value": ["sim"]}},
+    }
+    dice = {"type": "HitPoints", "value": {"1": "max", "2": "avg", "3": 4}}
+    fighter = item("Fighter", "class", levels=3, hd={"denomination": "d10"}, advancement=[dice])
+    dwarf = item("Dwarf", "race", movement={"walk": 25})
+    return {"name": "Brand", "type": "character", "system": system, "items": [fighter, dwarf, *items]}
+
+
+def item(name, kind, effects=(), **system):
+    return {"name": name, "type": kind, "system": system, "effects": effects}
+
+
+def test_a_foundry_hero_has_its_totals_worked_out():
+    def weapon(name, category, **more):
+        base = {"number": 1, "denomination": 8, "types": ["slashing"]}
+        return item(
+            name,
+            "weapon",
+            type={"value": category},
+            damage={"base": base},
+            activities={"a": {"type": "attack"}},
+            **more,
+        )
+
+    def ring(name, **more):
+        effect = {
+            "name": name,
+            "transfer": True,
+            "changes": [{"key": "system.attributes.ac.bonus", "mode": 2, "value": "+1"}],
+        }
+        return item(name, "equipment", [effect], equipped=True, attunement="required", **more)
+
+    actor = foundry(
+        item("Hide", "equipment", equipped=True, type={"value": "medium"}, armor={"value": 12, "dex": 2}),
+        item("Shield", "equipment", equipped=False, type={"value": "shield"}, armor={"value": 2}),
+        *(ring("Ring", attuned=True), ring("Other Ring")),
+        *(weapon("Sickle", "simpleM", magicalBonus=1), weapon("Sword", "martialM", properties=["ver"])),
+        item(
+            "Knack", "feat", uses={"max": "max(1, floor(@details.level / 2) + @prof)", "recovery": [{"period": "lr"}]}
+        ),
+    )
+    sheet = only(json.dumps(actor)).sheet
+    assert (sheet.hp, sheet.max_hp, sheet.ac, sheet.speed, summary(actor)["level"]) == (20, 26, 15, 25, 3)
+    assert gist(sheet.ability("Sickle")) == "+6 1d8+4 slashing"
+    assert gist(sheet.ability("Sword")) == "+3 1d8+3 slashing; two-handed: 1d10+3 slashing"
+    assert sheet.ability("Knack").limit.uses == 3
+
+
+@pytest.mark.parametrize("formula", ["@flags.mystery + 1", "9 ** 9 ** 9", "__import__('os')", "1 / 0"])
+def test_a_foundry_formula_that_is_not_plain_arithmetic_is_noted(formula):
+    actor = foundry(item("Knack", "feat", uses={"max": formula, "recovery": [{"period": "lr"}]}))
+    (note,) = read(json.dumps(actor)).skipped
+    assert formula in note.where and "cannot be worked out" in note.why
