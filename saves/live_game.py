@@ -22,6 +22,7 @@ from rules.registry import DEFAULT_SYSTEM, load_system
 from saves.codec import codec_for
 from saves.errors import SaveError
 from saves.file_format import lay_out, read_document
+from saves.ids import check_ids
 from saves.library.store import SaveLibrary
 from saves.load import replay
 from saves.settings import Settings
@@ -182,6 +183,7 @@ class LiveGame:
         data = codec.write_record(record)
         # A bug that wrote an unreadable step would cost every step after it, so it fails here instead.
         codec.read_record(json.loads(json.dumps(data)))
+        check_ids(self.game.timeline, record)
         self.library.keep(record)
         self._file.append(data)
         self.game.timeline.add(record)

@@ -19,6 +19,7 @@ from saves.errors import DamagedSave, SaveError
 from saves.file_format import Document, lay_out, read_document
 from saves.files import read_bytes, unused_path, write_whole
 from saves.folders import file_stem, saves_folder
+from saves.ids import check_ids
 from saves.migrations import migrate
 
 
@@ -40,7 +41,9 @@ def extend(game: Game, document: Document) -> Game:
     with _collector_paused():
         for index, data in enumerate(document.records()):
             try:
-                game.timeline.add(codec.read_record(migrate(document.system, data, document.version)))
+                record = codec.read_record(migrate(document.system, data, document.version))
+                check_ids(game.timeline, record)
+                game.timeline.add(record)
             # A record that was edited by hand can fail in any way, in cattrs or in a reducer.
             except Exception as error:
                 raise document.damage(index, _why(error)) from None

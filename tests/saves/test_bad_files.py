@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -11,13 +12,15 @@ from pathlib import Path
 
 import pytest
 
-from saves.errors import SaveError
+from saves.errors import DamagedSave, SaveError
 from saves.files import write_whole
 from saves.folders import data_folder
 from saves.live_game import LiveGame
+from saves.load import load_game
 from saves.plaintext import decode
 from saves.recent import recent_saves, remember
 from saves.tomltext import BrokenToml, assignment, parse
+from tracker.cli import main
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links, pipes or flock")
 
@@ -29,6 +32,30 @@ def path(tmp_path):
             save.run(command)
         save.run("amend 5 force B: attack A @3")
     return save.path
+
+
+@pytest.mark.parametrize(
+    ("line", "old", "new"),
+    [
+        (3, r".*\n", ""),
+        (4, r".*\n", ""),
+        (5, r".*\n", ""),
+        (4, '"id":2', '"id":1'),
+        (5, '"id":3', '"id":9'),
+        (6, r'"order":\[\d', '"order":[9'),
+        (7, '"target":1', '"target":9'),
+        (7, '"target":1', '"target":0'),
+        (8, '"target":1', '"target":9'),
+    ],
+)
+def test_ids_that_do_not_add_up_are_damage_at_their_line(path, line, old, new):
+    lines = path.read_text("utf-8").splitlines(keepends=True)
+    lines[line - 1] = re.sub(old, new, lines[line - 1], count=1)
+    path.write_bytes("".join(lines).encode())
+    with pytest.raises(DamagedSave, match=f"damaged at line {line}:"):
+        load_game(path)
+    assert main(["recover", str(path)]) == 0
+    assert len(load_game(path.with_stem("fight recovered")).timeline) == line - 3
 
 
 def test_a_long_save_that_is_touched_goes_on_and_one_that_is_edited_does_not(path, monkeypatch):
