@@ -34,11 +34,12 @@ def check_ids(timeline: Timeline, record: Record) -> None:
 def _check_step(step: Step, state: AnyEncounter) -> None:
     count = len(state.combatants) + len(state.departed)
     for event in step.events:
+        kind: type = type(event)
         if type(event) is Added:
             for one in event.combatants:
                 if one.id != (count := count + 1):
                     raise ValueError(f"it adds combatant {one.id}, but the next is {count}")
-        if check := _check_for(type(event)):
+        if check := _check_for(kind):
             check(event, count)
 
 

@@ -19,7 +19,11 @@ from tracker.wiring import screen_for
 FIGHTS = 40
 _HERO = 'pc Aria hp=500 ac=18 attack="Axe +9 1d8+9"'
 _FIGHT = ("add 8 goblin", "start", "damage Aria 3", "next", "damage foes 50", "end", "heal Aria 9")
-_AMENDMENTS = {"soon forgotten": f"{_HERO} init=20", "that lasts": _HERO.replace("18", "19")}
+_AMENDMENTS = {
+    "of a note": "note Dusk",
+    "of an option": "option players-roll=on",
+    "that adds a hero": "pc Bron hp=9 init=0",
+}
 _SIZE = 120, 40
 _TIMES = 5
 
@@ -32,14 +36,14 @@ def _milliseconds(work, *arguments):
 
 def _campaign(fights):
     game = Game(load_system("londolon"), seed=1)
-    for command in (_HERO, *_FIGHT * fights):
+    for command in ("note Dawn", _HERO, *_FIGHT * fights):
         game.run(command)
     return game
 
 
 def _amending():
     games = _campaign(FIGHTS * 4), _campaign(FIGHTS)
-    for name, command in {"of no effect": _HERO, **_AMENDMENTS}.items():
+    for name, command in _AMENDMENTS.items():
         gc.collect()
         rounds = [[_milliseconds(game.decide, f"amend 1 {command}") for game in games] for _ in range(3)]
         yield Ratio(f"amendment {name}, 4x the fights / 1x", *map(min, zip(*rounds, strict=True)), 5)

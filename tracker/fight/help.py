@@ -28,6 +28,7 @@ LANGUAGE = (
     ("force", "Do what a rule would refuse."),
     ('"two words"', "Quotes hold text with spaces."),
     ("tab, ↑", "Complete a word; recall an earlier line."),
+    ("alt+b, alt+f", "Move by a word. Alt with backspace deletes one."),
 )
 _LABEL_WIDTH = 16
 _SCROLL = {"down": 1, "j": 1, "up": -1, "k": -1}

@@ -162,7 +162,7 @@ class Revision:
     def follow(self, was: Step, *, inert: bool) -> Step:
         """Carry a later step over. An `inert` one is kept as it is, and so is any that starts where it did before."""
         self.new_dice = {}
-        if self.new is not self.old and self.new == self.old:
+        if self.new is not self.old and _alike(self.new, self.old):
             # The stories have met. From here one state serves both, and is never compared again.
             self.new = self.old
         if inert or self.new is self.old:
@@ -244,6 +244,11 @@ class Revision:
         self.steps.append(now)
         self.number += 1
         return now
+
+
+def _alike(new: AnyEncounter, old: AnyEncounter) -> bool:
+    """The departed grow with every fight, so they are compared only when nothing else differs."""
+    return changed(new, departed={}) == changed(old, departed={}) and new.departed == old.departed
 
 
 def _only_recruits(step: Step, command: Command) -> bool:
