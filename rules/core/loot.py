@@ -25,6 +25,7 @@ Owner = Id | None
 
 # Matches "3 potions of healing" and "2x potion", parting the count, the noun and the rest.
 _SEVERAL = re.compile(r"(\d{1,4}) ?[x×]? (.+?)((?: of | \().*)?", re.ASCII)
+_COINS = re.compile(r"(\d{1,9}|\d{1,3}(?:,\d{3}){1,2}) ?([cseg]p|pp|gold|silver|copper)", re.ASCII | re.IGNORECASE)
 _POTION = re.compile(r"\b(?:potion|elixir|draught|salve)", re.IGNORECASE)
 _HEALING = re.compile(r"\b(?:heal|cur[ei])", re.IGNORECASE)
 _DICE = re.compile(r"\b\d{1,2}d\d{1,3}(?: ?\+ ?\d{1,3})?\b", re.ASCII)
@@ -84,7 +85,18 @@ class ItemGone(Event):
 
 
 def counted(items: Iterable[str]) -> list[str]:
-    return [item if count == 1 else f"{item} ×{count}" for item, count in Counter(items).items()]
+    """For showing: coins of a kind are added up, and other things that repeat are counted."""
+    coins: Counter[str] = Counter()
+    others: Counter[str] = Counter()
+    for item in items:
+        if money := _COINS.fullmatch(item):
+            coins[money[2].lower()] += int(money[1].replace(",", ""))
+        else:
+            others[item] += 1
+    return [
+        *(f"{total:,} {coin}" for coin, total in coins.items()),
+        *(item if count == 1 else f"{item} ×{count}" for item, count in others.items()),
+    ]
 
 
 def one_and_the_rest(item: str) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from attrs import evolve
 
+from rules.core import loot
 from rules.core.body import ABILITIES, ABILITY
 from rules.core.dice import Dice, parse_dice
 from rules.core.errors import Ambiguous, NotUnderstood
@@ -47,7 +48,15 @@ def _own_abilities(scope: Scope) -> Sequence[Ability]:
 
 
 def _usable_names(scope: Scope) -> list[str]:
-    return [each.name for each in sorted(_own_abilities(scope), key=lambda each: each.section == "trait")]
+    abilities = sorted(_own_abilities(scope), key=lambda each: each.section == "trait")
+    return [
+        *(each.name for each in abilities),
+        *(() if scope.actor is None else loot.reachable(scope.state, scope.actor)),
+    ]
+
+
+def _is_usable(text: str, scope: Scope) -> bool:
+    return fold(text) in map(fold, _usable_names(scope)) or loot.names_an_item(text, scope)
 
 
 def _names_in(section: Section) -> Callable[[Scope], list[str]]:
@@ -93,7 +102,7 @@ AbilityOrSkill = Annotated[
     str,
     Kind("ABILITY", _read_ability_or_skill, lambda s: [*ABILITIES, *SKILLS], lambda t, s: skill_name(t) in SKILLS),
 ]
-OwnAbility = Annotated[str, _name_among(_usable_names)]
+OwnAbility = Annotated[str, Kind("NAME", read_name, _usable_names, joins=_is_usable)]
 LegendaryAction = Annotated[str, _name_among(_names_in("legendary"))]
 LairAction = Annotated[str, _name_among(_names_in("lair"))]
 OwnAttack = Annotated[str, Kind("NAME", read_name, lambda s: [a.name for a in _own_abilities(s) if a.attack])]

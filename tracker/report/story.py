@@ -100,15 +100,15 @@ class Story:
         return f"{cause} dealt {amount} to {targets}" if cause else f"{targets} took {amount}"
 
     def _turning_point(self, unit: str) -> str:
-        """The winners' best blow since they were furthest behind. With no winner, it is the leaders'."""
+        """The blow that put the winners, or leaders, ahead for good. If they never trailed, it is their best."""
         if not self._strengths or None in self._strengths[-1]:
             return ""
         leads = [(party or 0) - (foes or 0) for party, foes in self._strengths]
         side = self._winner or (PARTY if leads[-1] >= 0 else FOES)
         leads = leads if side == PARTY else [-lead for lead in leads]
         first = self._fight.rounds[0]
-        low = leads.index(min(leads)) if min(leads) < -_BEHIND else 0
-        swings = {first + at: leads[at] - leads[at - 1] for at in range(low + 1, len(leads))}
+        swings = {first + at: leads[at] - leads[at - 1] for at in range(1, len(leads))}
+        overtook = first + 1 + max(at for at, lead in enumerate(leads) if lead < 0) if min(leads) < -_BEHIND else None
         theirs = [
             blow
             for blow in self._blows
@@ -116,7 +116,7 @@ class Story:
         ]
         if not theirs:
             return ""
-        blow = max(theirs, key=lambda each: (swings[each.frame], len(each.felled), each.total))
+        blow = max(theirs, key=lambda each: (each.frame == overtook, swings[each.frame], len(each.felled), each.total))
         party, foes = (share or 0 for share in self._strengths[blow.frame - first - 1])
         odds = f" with the party at {100 * party:.0f} percent health and the foes at {100 * foes:.0f},"
         odds = "" if self._secrets or party == foes else odds

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.core.loot import healing_of, one_and_the_rest
+from rules.core.loot import counted, healing_of, one_and_the_rest
 from tests.support import Table
 
 HEROES = "pc Aria hp=10/40 ac=15 level=1 init=20\npc Bron hp=40 ac=15 init=19\n"
@@ -101,3 +101,7 @@ def test_a_potion_heals_by_its_strength_or_by_the_dice_in_its_name():
 def test_in_hippogryph_a_potion_takes_the_action_and_clears_physical_stress():
     table = Table("hippogryph", 'pc Mira\nloot "healing draught"\nstress Mira 2\nabsorb\nstart\nuse draught')
     assert (table["Mira"]["stress"]["physical"], table["Mira"]["budget"], table.state["loot"]) == (0, {"action": 0}, [])
+
+
+def test_coins_are_shown_added_up():
+    assert counted(["40 gp", "rope", "1,200gp", "5 sp", "rope"]) == ["1,240 gp", "5 sp", "rope ×2"]

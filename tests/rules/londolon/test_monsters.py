@@ -63,7 +63,7 @@ def test_a_multiattack_may_be_added_before_its_attacks(table):
 
 def test_a_recharge_is_rolled_only_while_spent_and_on_its_own_turn(table):
     t = table("add hell hound init=30\nstart\nuse fire Aria\nnext @ 6\nnext @ 6\nnext @ 4")
-    assert "on a d6 of 5 or more" in t.refusal("use fire Aria", AgainstRules)
+    assert "on a d6 of 5–6" in t.refusal("use fire Aria", AgainstRules)
     t.run("next\nnext\nnext @ 5")
     assert t["Hell Hound"]["uses"] == {"Fire Breath": 1}
     t.run("next\nnext\nnext")
