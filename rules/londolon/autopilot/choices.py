@@ -1,10 +1,12 @@
-"""What whoever is up may do now, for the autopilot. Whatever needs a map, such as dashing or hiding, is left out."""
+"""What whoever is up may do now, for the autopilot. Hiding, helping and the like are left out."""
 
 from collections.abc import Iterator
 
+from rules.core.autopilot.positions import steps_from
 from rules.core.encounter import OBJECT
 from rules.core.turns import next_
 from rules.core.verbs import Choices, Command, Deferred
+from rules.londolon.autopilot import aiming, positioning
 from rules.londolon.autopilot.options import Candidate, Repertoire, repertoire
 from rules.londolon.mechanics import abilities, budget, condition_rules, dying
 from rules.londolon.mechanics.attack import is_charmed_by
@@ -79,6 +81,8 @@ def _aimed(state: State, one: Fighter, candidate: Candidate) -> Iterator[Command
         targets = [ally.id for ally in allies_of(state, one) if can_help(candidate, one, ally)]
     else:
         targets = [foe.id for foe in foes_of(state, one) if candidate.aim.admits(one, foe)]
+    if one.zone:
+        targets = [target for target in targets if aiming.reaches(state, one, candidate, state[target])]
     if candidate.aim.most == 1:
         yield from (candidate.command(one.id, (target,)) for target in targets)
     elif targets:
@@ -95,7 +99,8 @@ def _commands(state: State, one: Fighter) -> list[Command]:
         for candidate in open_candidates(state, one, repertoire(one.sheet))
         for command in _aimed(state, one, candidate)
     )
-    return [*candidates, *filter(None, (escaping(one), dodging(state, one))), PASS]
+    steps = (positioning.going(one, way) for way in steps_from(state, one) if positioning.can_walk(state, one, way))
+    return [*candidates, *steps, *filter(None, (escaping(one), dodging(state, one))), PASS]
 
 
 def choices(state: State) -> Choices | None:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from rules.core.autopilot.tactics import Move
 from rules.core.events import Event
 from rules.core.verbs import Command
+from rules.core.zone_verbs import Walked
 from rules.londolon.autopilot.choices import foes_of
 from rules.londolon.autopilot.options import candidate_of, repertoire
 from rules.londolon.autopilot.scoring import Plan, hampering, plans_for
 from rules.londolon.magic import cost
 from rules.londolon.mechanics import abilities, budget, damage, resources, revising, special_traits
 from rules.londolon.state import Fighter, Hit, State
-from rules.londolon.verbs import cast, revise
+from rules.londolon.verbs import attack, cast, movement, revise
 from rules.londolon.verbs.abilities import use
 
 # Legendary Resistance is kept for a condition that costs this much of each round, or this share of the hit points left.
@@ -87,3 +88,11 @@ def to_a_blow(state: State, one: Fighter, events: Sequence[Event]) -> Move | Non
     if not any(isinstance(event, damage.Struck) and event.blow.target == one.id for event in events):
         return None
     return _resist(state, one) or _turn_aside(state, one) or (_in_death(state, one) if one.sheet.finished else None)
+
+
+def to_a_move(state: State, one: Fighter, events: Sequence[Event]) -> Move | None:
+    """The autopilot's own opportunity attacks are part of the move, so this only stops it for a player's."""
+    for event in events if one.zone else ():
+        if isinstance(event, Walked) and one.id in event.provoked and movement.may_strike(state, one, state[event.who]):
+            return Move(Command(attack.attack, {"target": event.who, "opportunity": True}, (one.id,)), "strikes")
+    return None

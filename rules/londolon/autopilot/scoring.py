@@ -1,11 +1,13 @@
 """What each candidate is worth against each target, and picking the best. These are only estimates."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from attrs import define
 
 from rules.core.dice import Dice
 from rules.core.encounter import BRUTE, COWARDLY, CUNNING, RANDOM
+from rules.londolon.autopilot import aiming, positioning
 from rules.londolon.autopilot.choices import allies_of, can_help
 from rules.londolon.autopilot.options import BOONS, Candidate, Repertoire, Targets, follows_a_hit, repertoire
 from rules.londolon.autopilot.targeting import ANYONE
@@ -240,7 +242,7 @@ def _is_sustaining(state: State, one: Fighter) -> bool:
 
 def plans_for(state: State, one: Fighter, candidates: Iterable[Candidate], foes: Sequence[Fighter]) -> list[Plan]:
     """Each deed on its best targets, leaving out any that would achieve nothing."""
-    plans, worth = [], WORTH[one.tactic]
+    plans, worth = list[Plan](), WORTH[one.tactic]
     allies = [ally for ally in allies_of(state, one) if ally.fighting] or [one]
     rounds = fight_length(allies, foes)
     for candidate in candidates:
@@ -250,8 +252,13 @@ def plans_for(state: State, one: Fighter, candidates: Iterable[Candidate], foes:
             rate, helped = exchange_rate(one, allies, foes), (each for each in allies if can_help(candidate, one, each))
             ranked = [(-rate * to_an_ally(one, candidate, ally, rounds), ally.id) for ally in helped]
         else:
-            ranked = [(-worth(one, candidate, foe, rounds), foe.id) for foe in foes]
-        if candidate.aim.most == 1:
+            aimed_at = positioning.worth_aiming_at(state, one, candidate, foes) if one.zone else foes
+            ranked = [(-worth(one, candidate, foe, rounds), foe.id) for foe in aimed_at]
+        if one.zone:
+            harms = partial(_felling, one, candidate, rounds_left=rounds)
+            ways = aiming.ways_to_aim(state, one, candidate, {who: -loss for loss, who in ranked}, harms)
+            plans += filter(None, [best(Plan(candidate, *way) for way in ways)])
+        elif candidate.aim.most == 1:
             if ranked and (first := min(ranked))[0]:
                 plans.append(Plan(candidate, (first[1],), -first[0]))
         elif caught := [each for each in sorted(ranked)[: candidate.aim.most] if each[0]]:

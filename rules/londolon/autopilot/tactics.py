@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from rules.core.autopilot.positions import at_hand
 from rules.core.autopilot.tactics import Move, Tactics
-from rules.core.copying import shared
+from rules.core.copying import changed, shared
 from rules.core.encounter import BRUTE, COWARDLY, CUNNING, Id
 from rules.core.events import Event
+from rules.core.field import Occupants
 from rules.core.verbs import Command
-from rules.londolon.autopilot import choices, reactions
+from rules.core.zones import within
+from rules.londolon.autopilot import aiming, choices, positioning, reactions
 from rules.londolon.autopilot.options import Candidate, Repertoire, repertoire
 from rules.londolon.autopilot.scoring import Plan, best, best_action, best_for_a_plain_attack, plans_for
 from rules.londolon.mechanics import condition_rules, d20
@@ -22,14 +25,25 @@ def _rescue(state: State, one: Fighter, candidates: Sequence[Candidate]) -> Move
     """Any healing brings a fallen ally round, so the cheapest will do."""
     fallen = [ally for ally in choices.allies_of(state, one) if ally.sheet.status != "up"]
     fallen.sort(key=lambda ally: (ally.sheet.status != "dying", -ally.sheet.failures))
+    too_far: list[Fighter] = []
     for candidate in (
         sorted(candidates, key=lambda candidate: (not candidate.healing, candidate.cost == "action", candidate.slot))
         if fallen
         else ()
     ):
-        if candidate.kindly and (helped := [ally.id for ally in fallen if choices.can_help(candidate, one, ally)]):
+        curable = [ally for ally in fallen if candidate.kindly and choices.can_help(candidate, one, ally)]
+        if helped := [ally.id for ally in curable if aiming.reaches(state, one, candidate, ally)]:
             return Move(candidate.command(one.id, tuple(helped[: candidate.aim.most])), "sees to a fallen ally")
-    return None
+        too_far += curable
+    return positioning.to_the_fallen(state, one, too_far) if too_far else None
+
+
+def _out_of_reach(state: State, one: Fighter, candidates: Sequence[Candidate], foes: Sequence[Fighter]) -> Move | None:
+    """If it can do nothing to those in its zone, it looks for the foes whom it would pick with no zones."""
+    if not one.sheet.spent.action and at_hand(one, foes):
+        plans = plans_for(state, changed(one, zone=""), (each for each in candidates if not each.kindly), foes)
+        foes = [state[who] for plan in plans for who in plan.targets]
+    return positioning.out_of_reach(state, one, foes)
 
 
 def _break_free(one: Fighter, *, idle: bool) -> Move | None:
@@ -67,15 +81,16 @@ def _next_plan(state: State, one: Fighter, known: Repertoire, plans: Sequence[Pl
     return action or extra
 
 
-def _with_a_partner(state: State, one: Fighter, known: Repertoire, candidate: Candidate) -> dict[str, Any]:
+def _with_a_partner(state: State, one: Fighter, known: Repertoire, candidate: Candidate, target: Id) -> dict[str, Any]:
     """Pack Tactics, Sneak Attack and the like. With no map, any ally who can act is taken to be beside the target."""
     flags: dict[str, Any] = {}
     if known.hunts_in_packs and candidate.attack:
         flags["adv"] = True
     if known.opportunism and candidate.is_weapon_attack and not one.sheet.spent.strikes:
         flags["plus"] = known.opportunism
-    allies = choices.allies_of(state, one) if flags else ()
-    return flags if any(ally.id != one.id and not condition_rules.incapacity(ally) for ally in allies) else {}
+    allies = (ally for ally in (choices.allies_of(state, one) if flags else ()) if ally.id != one.id)
+    beside = (ally for ally in allies if within(state, ally.id, target, 5) is not False)
+    return flags if any(not condition_rules.incapacity(ally) for ally in beside) else {}
 
 
 def _whom(one: Fighter, target: Fighter, foes: Sequence[Fighter]) -> str:
@@ -102,6 +117,8 @@ def _why(state: State, one: Fighter, plan: Plan, foes: Sequence[Fighter]) -> str
         return f"has {candidate.name} charged"
     if plan.in_routine:
         return "gets most from a full round of attacks"
+    if isinstance(plan.targets, Occupants):
+        return f"can fill {plan.targets.zone} and harm no friend"
     if len(plan.targets) > 1:
         return f"can catch {len(plan.targets)} at once"
     harms = candidate.damage or (candidate.save and candidate.save.damage)
@@ -123,22 +140,27 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
                 return Move(due)
             if condition_rules.hindrance(one):
                 return _PASS
-        if one.sheet.spent.action and not (known.routines or known.extras):
+        if one.sheet.spent.action and not (known.routines or known.extras or one.zone):
             return _PASS
         foes = choices.foes_of(state, one)
-        if known.staple and not (one.effects or known.hunts_in_packs or known.opportunism) and one.tactic == CUNNING:
+        needs_thought = one.effects or one.zone or known.hunts_in_packs or known.opportunism
+        if known.staple and not needs_thought and one.tactic == CUNNING:
             attack, mean = known.staple.attack, known.staple.mean
             if attack and (foe := best_for_a_plain_attack(attack.bonus, mean, foes)):
                 return _plain_attack(known.staple, one.id, foe.id, _whom(one, foe, foes))
         candidates = choices.open_candidates(state, one, known)
         if known.heals and one.tactic != BRUTE and (rescue := _rescue(state, one, candidates)):
             return rescue
+        if one.zone and (move := positioning.before_acting(state, one, foes)):
+            return move
         plan = _next_plan(state, one, known, plans_for(state, one, candidates, foes)) if candidates and foes else None
         if one.effects and (escape := _break_free(one, idle=plan is None)):
             return escape
+        if plan is None and one.zone and (move := _out_of_reach(state, one, candidates, foes)):
+            return move
         if plan is None:
             return Move(choices.PASS, "can do nothing to its foes") if foes and not one.sheet.spent.action else _PASS
-        flags, why = _with_a_partner(state, one, known, plan.candidate), _why(state, one, plan, foes)
+        flags, why = _with_a_partner(state, one, known, plan.candidate, plan.targets[0]), _why(state, one, plan, foes)
         return Move(
             plan.candidate.command(one.id, plan.targets, **flags), why and why + ", beside an ally" * bool(flags)
         )
@@ -156,6 +178,9 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
         armed = one.sheet.block.challenge or any(not candidate.kindly for candidate in (*known.actions, *known.extras))
         return () if armed else ("attack",)
 
+    def creature_type(self, one: Fighter) -> str:
+        return one.sheet.block.type.partition(" ")[0]
+
     def give_up(self, state: State, one: Fighter) -> Command | None:
         return choices.dodging(state, one) if one.hero else None
 
@@ -163,10 +188,11 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
         return not (one.hero or condition_rules.immobility(one))
 
     def acts_off_turn(self, one: Fighter) -> bool:
-        return repertoire(one.sheet).is_alert
+        # A hero whom a player runs must be given the chance of an opportunity attack.
+        return repertoire(one.sheet).is_alert or (bool(one.zone) and one.hero and not one.auto)
 
     def react(self, state: State, one: Fighter, events: Sequence[Event]) -> Move | None:
-        return reactions.to_a_blow(state, one, events)
+        return reactions.to_a_blow(state, one, events) or reactions.to_a_move(state, one, events)
 
     def interject(self, state: State, one: Fighter) -> Move | None:
         return reactions.between_turns(state, one)

@@ -1,11 +1,15 @@
 """How far an ability that is not an attack reaches, and the area that it fills."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from rules.londolon.statblock import Area
 
 # Anything smaller is the size of a thing, such as the iron that a rust monster eats.
 _SMALLEST = 5
+_MILE = 5280
+_RANGES_IN_WORDS = {"self": None, "touch": 0}
 _FEET = r"(\d{1,4})[ -]*(?:foot|feet|ft)\.?"
 # Matches "60-foot cone", "20-foot-radius" and "30-foot-long, 5-foot-wide line".
 _SHAPED = re.compile(rf"{_FEET}[ -](?:long,? [\w -]{{0,20}}?)?(cone|line|cube|square|radius|sphere|emanation)\b")
@@ -39,3 +43,17 @@ def _area(words: str) -> Area | None:
     if line := _LINE.search(words):
         return Area(int(line[1]))
     return Area(int(around[1]), True, chosen) if around else None
+
+
+def spell_reach(record: Mapping[str, Any]) -> tuple[int | None, Area | None]:
+    """The range and the area of a spell of the SRD."""
+    printed, shape = record["range"].lower(), record.get("area_of_effect")
+    count, _, unit = printed.partition(" ")
+    feet = int(count) * (1 if unit == "feet" else _MILE) if count.isdecimal() else _RANGES_IN_WORDS.get(printed, _MILE)
+    if not shape:
+        return feet, None
+    words = " ".join(record["desc"]).lower()
+    # The record gives some cylinders by their height.
+    radius = _area(words) if shape["type"] == "cylinder" else None
+    chosen = "creatures of your choice" in words
+    return feet, Area(radius.feet if radius else shape["size"], shape["type"] in ("sphere", "cylinder"), chosen)

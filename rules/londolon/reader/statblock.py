@@ -27,6 +27,8 @@ _MORE_FIGURES = re.compile(r" ?(?:[-/x×*\[]|or|to)? ?\d|[a-z](?![a-z])")
 _HIT_DICE = re.compile(rf"(?<!\w)(?=\d){DICE}")
 # Older games count armour downwards, and print ours beside it. Matches "7 [12]".
 _ASCENDING = re.compile(r"^-?\d ?\[(\d{1,2})\]")
+# Matches "fly 50 ft".
+_FLIGHT = re.compile(r"\bfly (\d{1,3}) ?f")
 # The first speed, in any language, unless it is of another kind. Matches "30 ft" and "caminando 7,5 m".
 _WALK = re.compile(
     r"(?:^(?!\D{0,20}(?:fly|swim|climb|burrow|hover))\D{0,20}|\bwalk(?:ing)?:? )"
@@ -174,7 +176,11 @@ def unread(printed: str) -> str:
 
 
 def _speed(words: str) -> int:
-    if walk := _WALK.search(words):
+    """How far it walks, or flies if it cannot walk."""
+    walk, flight = _WALK.search(words), _FLIGHT.search(words)
+    if flight and not (walk and walk["distance"] != "0"):
+        return int(flight[1])
+    if walk:
         return round(float(walk["distance"].replace(",", ".")) * (_FEET_IN_A_METRE if walk["metres"] else 1))
     return 0 if re.search(r"\d", words) else 30
 

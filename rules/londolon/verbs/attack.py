@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
 from rules.core.language.kinds import Dealt, Number, Several, whole
 from rules.core.text import plural
 from rules.core.verbs import verb
+from rules.core.zones import apart
 from rules.londolon.arguments import DamageType, OwnAttack, Points, find_ability
 from rules.londolon.keys import EXTRA_DAMAGE
 from rules.londolon.mechanics import budget, resources
@@ -100,7 +102,8 @@ def attack(
         )
     if opportunity and with_.lower().startswith("multi"):
         raise NotUnderstood(NO_MULTIATTACK)
-    ability = pick_attack(play.state, one, with_, options, melee=opportunity)
+    wanted = changed(options, ranged=True) if one.zone and apart(one, play[target]) and not opportunity else options
+    ability = pick_attack(play.state, one, with_, wanted, melee=opportunity)
     _begin_blows(play)
     if opportunity:
         _take_opportunity(play, ability, play[target], options)
@@ -199,6 +202,9 @@ def use_multiattack(
     described: Ability | None = None,
 ) -> None:
     one, state = play.actor, play.state
+    from_afar = one.zone and all(apart(one, play[target]) for target in targets)
+    if from_afar and (pick_routine(state, one, wanted, ranged=True) or not budget.routines_of(one.sheet)):
+        options = changed(options, ranged=True)
     if described and described is not budget.multiattack_of(one.sheet) and described.routines:
         routine = described.routines[0]
     described = described or budget.multiattack_of(one.sheet)

@@ -7,15 +7,18 @@ from rules.core.copying import changed
 from rules.core.dice import Dice, Roll, sum_of
 from rules.core.effects import EffectImposed
 from rules.core.encounter import Effect, Id, in_tag_order
+from rules.core.engagement import foes_in_melee
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
 from rules.core.groups import dealt_target
 from rules.core.language.kinds import NUMBER, Number, Several, Who, list_of
 from rules.core.text import either
+from rules.core.zones import apart
 from rules.orlandia.mechanics.attack import (
     PLAIN,
     Aim,
     ask_damage,
+    require_reach,
     require_target,
     roll_to_hit,
     skill,
@@ -27,9 +30,16 @@ from rules.orlandia.mechanics.attack import (
 from rules.orlandia.mechanics.budget import AS, BudgetSet, able_actors, action, spend
 from rules.orlandia.mechanics.conditions import DISARMED, helplessness
 from rules.orlandia.mechanics.damage import DAMAGE, Damage, DamageType, fell_just_now, hurt
-from rules.orlandia.mechanics.engagement import foes_in_melee
 from rules.orlandia.mechanics.groups import require_turn
-from rules.orlandia.mechanics.weapons import AttackName, keep_to_hand, places_named, routine, strikes_left, wielded
+from rules.orlandia.mechanics.weapons import (
+    AttackName,
+    at_hand,
+    keep_to_hand,
+    places_named,
+    routine,
+    strikes_left,
+    wielded,
+)
 from rules.orlandia.state import DEAD, EXTENDED, NO_COST, NORMAL, UP, Fighter, OrlandiaPlay, standing_foes
 
 
@@ -38,7 +48,8 @@ def obvious_targets(play: OrlandiaPlay) -> tuple[Id, ...]:
     actor, state = play.actor, play.state
     near = foes_in_melee(state, actor)
     if len(play.command.actors) > 1:
-        foes = near or in_tag_order([foe for foe in standing_foes(state, actor) if foe.seen])
+        seen = in_tag_order([foe for foe in standing_foes(state, actor) if foe.seen])
+        foes = near or [foe for foe in seen if not apart(actor, foe)] or seen
         return tuple(foe.id for foe in foes)
     if len(near) == 1:
         play.emit(Remarked(f"{actor.name} keeps to {near[0].name}"))
@@ -82,7 +93,7 @@ def attack(
     if len(play.command.actors) > 1 and nobody_left(play, targets):
         play.emit(Remarked(f"{play.actor.name} has nobody left to strike, and keeps its action"))
         return
-    actor, strikes, chosen = _begin_attack(play, with_)
+    actor, strikes, chosen = _begin_attack(play, with_ or _missile_for(play, targets))
     for place in chosen[:1] if with_ or total is not None else chosen:
         target = dealt_target(play.state, targets, seat)
         was_up = require_target(play, actor, target).sheet.status == UP
@@ -97,6 +108,13 @@ def attack(
     budget = play.state.scene.budget(actor.id)
     if play.state.round and tuple(strikes) != budget.routine and AS.name not in play.command.riders:
         play.emit(BudgetSet(actor.id, changed(budget, routine=tuple(strikes))))
+
+
+def _missile_for(play: OrlandiaPlay, targets: Sequence[Id]) -> str:
+    """The attack that is meant when none is named and every target is in another zone."""
+    if not play.actor.zone or not all(apart(play.actor, play[who]) for who in targets):
+        return ""
+    return next((each.name for each in at_hand(play.actor) if each.ranged), "")
 
 
 def _begin_attack(play: OrlandiaPlay, name: str) -> tuple[Fighter, list[int], list[int]]:
@@ -135,7 +153,7 @@ def called_shot(
     most = actor.sheet.base_to_hit(hero=actor.hero)
     if n > most and (actor.sheet.bth_is_known or not actor.hero):
         play.forbid(f"A called shot takes off no more than BtH, and {actor.name}'s is {most:+}")
-    weapon = wielded(play, actor, with_)
+    weapon = wielded(play, actor, with_ or _missile_for(play, (target,)))
     to_hit = (*weapon_skill(actor, weapon), ("called shot", -n))
     aim = Aim(flank, rear, mod, total, damage)
     strike(play, actor, target, weapon, aim, to_hit=to_hit, extra_damage=(("called shot", 2 * n),))
@@ -181,6 +199,7 @@ def coup_de_grace(play: OrlandiaPlay, target: Who, damage: Damage | None = None,
     victim = require_target(play, actor, target)
     if not at_mercy:
         play.forbid(f"A coup de grace needs a helpless, sleeping, bound, unconscious or pinned foe: not {victim.name}")
+    require_reach(play, actor, victim)
     weapon = wielded(play, actor, with_, melee=not with_)
     if damage or weapon is None:
         roll = play.roll(damage or ask_damage(play, actor), actor.id, "damage")
