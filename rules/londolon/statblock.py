@@ -201,6 +201,8 @@ class StatBlock:
     vulnerabilities: tuple[Defence, ...] = ()
     condition_immunities: tuple[str, ...] = ()
     speeds: str = ""
+    # With zones, one that cannot walk moves at this speed.
+    flight: int = 0
     senses: str = ""
     languages: str = ""
     abilities: tuple[Ability, ...] = ()

@@ -131,6 +131,7 @@ def _block(draft: Draft, hit_dice: Dice | None, dex: int) -> StatBlock:
         vulnerabilities=read_defences(draft.vulnerabilities),
         condition_immunities=read_condition_immunities(f"{draft.condition_immunities}, {immunities}"),
         speeds=one_line(draft.speed),
+        flight=int(flies[1]) if (flies := _FLIGHT.search(_words(draft.speed))) else 0,
         senses=one_line(draft.senses),
         languages=one_line(draft.languages),
         abilities=abilities,
@@ -176,11 +177,7 @@ def unread(printed: str) -> str:
 
 
 def _speed(words: str) -> int:
-    """How far it walks, or flies if it cannot walk."""
-    walk, flight = _WALK.search(words), _FLIGHT.search(words)
-    if flight and not (walk and walk["distance"] != "0"):
-        return int(flight[1])
-    if walk:
+    if walk := _WALK.search(words):
         return round(float(walk["distance"].replace(",", ".")) * (_FEET_IN_A_METRE if walk["metres"] else 1))
     return 0 if re.search(r"\d", words) else 30
 
