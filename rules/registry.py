@@ -6,11 +6,13 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from rules.core import builtin
+from rules.core import builtin, solo_rules
 from rules.core.errors import NotUnderstood
 from rules.core.system import AnySystem, System
 from rules.core.text import clean, either, shorten
 from rules.solo import oracle, quick_fight
+from rules.solo.delve import events as delve_events
+from rules.solo.delve import verbs as delve_verbs
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -24,7 +26,7 @@ SYSTEMS = {
 }
 DEFAULT_SYSTEM = next(iter(SYSTEMS))
 ENTRY_POINT_GROUP = "affray.systems"
-_ADD_ONS = (*builtin.MODULES, quick_fight, oracle)
+_ADD_ONS = (*builtin.MODULES, quick_fight, oracle, delve_verbs, delve_events, solo_rules)
 
 
 @cache

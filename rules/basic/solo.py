@@ -4,18 +4,17 @@ from collections.abc import Sequence
 
 from rules.basic.mechanics.attack import AttackRules
 from rules.basic.state import Attack, BasicSheet, Fighter, Scene, State
-from rules.core.copying import changed
 from rules.core.dice import Roll
 from rules.core.events import SUCCESSES
 from rules.core.odds.outcomes import count_outcomes, outcomes
 from rules.core.play import rolled
-from rules.core.solo_rules import MOST_CAUGHT, SoloRules
+from rules.core.solo_rules import MOST_CAUGHT, HitPointRules
 
 # Dice that can fall in more ways than this are taken to roll their mean.
 _MOST_OUTCOMES = 1000
 
 
-class BasicSolo(SoloRules[BasicSheet, Scene]):
+class BasicSolo(HitPointRules[BasicSheet, Scene]):
     edge, doubt, luck = -0.02, 0.02, 0.05
 
     def __init__(self, rules: AttackRules) -> None:
@@ -36,7 +35,3 @@ class BasicSolo(SoloRules[BasicSheet, Scene]):
             rolls = [(rolled(dice, each.faces), float(each.chance)) for each in outcomes(dice)]
         results = ((self._rules.attack_outcome(roll, foe.sheet.ac or 0), chance) for roll, chance in rolls)
         return sum(chance * self._rules.damage_dice(attack, word).mean for word, chance in results if word in SUCCESSES)
-
-    def toughened(self, sheet: BasicSheet, factor: float) -> BasicSheet:
-        hp = max(1, round((sheet.max_hp or 1) * factor))
-        return changed(sheet, hp=hp, max_hp=hp)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from attrs import field, frozen
 
 from rules.core.copying import changed
+from rules.core.delve import Delve
 from rules.core.field import Field, Trail
 
 PARTY = "party"
@@ -167,6 +168,7 @@ class Encounter(Generic[S, C]):
     engaged: Mapping[Id, frozenset[Id]] = field(factory=dict)
     # Those who have changed zones during the turn in progress.
     trails: Mapping[Id, Trail] = field(factory=dict)
+    delve: Delve | None = None
     field: Field = field(factory=Field)
 
     def __getitem__(self, who: Id) -> Combatant[S]:

@@ -91,5 +91,6 @@ def state_(play: AnyPlay) -> None:
         "loot": list(state.loot),
         "options": {name: each.of(state) for name, each in system.options.items()},
         "zones": [{**asdict(zone), "next": list(state.field.neighbours[zone.name])} for zone in state.field.zones],
+        "delve": state.delve and state.delve.summary(state),
         **system.scene_fields(state),
     }

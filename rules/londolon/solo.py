@@ -3,15 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from rules.core.copying import changed
+from rules.core.encounter import Id
 from rules.core.language.names import reference
-from rules.core.solo_rules import MOST_CAUGHT, SoloRules
+from rules.core.solo_rules import MOST_CAUGHT, HitPointRules, Improved, give, tags
+from rules.core.text import quote
 from rules.core.verbs import Command
 from rules.core.views import Offer
 from rules.londolon.autopilot.options import Candidate, repertoire
 from rules.londolon.autopilot.scoring import effect_on
 from rules.londolon.magic.spell import casting_of
 from rules.londolon.mechanics import dying
-from rules.londolon.state import Fighter, LondolonSheet, Scene, State
+from rules.londolon.statblock import DAMAGE_TYPES, Ability, Damage
+from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.verbs import hit_points, maneuvers
 
 # The share of a creature's hit points that losing one round is as bad as.
@@ -19,7 +22,9 @@ _LOST_ROUND = 0.15
 # How much each foe after the first adds to an area, and the rounds of regeneration to count on.
 _ANOTHER_CAUGHT = 0.7
 _REGENERATIONS = 3
-_MANEUVER_KEYS = "gw"
+_MANEUVER_KEYS = "st"
+_DC = 13
+_AMMUNITION = {"projectile": 20, "thrown": 4}
 
 
 def _uses(sheet: LondolonSheet, candidate: Candidate, rounds: int) -> float:
@@ -54,7 +59,18 @@ def _each_round(one: Fighter, worth: dict[Candidate, float], rounds: int) -> flo
     return total / rounds + extra + legendary * sheet.block.legendary_actions
 
 
-class LondolonSolo(SoloRules[LondolonSheet, Scene]):
+def _keener(ability: Ability) -> Ability:
+    if not (attack := ability.attack) or not attack.damage:
+        return ability
+    first, *rest = attack.damage
+    damage = (Damage(first.dice.plus(1), first.type), *rest)
+    return changed(ability, attack=changed(attack, bonus=attack.bonus + 1, damage=damage))
+
+
+class LondolonSolo(HitPointRules[LondolonSheet, Scene]):
+    edge, doubt, luck = 0.12, 0.04, 0.05
+    damage_types = DAMAGE_TYPES
+
     def endurance(self, one: Fighter) -> float:
         regenerated = sum(trait.healing.mean for trait in one.sheet.section("trait") if trait.healing)
         return (one.sheet.hp or 0) + _REGENERATIONS * regenerated
@@ -71,10 +87,6 @@ class LondolonSolo(SoloRules[LondolonSheet, Scene]):
         )
         return [_each_round(one, worth, rounds) for worth in crowds]
 
-    def toughened(self, sheet: LondolonSheet, factor: float) -> LondolonSheet:
-        hp = max(1, round((sheet.max_hp or 1) * factor))
-        return changed(sheet, hp=hp, max_hp=hp)
-
     def maneuvers(self, state: State, one: Fighter, foe: Fighter) -> Sequence[Offer]:
         """They are contests of Athletics, so only the strong are shown them."""
         known = maneuvers.known_to(one) if one.sheet.modifier("str") > 0 else ()
@@ -86,3 +98,38 @@ class LondolonSolo(SoloRules[LondolonSheet, Scene]):
 
     def owed(self, one: Fighter) -> Command | None:
         return Command(hit_points.deathsave, {}, (one.id,)) if dying.owes_death_save(one) else None
+
+    def keeps_back(self, one: Fighter) -> bool:
+        actions = [each for each in repertoire(one.sheet).actions if each.attack and not each.slot]
+        best = max(actions, key=lambda each: (each.mean, not (each.attack and each.attack.melee)), default=None)
+        return best is None or not (best.attack and best.attack.melee)
+
+    def open_fight(self, play: LondolonPlay, surprised: str) -> None:
+        give(play, f"start surprised={surprised}" if surprised else "start")
+
+    def spend_action(self, play: LondolonPlay, deed: str) -> None:
+        give(play, f"use-object {quote(deed)}")
+
+    def check(self, play: LondolonPlay, who: Id, skill: str, shift: int) -> None:
+        play.do(Command(play.system.verbs["check"], {"ability": skill, "dc": _DC + shift}, (who,)))
+
+    def rest(self, play: LondolonPlay, heroes: Sequence[Id], *, long: bool) -> None:
+        give(play, f"rest {'long' if long else 'short'} {tags(play, heroes)}")
+        super().rest(play, heroes, long=long)
+
+    def pass_time(self, play: LondolonPlay, minutes: int) -> None:
+        give(play, f"wait minutes={minutes}")
+
+    def abandon(self, play: LondolonPlay, who: Id) -> None:
+        give(play, f"kill {tags(play, [who])}")
+
+    def provision(self, play: LondolonPlay, who: Id) -> None:
+        sheet = play[who].sheet
+        shot = {each.name: each.attack.ammunition for each in sheet.listed_attacks if each.attack}
+        if ammo := {name: _AMMUNITION[kind] for name, kind in shot.items() if kind and name not in sheet.ammo}:
+            play.emit(Improved(who, changed(sheet, ammo={**sheet.ammo, **ammo})))
+
+    def improved(self, sheet: LondolonSheet, gear: str) -> LondolonSheet:
+        if gear != "weapon":
+            return super().improved(sheet, gear)
+        return changed(sheet, block=changed(sheet.block, abilities=tuple(map(_keener, sheet.block.abilities))))

@@ -64,7 +64,9 @@ class OracleAnswered(Event):
     twist: str = ""
 
     def tell(self, voice: Voice) -> str:
-        answer = f"{self.answer.capitalize()} {self.twist}".rstrip()
+        answer = (
+            f"{self.answer.capitalize()} {self.twist}" if self.twist else self.answer.partition(",")[0].capitalize()
+        )
         return f"Oracle: {self.question} ({self.likelihood}, d20 {self.face}) {answer}."
 
     def tone(self) -> Tone:
@@ -75,6 +77,14 @@ def _draw(play: AnyPlay, table: Sequence[str]) -> str:
     return table[play.dice.face(len(table)) - 1]
 
 
+def consult(play: AnyPlay, question: str, likelihood: str, *, twisted: bool = True) -> OracleAnswered:
+    face = play.roll(D20, purpose=f"Oracle, {likelihood}").total
+    answer = next(each for each, highest in zip(ANSWERS, LADDERS[likelihood], strict=True) if face <= highest)
+    twists = {"and": MORE_SO, "but": LESS_SO}.get(answer[-3:]) if twisted else None
+    play.emit(answered := OracleAnswered(question, likelihood, face, answer, _draw(play, twists) if twists else ""))
+    return answered
+
+
 @verb("oracle", "Ask a yes-or-no question. End it with likely or unlikely to lean the answer.", key="o")
 def oracle(play: AnyPlay, question: Question) -> None:
     asked, _, last = question.rpartition(" ")
@@ -82,8 +92,5 @@ def oracle(play: AnyPlay, question: Question) -> None:
         asked, likelihood = question, "even"
     if not (asked := unquote(asked.strip())):
         raise NotUnderstood(f"The question is missing, as in oracle Is the door locked? {likelihood}")
-    face = play.roll(D20, purpose=f"Oracle, {likelihood}").total
-    answer = next(each for each, highest in zip(ANSWERS, LADDERS[likelihood], strict=True) if face <= highest)
-    twist = _draw(play, MORE_SO) if answer.endswith("and") else _draw(play, LESS_SO) if answer.endswith("but") else ""
-    play.emit(OracleAnswered(asked, likelihood, face, answer, twist))
-    play.result = {"answer": answer, "yes": answer.startswith("yes"), "twist": twist or None}
+    said = consult(play, asked, likelihood)
+    play.result = {"answer": said.answer, "yes": said.answer.startswith("yes"), "twist": said.twist or None}

@@ -9,7 +9,8 @@ from rules.core import roster
 from rules.core.autopilot.loop import Pilot, sides_left
 from rules.core.autopilot.verb import too_few_numbers
 from rules.core.copying import changed
-from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Combatant, Sheet
+from rules.core.delve import GOING
+from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Combatant, Id, Sheet
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
 from rules.core.history.redecide import Retake
@@ -65,25 +66,28 @@ class FoesDrawn(Event):
 
 @verb("solo", "Rest the party, and start a fight against random foes that run themselves.")
 def solo(play: AnyPlay, difficulty: Annotated[str, one_of(*DIFFICULTIES)] = "") -> None:
-    # Imported here because every fight loads this module, and few of them use it.
-    from rules.solo.simulation import begin
-
-    _require_party(play)
-    setting = SOLO.of(play.state)
-    difficulty = difficulty or (USUAL_DIFFICULTY if setting == OFF else setting)
+    require_party(play)
     seed = play.dice.face(_SEEDS)
-    _clear_the_field(play)
-    _refresh_party(play)
-    if why := too_few_numbers(play.system, play.state):
-        raise NotUnderstood(why)
-    if difficulty != setting:
-        play.emit(OptionSet(SOLO.name, difficulty))
+    clear_the_field(play)
+    refresh_party(play, [one.id for one in play.state.present()])
+    difficulty = settle_difficulty(play, difficulty)
     difficulty, foes, won = _drawn_before(play) or _draw(play, difficulty, seed)
     roster.enlist(play, foes)
     play.emit(FoesDrawn(difficulty, round(100 * won)))
-    begin(play)
+    play.system.solo.open_fight(play, "")
     Pilot(play, [one.id for one in play.state.present() if one.auto]).play_on()
     play.result = {"difficulty": difficulty, "party_wins": won}
+
+
+def settle_difficulty(play: AnyPlay, asked: str) -> str:
+    """Make this a solo save, as hard as was asked or else as it was. Everyone must be able to fight unattended."""
+    if why := too_few_numbers(play.system, play.state):
+        raise NotUnderstood(why)
+    setting = SOLO.of(play.state)
+    difficulty = asked or (USUAL_DIFFICULTY if setting == OFF else setting)
+    if difficulty != setting:
+        play.emit(OptionSet(SOLO.name, difficulty))
+    return difficulty
 
 
 def _draw(play: AnyPlay, difficulty: str, seed: int) -> _Draw:
@@ -111,7 +115,7 @@ def _drawn_before(play: AnyPlay) -> _Draw | None:
     return None
 
 
-def _require_party(play: AnyPlay) -> None:
+def require_party(play: AnyPlay) -> None:
     state = play.state
     party = sum(one.side == PARTY for one in state.present())
     if not party:
@@ -120,12 +124,14 @@ def _require_party(play: AnyPlay) -> None:
         raise NotUnderstood(f"The limit is {_LARGEST_PARTY} in a solo party, and this one has {party}")
     if SOLO.of(state) == OFF:
         if state.fight or any(one.side != PARTY for one in state.combatants.values()):
-            play.forbid("This is not a solo save, and solo removes everyone but the party, whom it heals")
+            play.forbid(f"This is not a solo save, and {play.command.verb.name} removes everyone but the party")
+    elif state.delve and state.delve.ending == GOING:
+        play.forbid("This delve is not over: onward goes on with it, and retreat gives it up")
     elif state.round and len(sides_left(state)) > 1:
         play.forbid("This fight is not over")
 
 
-def _clear_the_field(play: AnyPlay) -> None:
+def clear_the_field(play: AnyPlay) -> None:
     """The fallen are left for `end` to retire. The rest go before it, so that it frees their tags too."""
 
     def remove(*, fallen: bool) -> None:
@@ -140,8 +146,8 @@ def _clear_the_field(play: AnyPlay) -> None:
     remove(fallen=True)
 
 
-def _refresh_party(play: AnyPlay) -> None:
-    sheet_format, party = play.system.sheet_format(), play.state.present()
+def refresh_party(play: AnyPlay, members: Sequence[Id]) -> None:
+    sheet_format, party = play.system.sheet_format(), [play[who] for who in members]
     rested = [changed(one, sheet=sheet_format.rested(one.sheet), effects=()) for one in party]
     if rested != party:
         play.emit(PartyRefreshed(tuple(rested)))

@@ -10,7 +10,6 @@ from rules.core.encounter import PARTY, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.play import AnyPlay, Play
 from rules.core.system import AnySystem
-from rules.core.verbs import Command
 
 
 @frozen
@@ -58,17 +57,11 @@ def require_playable(system: AnySystem, state: AnyEncounter) -> None:
         raise NotUnderstood(why)
 
 
-def begin(play: AnyPlay) -> None:
-    """Start the fight, in a way that favours neither side."""
-    openings = play.system.tactics.openings(play.state) or [Command(play.system.verbs["start"])]
-    play.do(openings[play.dice.face(len(openings)) - 1 if len(openings) > 1 else 0])
-
-
 def play_out(system: AnySystem, state: AnyEncounter, seed: str) -> Outcome:
     """Play as `auto all` would, after `start` if no fight is under way. Call `require_playable` once beforehand."""
     play = Play(system, state, SeededDice(seed))
     if not state.round:
-        begin(play)
+        system.solo.open_fight(play, "")
     onlooker = _Onlooker(play)
     onlooker.play_on()
     return Outcome(frozenset(sides_left(play.state)), play.state.round, frozenset(onlooker.fallen), play.state)

@@ -26,6 +26,7 @@ from saves.files import stamp_of
 from saves.folders import data_folder, saves_folder
 from saves.library.database import LibraryError, query, transaction
 from saves.load import load_game
+from saves.themes import own_themes, read_theme
 
 T = TypeVar("T")
 
@@ -70,6 +71,12 @@ class Library(CreatureStore):
 
     def creature(self, name: str) -> Creature | None:
         return self._decoded("creatures", name, Creature)
+
+    def themes(self) -> list[str]:
+        return list(own_themes())
+
+    def theme(self, name: str) -> dict[str, Any] | None:
+        return read_theme(name)
 
     def band(self, name: str) -> Band | None:
         return self._decoded("bands", name, Band)

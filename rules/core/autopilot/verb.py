@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from attrs import frozen
 
 from rules.core.autopilot.loop import MOST_ROUNDS, Pilot, sides_left
+from rules.core.delve import GOING
 from rules.core.encounter import OBJECT, PARTY, AnyCombatant, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Voice
@@ -85,6 +86,9 @@ def take_step(play: AnyPlay, command: Command) -> None:
 
 def _decide(play: AnyPlay, command: Command) -> None:
     before = play.state
+    if command.verb.name == "rest" and before.delve and before.delve.ending == GOING:
+        play.command = command
+        play.forbid("In a delve a rest has its price, and is one of the choices at each fork")
     if command.verb is auto or not before.round or not any(one.auto for one in before.combatants.values()):
         play.do(command)
         return

@@ -1,7 +1,7 @@
 """`CreatureStore`: the interface through which the rules read a library or a bestiary."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
@@ -63,4 +63,12 @@ class CreatureStore:
 
     def saved(self, source: str) -> AnyEncounter | None:
         """The state of another save, given its name or path. Refuses one that cannot be read."""
+        return None
+
+    def themes(self) -> Iterable[str]:
+        """The names of the user's own themes for a delve."""
+        return ()
+
+    def theme(self, name: str) -> Mapping[str, Any] | None:
+        """What such a theme's file holds. Refuses one that cannot be read."""
         return None
