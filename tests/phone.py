@@ -1,5 +1,7 @@
 """Driving a phone with no server or browser: it reads the HTML that it would be sent, and fills in its forms."""
 
+from html import unescape
+
 from bs4 import BeautifulSoup
 
 from tracker.share.forms import Declined
@@ -32,7 +34,7 @@ class Phone:
 
     @property
     def stamp(self):
-        return self.html.partition('data-stamp="')[2].partition('"')[0]
+        return unescape(self.html.partition('data-stamp="')[2].partition('"')[0])
 
     def send(self, request, stamp=None, **fields):
         """Why it was declined, or nothing."""

@@ -5,7 +5,7 @@ A phone never sends a command. It names a form that it was shown, and each value
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from attrs import frozen
 
@@ -37,7 +37,9 @@ _BLANK = "?"
 _NUMBERS = re.compile(r"-?d?\d[\dd+, -]*", re.ASCII)
 LONGEST_VALUE = 100
 
-Control = Literal["one", "several", "number", "choice", "text", "flag"]
+Control = Literal["text", "one", "several", "number", "choice", "flag"]
+# The order in which they are laid out.
+_LAYOUT = get_args(Control)
 Values = Mapping[str, Sequence[str]]
 
 
@@ -115,6 +117,7 @@ def form_for(label: str, command: str, scope: Scope, is_secret: Callable[[str], 
         arguments = sum(not word.key and word.bare not in flags(accepted_keys(verb, scope)) for word in words)
         lacking = [each for each in verb.parameters if each.name not in given][arguments:]
         fields += _fields(lacking, scope, is_secret)
+    fields.sort(key=lambda field: _LAYOUT.index(field.control))
     return Form(label, command.strip(), tuple(fields))
 
 

@@ -12,6 +12,7 @@ def masked(system: AnySystem, state: AnyEncounter, up: Id | None) -> AnyEncounte
     blank = system.blank_sheet(hero=False)
 
     def mask(one: AnyCombatant) -> AnyCombatant:
+        one = changed(one, note="")
         if not one.seen:
             return changed(one, name=_UNSEEN, kind=_UNSEEN, tag="?", sheet=blank, effects=())
         if one.side == PARTY:
@@ -20,7 +21,7 @@ def masked(system: AnySystem, state: AnyEncounter, up: Id | None) -> AnyEncounte
 
     everyone = {who: mask(one) for who, one in (*state.departed.items(), *state.combatants.items())}
     here = {who: everyone.pop(who) for who, one in state.combatants.items() if one.seen}
-    return changed(state, combatants=here, departed=everyone, active=up)
+    return changed(state, combatants=here, departed=everyone, active=up, sharing=(), rooms={})
 
 
 def untagged(state: AnyEncounter) -> AnyEncounter:

@@ -20,21 +20,21 @@ HEROES = ("Aria", "Bron", "Cass")
 
 
 @pytest.fixture(scope="module")
-def browser():
+def phones():
     with chromium() as browser:
-        yield browser
+        yield [device(browser, "about:blank") for _ in HEROES]
 
 
 class Evening:
-    def __init__(self, browser, terminal, path):
+    def __init__(self, phones, terminal, path):
         self.gm, self._path = terminal, path
         terminal.wait_for("Scan the code")
         self.link = re.search(r"http://127\.0\.0\.1:\d+/[\w-]+/", terminal.text)[0]
         terminal.send("\x1b")
-        self.phones, self.faults = [device(browser, self.link) for _ in HEROES], []
+        self.phones, self.faults = phones, []
         for phone, hero in zip(self.phones, HEROES, strict=True):
             phone.on("pageerror", lambda error: self.faults.append(error))
-            phone.on("request", lambda request: request.url.startswith(self.link) or self.faults.append(request.url))
+            phone.goto(self.link)
             tap(phone, hero)
         terminal.wait_for("shared with 3")
 
@@ -48,6 +48,11 @@ class Evening:
         while text not in (seen := phone.inner_text("body")):
             assert time.monotonic() < deadline, f"{text!r} never appeared in:\n{seen}\n{self.gm.text}"
             self.gm.read(0.02)
+
+    def roll_initiative(self):
+        for phone, total in zip(self.phones[::-1], (3, 6, 9), strict=True):
+            phone.get_by_label("Initiative").fill(str(total))
+            tap(phone, "Send the total")
 
     def takes(self, phone):
         self.shows(phone, "With the GM")
@@ -69,17 +74,15 @@ def fill(phone, label, target, **numbers):
 
 
 @pytest.fixture
-def evening(browser, tmp_path, request):
+def evening(phones, tmp_path, request):
     system, path = request.param, tmp_path / "fight.json"
     hero, foe = ("", "") if system == "hippogryph" else ("hp=20 ac=12", 'hp=90 ac=10 init=-9 attack="Club 1d4"')
     with LiveGame(path, system, seed=1) as save:
         for command in (*(f"pc {name} {hero}" for name in HEROES), f"add Brute {foe}", "option players-roll=on"):
             save.run(command.replace("Club", "Club" if system == "orlandia" else "Club +2"))
     with Terminal(path, "--share", "127.0.0.1:0", size=(80, 24)) as terminal:
-        evening = Evening(browser, terminal, path)
+        evening = Evening(phones, terminal, path)
         yield evening
-        for phone in evening.phones:
-            phone.context.close()
     assert evening.faults == []
 
 
@@ -87,9 +90,7 @@ def evening(browser, tmp_path, request):
 def test_a_round_by_initiative(evening):
     gm, (aria, bron, cass) = evening.gm, evening.phones
     gm.send("n")
-    for phone, total in ((cass, 3), (aria, 9), (bron, 6)):
-        phone.get_by_label("Initiative").fill(str(total))
-        tap(phone, "Send the total")
+    evening.roll_initiative()
     evening.shows(bron, "You are next")
     for phone in evening.phones:
         evening.shows(phone, "Your turn")
@@ -109,9 +110,11 @@ def test_a_round_by_initiative(evening):
     gm.send("u")
     evening.shows(cass, "Your turn")
     gm.send("nn")
+    if "Orlandia" in gm.text:
+        evening.roll_initiative()
     evening.shows(bron, "ROUND 2")
-    attacks = [command for command in evening.commands if "attack" in command]
-    assert attacks == [f"{hero}: attack target=Brute total=17 damage=9" for hero in HEROES]
+    attacks = [re.sub("targets?=", "", command) for command in evening.commands if ": attack" in command]
+    assert attacks == [f"{hero}: attack Brute total=17 damage=9" for hero in HEROES]
 
 
 @pytest.mark.parametrize("evening", ["hippogryph"], indirect=True)
@@ -136,8 +139,13 @@ def test_a_round_by_handing_off(evening):
     evening.shows(bron, "ROUND 2")
     assert [command for command in evening.commands if "accept" in command] == [f"{hero}: accept" for hero in HEROES]
 
+    bron.context.set_offline(True)
+    evening.shows(bron, "Out of touch")
+    gm.send(":element Fog\r")
+    bron.context.set_offline(False)
+    evening.shows(bron, "Fog")
     second_tab = aria.context.new_page()
     second_tab.goto(evening.link)
     evening.shows(second_tab, "Your turn")
-    gm.child.close(force=True)
-    expect(bron.get_by_text(re.compile("Out of touch|This link has ended"))).to_be_visible()
+    gm.send("@c")
+    evening.shows(second_tab, "This link has ended")

@@ -26,6 +26,7 @@ FOES = {
 POINTED = (
     *("force Zyxhid: attack A", "force A: attack Zyxhid", "force Brute: attack A", "force A: attack Brute"),
     *("condition A zyxhid-bane", "condition A dazed until=end of=Zyxhid", "condition A held save=wis:777"),
+    *("set A,B,Brute note=zyxnote", "zones Gate Yard", "set A,Zyxhid,Brute at=Yard", 'zone Gate feature="Zyxhid lair"'),
     *("note zyxnote", "save A,B dex 777 1d4", "force A: engage Zyxhid", "force Zyxhid: grapple A", "heal party 50"),
     *("force A: overcome 777 secret", "force A: attack Brute against=-777", "accept", "absorb", "next", "next", "next"),
 )
@@ -71,7 +72,7 @@ def test_no_secret_is_ever_sent(tmp_path, system, seed):
                     save.withdraw(order)
                 if not TELLING.search(command):
                     give(save, Order(command))
-            sent += [phone.html, phones[1].html]
+            sent += [each.html for each in {phone, phones[1]}]
             assert [text[found.start() - 80 :][:160] for text in sent[-3:] if (found := SECRET.search(text))] == []
         from_phones = [step for step in save.game.timeline.steps if re.match(r"[A-Z][a-z]+: ", step.command)]
         assert from_phones and any("Send the total" in text for text in sent)

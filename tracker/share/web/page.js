@@ -3,6 +3,7 @@
 const SILENCE = 12000;
 const RETRY = 2000;
 const OUT_OF_TOUCH = "Out of touch with the GM. Trying again…";
+const ENDED = "This link has ended. Ask the GM for the new one.";
 const main = document.querySelector("main");
 const base = location.pathname.replace(/\/?$/, "/");
 let stream, watchdog, toastTimer;
@@ -64,6 +65,9 @@ function draw(html) {
   const before = main.dataset.call;
   // Blank text between the elements would have them moved about, and moving one takes its focus.
   morph(dropBlanks(main), dropBlanks(new DOMParser().parseFromString(html, "text/html").querySelector("main")));
+  // On a TV the order scrolls by itself, to keep whoever is up in view.
+  const [order, up] = [document.getElementById("order"), main.querySelector(".up")];
+  if (up) order.scrollTop = up.offsetTop - order.offsetTop - order.clientHeight / 3;
   const call = main.dataset.call;
   document.title = call ? `${call} · Affray` : "Affray";
   if (call && call !== before) {
@@ -99,9 +103,10 @@ function connect() {
   stream.addEventListener("beat", heard);
   stream.addEventListener("over", () => {
     over = true;
-    lost("This link has ended. Ask the GM for the new one.");
+    lost(ENDED);
   });
-  stream.onerror = () => lost(OUT_OF_TOUCH);
+  // It is closed only if the server answered, and refused.
+  stream.onerror = () => lost(stream.readyState === EventSource.CLOSED ? ENDED : OUT_OF_TOUCH);
 }
 
 addEventListener("submit", async (event) => {
@@ -116,7 +121,6 @@ addEventListener("submit", async (event) => {
     const reply = await fetch(`${base}send`, { method: "POST", body, signal: AbortSignal.timeout(SILENCE) });
     toast(await reply.text());
     if (reply.ok) {
-      form.reset();
       for (const open of document.querySelectorAll("details[open]")) open.open = false;
     }
   } catch {
@@ -126,6 +130,9 @@ addEventListener("submit", async (event) => {
   }
 });
 
+// Closing a form clears it, which is the only way to unpick a lone target.
+addEventListener("toggle", ({ target }) => target.open || target.querySelector("form")?.reset(), true);
+addEventListener("offline", () => over || lost(OUT_OF_TOUCH));
 // A phone that has slept may hold a connection that looks open and is not.
 document.addEventListener("visibilitychange", () => document.hidden || over || connect());
 connect();
