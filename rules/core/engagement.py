@@ -52,7 +52,7 @@ def can_engage(one: AnyCombatant) -> bool:
 
 def engage(play: AnyPlay, one: AnyCombatant, other: AnyCombatant) -> None:
     is_new = one.id != other.id and other.id not in play.state.engaged.get(one.id, _NOBODY)
-    if is_new and can_engage(one) and can_engage(other) and not apart(one, other):
+    if is_new and can_engage(one) and can_engage(other) and not apart(play[one.id], play[other.id]):
         play.emit(Engaged(one.id, other.id))
 
 

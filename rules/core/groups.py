@@ -7,6 +7,7 @@ from attrs import frozen
 from rules.core.copying import changed
 from rules.core.encounter import AnyEncounter, Id
 from rules.core.events import Event
+from rules.core.zones import apart
 
 
 @frozen
@@ -28,10 +29,11 @@ class SharedTurnEnded(Event):
         return changed(state, sharing=())
 
 
-def dealt_target(state: AnyEncounter, targets: Sequence[Id], seat: int) -> Id:
-    """Blows go round the targets in turn, passing over those who are down."""
+def dealt_target(state: AnyEncounter, by: Id, targets: Sequence[Id], seat: int) -> Id:
+    """Blows go round the targets in turn, passing over those who are down, and those in other zones if it can."""
     if len(targets) == 1:
         return targets[0]
     standing = [who for who in targets if state[who].sheet.status == "up"]
-    open_to_attack = standing or [who for who in targets if not state[who].sheet.finished] or targets
+    near = [who for who in standing if not apart(state[by], state[who])]
+    open_to_attack = near or standing or [who for who in targets if not state[who].sheet.finished] or targets
     return open_to_attack[seat % len(open_to_attack)]

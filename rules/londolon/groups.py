@@ -63,7 +63,7 @@ def each_actor(play: LondolonPlay) -> Iterator[tuple[Id, Arguments]]:
         yield from _sharing_the_turn(play, living)
     else:
         for seat, who in enumerate(command.actors):
-            yield who, _dealt(play, seat) if command.verb is attack else command.arguments
+            yield who, _dealt(play, who, seat) if command.verb is attack else command.arguments
 
 
 def _sharing_the_turn(play: LondolonPlay, actors: Sequence[Id]) -> Iterator[tuple[Id, Arguments]]:
@@ -78,7 +78,7 @@ def _sharing_the_turn(play: LondolonPlay, actors: Sequence[Id]) -> Iterator[tupl
         if excuse := _excuse(play[who], play.state, said):
             play.emit(Remarked(excuse))
         else:
-            yield who, _dealt(play, seat)
+            yield who, _dealt(play, who, seat)
             seat += 1
 
 
@@ -89,9 +89,9 @@ def _targets(command: Command) -> tuple[Id, ...]:
     return targets
 
 
-def _dealt(play: LondolonPlay, seat: int) -> Arguments:
+def _dealt(play: LondolonPlay, who: Id, seat: int) -> Arguments:
     command = play.command
     if not (targets := _targets(command)):
         return command.arguments
-    target = dealt_target(play.state, targets, seat)
+    target = dealt_target(play.state, who, targets, seat)
     return {**command.arguments, **({"target": target} if command.verb is attack else {"targets": (target,)})}

@@ -297,7 +297,7 @@ class FightScreen(Screen):
         hinted = [(key_for("next"), "next" if state.round else "start")]
         if len(fellows := system.fellows(state)) > 1:
             hinted += [(key_for("alike"), f"all {len(fellows)}")]
-        hinted += [(key_for(name), name) for name in self._hinted()]
+        hinted += [(key_for(name), name) for name in (*["move"] * bool(state.field), *self._hinted())]
         return [*rows[: height - 1 - len(notice)], *notice, bars.hints(hinted, width, (key_for("help"), "help"))]
 
 

@@ -36,7 +36,7 @@ def objection(state: State, one: Fighter, route: Route) -> str:
     return ""
 
 
-@verb("move", "Go to a zone. One step comes free with a turn, and a second takes the action.", cost="free")
+@verb("move", "Go to a zone. One step comes free with a turn, and a second takes the action.", cost="free", key=">")
 def move(play: HippogryphPlay, zone: ZoneName) -> None:
     state, one = play.state, play.actor
     route, cost = zones.require_route(state, one, zone), ""

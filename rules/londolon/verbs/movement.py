@@ -71,6 +71,7 @@ def _spend(play: LondolonPlay, feet: int) -> None:
     "move",
     "Move some feet, or to a zone. Crawling and difficult ground each cost a foot more for every foot.",
     cost="movement",
+    key=">",
 )
 def move(play: LondolonPlay, feet: FeetOrZone, *, difficult: bool = False) -> None:
     if isinstance(feet, str):

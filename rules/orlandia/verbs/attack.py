@@ -95,7 +95,7 @@ def attack(
         return
     actor, strikes, chosen = _begin_attack(play, with_ or _missile_for(play, targets))
     for place in chosen[:1] if with_ or total is not None else chosen:
-        target = dealt_target(play.state, targets, seat)
+        target = dealt_target(play.state, actor.id, targets, seat)
         was_up = require_target(play, actor, target).sheet.status == UP
         strike(play, actor, target, actor.sheet.attacks[place], aim)
         strikes.remove(place)
@@ -104,7 +104,8 @@ def attack(
         if fallen and (was_up or play[target].sheet.status == DEAD):
             break
     if not chosen:
-        strike(play, actor, require_target(play, actor, dealt_target(play.state, targets, seat)).id, None, aim)
+        target = dealt_target(play.state, actor.id, targets, seat)
+        strike(play, actor, require_target(play, actor, target).id, None, aim)
     budget = play.state.scene.budget(actor.id)
     if play.state.round and tuple(strikes) != budget.routine and AS.name not in play.command.riders:
         play.emit(BudgetSet(actor.id, changed(budget, routine=tuple(strikes))))
