@@ -35,7 +35,7 @@ def test_the_fight_and_the_replay_show_who_is_where(tmp_path):
     assert "Aria moves to Yard (25 feet). Ogre and Goblin may strike" in keyboard.text
     keyboard.press("⏎v<end>←")
     assert "Replay" in keyboard.text
-    assert "▶A Aria × B Ogre," in plain(keyboard)
+    assert "▶A × B, C" in plain(keyboard)
 
 
 def test_the_players_see_nothing_of_the_hidden():

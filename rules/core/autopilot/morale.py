@@ -47,6 +47,9 @@ def despair(system: "AnySystem", state: AnyEncounter, one: AnyCombatant) -> str:
     if share is not None and share < 1 and round(100 * (1 - share), 6) >= morale:
         return "too badly hurt"
     side = [state[who] for who in state.order if state[who].side == one.side]
+    if one.morale is None and one.tactic == CUNNING:
+        # Left to its nature, a troll does not mourn goblins.
+        side = [each for each in side if each.kind == one.kind]
     lost = sum(not each.fighting or each.id in state.departed for each in side)
     return "too many allies lost" if lost and 100 * lost >= morale * len(side) else ""
 
