@@ -15,10 +15,10 @@ def sheet_rows(system: AnySystem, state: AnyEncounter, combatant: AnyCombatant |
         return []
     # On its own turn, its note has a box.
     note = [[("Note ", "dim"), (combatant.note, "strong")]] if combatant.note and combatant.id != state.active else []
-    return wrap_all([*note, *system.sheet_lines(state, combatant), *_earnings(system, combatant)], inside(width))
+    return wrap_all([*note, *system.sheet_lines(state, combatant), *earnings(system, combatant)], inside(width))
 
 
-def _earnings(system: AnySystem, one: AnyCombatant) -> Iterator[Line]:
+def earnings(system: AnySystem, one: AnyCombatant) -> Iterator[Line]:
     if one.sheet.items:
         yield [("Carries ", "dim"), (", ".join(counted(one.sheet.items)), "plain")]
     if one.hero and one.sheet.xp:

@@ -14,6 +14,7 @@ from rules.core.odds.preview import Preview
 from rules.core.timeline import Timeline
 from rules.core.views import NO_BREAK, Line, Offer
 from tracker.panes.budget import affordable
+from tracker.panes.combatant import earnings
 from tracker.share.forms import Form, form_for
 from tracker.share.masking import masked, untagged
 from tracker.views.public import PublicView, Secrets
@@ -45,7 +46,8 @@ class HeroView:
 
     @property
     def sheet(self) -> list[Line]:
-        return self._fit_to_show(self._system.sheet_lines(untagged(self._state), self.hero))
+        lines = self._system.sheet_lines(untagged(self._state), self.hero)
+        return self._fit_to_show([*lines, *earnings(self._system, self.hero)])
 
     @property
     def budget(self) -> list[Line]:

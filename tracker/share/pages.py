@@ -10,6 +10,7 @@ from tracker.share.forms import LONGEST_VALUE
 from tracker.share.hero import HeroView, heroes
 from tracker.share.host import Phone, Seat, Snapshot
 from tracker.views.public import PublicView, public_view
+from tracker.views.public_crowd import folded
 
 _TEMPLATES = Environment(
     loader=PackageLoader("tracker.share", "web"),
@@ -20,6 +21,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals["longest_value"] = LONGEST_VALUE
+_MOST_ROWS = 16
 # With several dice, one number cannot say what they showed.
 _ONE_DIE = re.compile(r"\(1?d\d+([+-]\d+)?\)")
 
@@ -57,6 +59,7 @@ class Pages:
         asked = me.asks(seat.question) if me and seat and seat.question else ""
         return _TEMPLATES.get_template("picture.html").render(
             public=self._public,
+            order=folded(self._public.figures, _MOST_ROWS),
             heroes={one.name: one.id in taken for one in party},
             me=me,
             seat=seat,

@@ -13,7 +13,7 @@ from urllib.parse import parse_qs
 
 import uvicorn
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, PlainTextResponse, Response, StreamingResponse
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from tracker.share.addresses import Address, listen
@@ -41,6 +41,11 @@ _HEADERS = {
     "referrer-policy": "no-referrer",
     "x-content-type-options": "nosniff",
 }
+
+
+def _new_token() -> str:
+    """About 109 bits, in letters that are hard to misread. A longer one could make the QR code outgrow 24 rows."""
+    return "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(22))
 
 
 class RateLimit:
@@ -72,7 +77,7 @@ class Server:
         self._streams: Counter[Phone] = Counter()
         self._news = asyncio.Event()
         self._news_due = False
-        self._token = secrets.token_urlsafe(12)
+        self._token = _new_token()
         listener = listen(address)
         self._origin = f"http://{address.host}:{listener.getsockname()[1]}"
         config = uvicorn.Config(
@@ -113,7 +118,7 @@ class Server:
             self._loop.call_soon_threadsafe(self._loop.call_later, _AFTER_THE_SCREEN, self._spread_news)
 
     def change_token(self) -> None:
-        self._token = secrets.token_urlsafe(12)
+        self._token = _new_token()
         self._loop.call_soon_threadsafe(self._spread_news)
 
     def stop(self) -> None:
@@ -143,9 +148,11 @@ class Server:
     async def _respond(self, request: Request) -> Response:
         if not self._limit.allows(request.client.host if request.client else "", time.monotonic()):
             return PlainTextResponse("Too many requests. Wait a moment", 429)
-        token, _, name = request.scope["path"][1:].partition("/")
+        token, slash, name = request.scope["path"][1:].partition("/")
         if not secrets.compare_digest(token.encode(), self._token.encode()):
             return PlainTextResponse("Not found", 404)
+        if not slash:
+            return RedirectResponse(f"/{token}/")
         phone = request.cookies.get(_COOKIE, "")
         if not _PHONE.fullmatch(phone):
             phone = ""

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
-from attrs import evolve
 from rich.cells import cell_len
 
-from rules.core.views import Health, bar
+from rules.core.views import bar
 from saves.follow import Follower
 from tracker.panes import field
 from tracker.ui.bars import title_bar
 from tracker.ui.drawing import Piece, Row, beside, blank, box, fit, flow, inside, restyle, text_of, width_of, wrap_all
 from tracker.ui.stack import Screen, ScreenStack
-from tracker.views.folding import counted, gathered, times
 from tracker.views.public import Figure, PublicView, public_view
+from tracker.views.public_crowd import folded
 from tracker.watch.big_letters import SHORT, TALL, large
 
 _LOG_BESIDE_FROM = 130
@@ -49,8 +48,8 @@ class WatchScreen(Screen):
         room = height - len(top)
         if width >= _LOG_BESIDE_FROM:
             left = width * 3 // 5
-            return [*top, *beside(_order(_folded(view.figures, room - 2), left, room), _log(view, width - left, room))]
-        figures = _folded(view.figures, room - 2 - _LEAST_LOG)
+            return [*top, *beside(_order(folded(view.figures, room - 2), left, room), _log(view, width - left, room))]
+        figures = folded(view.figures, room - 2 - _LEAST_LOG)
         count = max(1, len(figures))
         spaced = 2 * count + 3
         order = spaced if spaced + _LEAST_LOG <= room else count + 2 if count + 2 + _LEAST_LOG <= room else room
@@ -72,40 +71,6 @@ def _banner(view: PublicView, width: int, height: int) -> list[Row]:
     rows = [*blank(0, margin + (size - len(letters)) // 2), *letters, *blank(0, size)][: margin + size]
     rows += [*blank(0, size == TALL), [(view.coming, "strong")], *blank(0, size == TALL)]
     return [_centred(row, width) for row in rows]
-
-
-def _folded(figures: Sequence[Figure], room: int) -> Sequence[Figure]:
-    """In a crowd like monsters share a row. The kind that is up opens, as far as there is room."""
-    if len(figures) <= room:
-        return figures
-    folds = gathered(((one.kind, one.hero) if one.kind else one.name, one) for one in figures)
-    rows: list[Figure] = []
-    for fold in folds:
-        acting = [one for one in fold if one.is_up or one.is_next] if any(one.is_up for one in fold) else []
-        if acting and len(folds) + len(fold) - 1 <= room:
-            rows += fold
-        elif len(folds) + len(acting) <= room and (rest := [one for one in fold if one not in acting]):
-            rows += [*acting, _together(rest)]
-        else:
-            rows.append(_together(fold))
-    return rows
-
-
-def _together(fold: Sequence[Figure]) -> Figure:
-    if len(fold) == 1:
-        return fold[0]
-    standing = [one for one in fold if one.standing]
-    words = ", ".join(counted((one.health.words for one in fold), len(fold)))
-    marks = counted((text for one in standing for text, _ in one.marks), len(fold))
-    return evolve(
-        fold[0],
-        name=times(fold[0].kind, len(fold)),
-        health=Health(None, "", words),
-        marks=tuple((text, "warn") for text in marks),
-        standing=bool(standing),
-        is_up=any(one.is_up for one in fold),
-        is_next=any(one.is_next for one in fold),
-    )
 
 
 def _overflow(figures: Sequence[Figure], room: int, width: int) -> tuple[list[Figure], list[Row], int]:

@@ -37,7 +37,7 @@ TELLING = re.compile(r"reveal|enter|hidden=|side=|rename|amend|undo|\b(add|pc|al
 def tap(phone, chance):
     """Send one of the page's forms, filled in anyhow, and return the reply."""
     game, (hero,) = phone.host.snapshot().game, [who for who, name in phone.host.holders.items() if name == phone.name]
-    if "roll" in phone.html and phone.host.snapshot().seats[phone.name].question:
+    if phone.host.snapshot().seats[phone.name].question:
         return phone.send(chance.choice(("total", "face", "roll")), number=chance.choice((1, 12, 20, 25)))
     groups = HeroView(game, public_view(game), hero).forms
     if not (group := chance.choice([name for name, forms in groups.items() if forms] or [""])):
@@ -59,15 +59,19 @@ def test_no_secret_is_ever_sent(tmp_path, system, seed):
         host, monkey = Host(save, lambda: None, lambda order, error: None), Monkey(save.game, chance)
         phones = {one.id: Phone(host, one.tag, one.name) for one in heroes(save.game.state)}
         sent = []
-        for _ in range(70):
+        for _ in range(60):
             awaited = [who for order in save.pending for who in order.awaited]
-            phone = phones.get(next(iter(awaited), save.game.state.active)) or phones[chance.choice((1, 2))]
-            if chance.random() < (0.9 if awaited else 0.4):
+            state = save.game.state
+            offered = [offer.who for offer in save.game.system.offers(state) if offer.who in phones]
+            called_on = next((who for who in (*awaited, *offered, state.active) if who in phones), None)
+            phone = phones[called_on or 1]
+            if chance.random() < (0.9 if awaited else 0.5 if called_on else 0.05):
                 sent.append(tap(phone, chance))
                 for proposal in host.proposals[:1]:
                     host.take(proposal, lambda order: give(save, order))
             else:
                 command = chance.choice([monkey.command(), monkey.offered(), *chance.sample(POINTED, 4)])
+                command = "next" if not called_on and chance.random() < 0.4 else command
                 for order in list(save.pending):
                     save.withdraw(order)
                 if not TELLING.search(command):

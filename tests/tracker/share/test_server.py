@@ -60,6 +60,7 @@ def gm(tmp_path):
 def test_a_page_follows_the_fight_and_keeps_its_hero(gm):
     phone = Browser(gm)
     assert "allow cookies" in phone.get("send", "do=claim&hero=Aria")[1].lower()
+    assert phone.get(phone.link.path[:-1])[0] == 307
     status, page = phone.get("")
     assert status == 200 and "Aria's turn" in page and "//" not in page + phone.get("page.css")[1]
     assert phone.get("send", "do=claim&hero=Aria") == (204, "") and "Your turn" in phone.get("")[1]

@@ -21,7 +21,7 @@ FIGHT = f"{PARTY}\nstart"
 
 
 class NoServer:
-    link = "http://192.168.100.100:8417/abcdefghijklmnop/"
+    link = "http://192.168.100.100:8417/abcdefghjkmnpqrstuvwxy/"
 
     def __init__(self, address, snapshot, post, receive, count):
         self.address, self.receive = address, receive
@@ -214,6 +214,11 @@ def test_a_player_words_their_own_complication(shared):
     assert aria.send(naming) == "Mild is missing" and aria.send(naming, mild='A "bad" knee') == ""
     gm.press("]")
     assert gm["Aria"]["complications"]["mild"] == 'A "bad" knee'
+
+
+def test_a_crowd_is_folded_and_a_hero_sees_what_they_carry(shared):
+    _, aria = shared(f"{PARTY}\nadd 20 goblin init=1\nstart\nloot Rope to=Aria", "Aria")
+    assert len(aria.page.select("#order li")) == 4 and "Carries Rope" in aria.text
 
 
 def test_names_stay_text(shared):

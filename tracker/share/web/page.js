@@ -5,7 +5,6 @@ const RETRY = 2000;
 const OUT_OF_TOUCH = "Out of touch with the GM. Trying again…";
 const ENDED = "This link has ended. Ask the GM for the new one.";
 const main = document.querySelector("main");
-const base = location.pathname.replace(/\/?$/, "/");
 let stream, watchdog, toastTimer;
 let sending = false;
 let over = false;
@@ -95,7 +94,7 @@ function connect() {
   stream?.close();
   clearTimeout(watchdog);
   watchdog = setTimeout(lost, SILENCE, OUT_OF_TOUCH);
-  stream = new EventSource(`${base}events`);
+  stream = new EventSource("events");
   stream.onmessage = (event) => {
     draw(event.data);
     heard();
@@ -118,7 +117,7 @@ addEventListener("submit", async (event) => {
   body.set("stamp", main.dataset.stamp);
   sending = true;
   try {
-    const reply = await fetch(`${base}send`, { method: "POST", body, signal: AbortSignal.timeout(SILENCE) });
+    const reply = await fetch("send", { method: "POST", body, signal: AbortSignal.timeout(SILENCE) });
     toast(await reply.text());
     if (reply.ok) {
       for (const open of document.querySelectorAll("details[open]")) open.open = false;
