@@ -21,6 +21,11 @@ MOST_BYTES = MOST_MEGABYTES * 1_000_000
 _OPENS_AS_JSON = re.compile(r'\s*(?://[^\n]{0,200}\n\s*)?(?:\{\s*["}]|\[\s*(?:[{\]"]|null))')
 
 
+def _number(text: str) -> float:
+    """Some databases write every number with a point."""
+    return int(number) if (number := float(text)).is_integer() else number
+
+
 @frozen(slots=False)
 class Source:
     """The text of one file or paste, with lines ended by a bare newline."""
@@ -51,7 +56,7 @@ class Source:
             # A database's dump has one record on each line.
             if len(lines) > 1 and all(line.startswith("{") and line.endswith("}") for line in lines):
                 text = "[" + ",\n".join(lines) + "]"
-            return json.loads(text, strict=False)
+            return json.loads(text, strict=False, parse_float=_number)
         except json.JSONDecodeError as error:
             raise self.unreadable(f"its JSON breaks at line {error.lineno}") from None
         except (RecursionError, ValueError):

@@ -73,7 +73,7 @@ def _figures(draft: Draft, sheet: LondolonSheet) -> Iterator[tuple[str, str]]:
             yield one_line(printed), f"only the first number of its {what} is read"
     if re.search("[A-Za-z]", draft.speed) and not re.search(r"\d", draft.speed):
         yield one_line(draft.speed), "its speed has no number, so it is 30 feet"
-    if re.search(r"\d", draft.challenge) and not block.challenge:
+    if re.search(r"\w", draft.challenge) and not block.challenge:
         yield one_line(draft.challenge), "its challenge rating cannot be read"
     if len(re.findall(r"\d+", re.sub(r"\([^()]{0,99}\)", "", draft.saves))) > len(block.saves):
         yield one_line(draft.saves), "some of its saving throws cannot be read"

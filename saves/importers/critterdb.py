@@ -33,7 +33,7 @@ def _draft(record: Record) -> Draft:
     stats = record["stats"]
     scores, count = stats["abilityScores"], whole(stats["numHitDie"])
     modifiers = {name[:3]: phrases.modifier(scores[name]) for name in ABILITY_NAMES}
-    dice = f"{count}d{stats.get('hitDieSize') or phrases.HIT_DIE[stats['size'].lower()]}"
+    dice = f"{count}d{stats['hitDieSize']}" if stats.get("hitDieSize") else phrases.hit_dice(count, stats["size"])
 
     def bonus(item: Record, ability: str) -> int:
         if item.get("value") is not None and not item.get("proficient"):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rules.core.body import ABILITIES, ABILITY_NAMES
+from rules.core.errors import NotUnderstood
 from rules.londolon.mechanics.d20 import SKILLS
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.fivebits import Record
@@ -15,17 +16,21 @@ from saves.importers import phrases
 from saves.importers.base import Found, Noted, Source
 from saves.importers.checks import read_draft
 from saves.importers.heroes import Hero
-from saves.importers.records import any_has, at, printed, read_records, whole
+from saves.importers.records import any_has, at, keyword, printed, read_records, whole
 
 # The site's own numbers for things.
 _ABILITIES = dict(enumerate(ABILITIES, 1))
 _ARMOURS = {1: "light", 2: "medium", 3: "heavy", 4: "shield"}
 _SIZES = {3: "small", 4: "medium", 5: "large"}
 _ACTIVATIONS: dict[int, Section] = {1: "action", 3: "bonus", 4: "reaction"}
-_RESETS = {1: "Short Rest", 2: "Day", 3: "Day"}
+_RESETS = {"1": "Short Rest", "short rest": "Short Rest", "2": "Day", "long rest": "Day", "3": "Day"}
 _CATEGORIES = {1: "simple-weapons", 2: "martial-weapons"}
+# Its personality, and what it had spent when it was saved.
+_OF_NO_USE = ("traits", "spellSlots", "deathSaves")
+_CUSTOM = ("customActions", "customSpeeds", "customProficiencies", "customDefenseAdjustments")
 _DEFINITIONS = ("definition", "subclassDefinition")
-_AC_OVERRIDE, _AC_BONUSES, _RANGED = 1, (2, 3), 2
+_RANGED = ("2", "ranged")
+_AC_OVERRIDE, _AC_BONUSES = 1, (2, 3)
 # Features that are only headings of the character builder. Matches "4: Ability Score Improvement".
 _BOOKKEEPING = re.compile(
     r"(?:\d+: )?(?:Ability Score \w+|Hit Points|Proficiencies|Equipment|Languages?|Age|Size|Speed|Alignment"
@@ -34,11 +39,11 @@ _BOOKKEEPING = re.compile(
 
 
 def recognises(source: Source) -> bool:
-    return any_has(source, "baseHitPoints", "stats", "classes")
+    return any_has(source, "baseHitPoints|removedHitPoints", "stats", "classes")
 
 
 def read(source: Source) -> Iterator[Found]:
-    return read_records(source, lambda record: _Character(dict(record)).read())
+    return read_records(source, lambda record: _Character(record).read(), ignoring=_OF_NO_USE)
 
 
 class _Character:
@@ -48,7 +53,9 @@ class _Character:
         self._levels = Hero(classes=[(each["definition"]["name"], whole(each["level"])) for each in self._classes])
         self._items = [item for item in sheet.get("inventory") or () if item.get("definition")]
         self._worn = [item["definition"] for item in self._items if item.get("equipped")]
-        self._modifiers = list(self._in_force())
+        self._modifiers = [
+            {**each, **{key: keyword(each[key]) for key in ("type", "subType")}} for each in self._in_force()
+        ]
         self._scores = {ability: self._score(number) for number, ability in _ABILITIES.items()}
 
     def read(self) -> list[Found]:
@@ -58,7 +65,7 @@ class _Character:
         skills = {name: self._bonus(ability, _slug(name), "ability-checks") for name, ability in SKILLS.items()}
         draft = Draft(
             name=printed(sheet["name"]),
-            kind=f"{at(sheet, 'race.size') or _SIZES.get(at(sheet, 'race.sizeId'), '')} humanoid",
+            kind=f"{at(sheet, 'race.size') or _SIZES.get(whole(at(sheet, 'race.sizeId')), '')} humanoid",
             ac=str(self._armour_class()),
             hp=str(most),
             current_hp=str(max(0, most - whole(sheet.get("removedHitPoints")))),
@@ -79,7 +86,7 @@ class _Character:
         )
         found = read_draft(draft, self._hero(10 + skills["perception"] + self._plus("passive-perception")))
         by_hand = any(each["typeId"] not in (_AC_OVERRIDE, *_AC_BONUSES) for each in sheet.get("characterValues") or ())
-        if by_hand or sheet.get("customActions"):
+        if by_hand or printed([sheet.get(key) for key in _CUSTOM]):
             found.append(Noted(one_line(draft.name), "what was customised by hand is left out, but for its AC"))
         return found
 
@@ -95,7 +102,7 @@ class _Character:
             race=printed(at(sheet, "race.fullName")),
             features=list({each.heading.partition(" (")[0]: each for each in self._features()}.values()),
             spells=list(self._spells()),
-            caster=_ABILITIES.get(next(filter(None, casters), 0), ""),
+            caster=_ABILITIES.get(whole(next(filter(None, casters), 0)), ""),
             player=printed(sheet.get("username") or at(next(players, None), "username")),
             passive=passive,
             notes=printed(at(sheet, "notes.otherNotes")),
@@ -120,7 +127,7 @@ class _Character:
     def _values(self, kind: str, subject: str) -> list[int]:
         """A modifier gives a number, an ability's modifier, or both."""
         return [
-            whole(each.get("value")) + (self._modifier(_ABILITIES[each["statId"]]) if each.get("statId") else 0)
+            whole(each.get("value")) + (self._modifier(_ABILITIES[whole(each["statId"])]) if each.get("statId") else 0)
             for each in self._modifiers
             if (each["type"], each["subType"]) == (kind, subject)
         ]
@@ -134,7 +141,7 @@ class _Character:
 
     def _score(self, number: int) -> int:
         base, extra, override = (
-            whole(next((each.get("value") for each in self._sheet.get(key) or () if each["id"] == number), 0))
+            whole(next((each.get("value") for each in self._sheet.get(key) or () if whole(each["id"]) == number), 0))
             for key in ("stats", "bonusStats", "overrideStats")
         )
         subject = f"{ABILITY_NAMES[number - 1]}-score"
@@ -152,6 +159,8 @@ class _Character:
 
     def _hit_points(self) -> int:
         sheet, level = self._sheet, self._levels.total_level
+        if sheet["baseHitPoints"] is None:
+            raise NotUnderstood("it has no hit points")
         most = whole(sheet["baseHitPoints"]) + whole(sheet.get("bonusHitPoints")) + self._modifier("con") * level
         for each in self._modifiers:
             if (each["type"], each["subType"]) == ("bonus", "hit-points-per-level"):
@@ -170,9 +179,10 @@ class _Character:
     def _armour(self) -> dict[str, int]:
         """The best that is worn of each weight."""
         worn = sorted(
-            (each for each in self._worn if each.get("armorTypeId") in _ARMOURS), key=lambda each: each["armorClass"]
+            (each for each in self._worn if whole(each.get("armorTypeId")) in _ARMOURS),
+            key=lambda each: each["armorClass"],
         )
-        return {_ARMOURS[each["armorTypeId"]]: whole(each["armorClass"]) for each in worn}
+        return {_ARMOURS[whole(each["armorTypeId"])]: whole(each["armorClass"]) for each in worn}
 
     def _armour_class(self) -> int:
         by_hand = {each["typeId"]: each.get("value") for each in self._sheet.get("characterValues") or ()}
@@ -202,14 +212,16 @@ class _Character:
 
     def _weapon(self, weapon: Record) -> Entry:
         properties = {each["name"]: each.get("notes") for each in weapon.get("properties") or ()}
-        is_ranged = weapon.get("attackType") in (_RANGED, "Ranged")
+        is_ranged = keyword(weapon.get("attackType")) in _RANGED
         is_nimble = "Finesse" in properties or (weapon.get("isMonkWeapon") and "Monk" in dict(self._levels.classes))
         usable = ("str", "dex") if is_nimble else ("dex",) if is_ranged else ("str",)
         magic = sum(
-            whole(each.get("value")) for each in weapon.get("grantedModifiers") or () if each["subType"] == "magic"
+            whole(each.get("value"))
+            for each in weapon.get("grantedModifiers") or ()
+            if keyword(each["subType"]) == "magic"
         )
         flat = max(map(self._modifier, usable)) + magic
-        kinds = (_CATEGORIES.get(weapon.get("categoryId", 0), ""), _slug(weapon.get("type") or weapon["name"]))
+        kinds = (_CATEGORIES.get(whole(weapon.get("categoryId")), ""), _slug(weapon.get("type") or weapon["name"]))
         bonus = flat + self._levels.proficiency * any(self._values("proficiency", kind) for kind in kinds)
         bonus += self._plus("weapon-attacks", f"{'ranged' if is_ranged else 'melee'}-weapon-attacks")
         ranges = (
@@ -229,7 +241,7 @@ class _Character:
             each
             for held in self._classes
             for each in held.get("classFeatures") or ()
-            if whole(at(each, "definition.requiredLevel")) <= held["level"]
+            if whole(at(each, "definition.requiredLevel")) <= whole(held["level"])
         ]
         for each in (
             *gained,
@@ -241,14 +253,15 @@ class _Character:
             if not feature.get("hideInSheet") and not _BOOKKEEPING.match(feature["name"]):
                 yield Entry(feature["name"], _description(feature), "trait")
         for action in _by_origin(sheet, "actions"):
-            section = _ACTIVATIONS.get(at(action, "activation.activationType"), "trait")
+            section = _ACTIVATIONS.get(whole(at(action, "activation.activationType")), "trait")
             yield Entry(action["name"] + self._usage(action.get("limitedUse") or {}), _description(action), section)
 
     def _usage(self, limit: Record) -> str:
         uses = whole(limit.get("maxUses")) + self._levels.proficiency * bool(limit.get("useProficiencyBonus"))
         if limit.get("statModifierUsesId"):
-            uses = max(1, uses + self._modifier(_ABILITIES[limit["statModifierUsesId"]]))
-        return f" ({uses}/{_RESETS[limit['resetType']]})" if uses > 0 and limit.get("resetType") in _RESETS else ""
+            uses = max(1, uses + self._modifier(_ABILITIES[whole(limit["statModifierUsesId"])]))
+        period = _RESETS.get(keyword(limit.get("resetType")))
+        return f" ({uses}/{period})" if uses > 0 and period else ""
 
     def _spells(self) -> Iterator[str]:
         """Of a class that prepares its spells, only the cantrips and those that are prepared."""
@@ -259,7 +272,7 @@ class _Character:
                     not prepares
                     or each.get("prepared")
                     or each.get("alwaysPrepared")
-                    or not each["definition"]["level"]
+                    or not whole(each["definition"]["level"])
                 ):
                     yield each["definition"]["name"]
         yield from (name for each in _by_origin(self._sheet, "spells") if (name := at(each, "definition.name")))

@@ -66,7 +66,7 @@ def recognises_labels(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Found]:
-    text = re.sub(r"[*_]", "", source.text)
+    text = re.sub(r"[*_]", "", source.text).replace("\xa0", " ")
     line, counted, last_end = 1, 0, 0
     between: list[str] = []
     for start, limit in pairwise([*_sentence_openings(text), len(text)]):

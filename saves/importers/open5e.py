@@ -14,7 +14,7 @@ from rules.londolon.statblock import Section
 from saves.importers import phrases
 from saves.importers.base import Found, Noted, Source, attempts, place
 from saves.importers.checks import read_draft
-from saves.importers.records import any_has, at, printed, read_record, read_records, records
+from saves.importers.records import any_has, at, printed, read_record, read_records, records, whole
 
 _ACTION_TYPES: dict[str, Section] = {
     "BONUS_ACTION": "bonus",
@@ -138,7 +138,7 @@ def _draft_v1(record: Record) -> Draft:
 def _draft_v2(record: Record) -> Draft:
     book, defences = _field(record.get("document"), "key"), record.get("resistances_and_immunities") or record
     actions = sorted(record.get("actions") or (), key=_position)
-    ranges = [f"{sense} {feet:g} ft." for sense in phrases.SENSES if (feet := record.get(f"{sense}_range"))]
+    ranges = phrases.distances({sense: record.get(f"{sense}_range") for sense in phrases.SENSES})
     return Draft(
         **_common(record),
         scores=[printed(record["ability_scores"].get(score)) for score in ABILITY_NAMES],
@@ -149,7 +149,7 @@ def _draft_v2(record: Record) -> Draft:
         resistances=_defence(defences, "damage_resistances"),
         immunities=_defence(defences, "damage_immunities"),
         condition_immunities=_defence(defences, "condition_immunities"),
-        senses=printed([*ranges, {"passive Perception": record.get("passive_perception")}]),
+        senses=printed([ranges, {"passive Perception": record.get("passive_perception")}]),
         languages=_field(record.get("languages"), "as_string"),
         challenge=printed(record.get("challenge_rating", record.get("challenge_rating_decimal"))),
         proficiency=printed(record.get("proficiency_bonus")),
@@ -201,7 +201,7 @@ def _section(action: Record) -> Section:
 
 def _position(action: Record) -> tuple[int, int]:
     """Each section numbers its own actions."""
-    return get_args(Section).index(_section(action)), action.get("order_in_statblock") or action.get("order") or 0
+    return get_args(Section).index(_section(action)), whole(action.get("order_in_statblock") or action.get("order"))
 
 
 def _action(action: Record, book: str) -> Entry:
@@ -213,6 +213,6 @@ def _action(action: Record, book: str) -> Entry:
         heading += f" ({_USAGES[usage['type']].format(usage['param'])})"
     if form := printed(action.get("limited_to_form")):
         text += f" ({form})"
-    if section == "legendary" and (action.get("legendary_action_cost") or 1) > 1:
+    if section == "legendary" and whole(action.get("legendary_action_cost")) > 1:
         heading += f" (Costs {action['legendary_action_cost']} Actions)"
     return Entry(heading, text, section)

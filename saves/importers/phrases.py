@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rules.core.body import ABILITIES, ABILITY_NAMES
+from rules.core.errors import NotUnderstood
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.damage import read_dice
-from saves.importers.records import whole
+from saves.importers.records import keyword, whole
 
 SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
 MOVEMENTS = ("walk", "burrow", "climb", "fly", "swim")
-HIT_DIE = {"tiny": 4, "small": 6, "medium": 8, "large": 10, "huge": 12, "gargantuan": 20}
+_HIT_DIE = {"tiny": 4, "small": 6, "medium": 8, "large": 10, "huge": 12, "gargantuan": 20}
 # The most that Dexterity adds to each weight of armour.
 _MOST_DEXTERITY = {"medium": 2}
 
@@ -21,6 +22,12 @@ def modifier(score: Any) -> int:
 
 def ability_name(ability: str) -> str:
     return dict(zip(ABILITIES, ABILITY_NAMES, strict=True)).get(ability, ability).capitalize()
+
+
+def hit_dice(count: int, size: Any) -> str:
+    if keyword(size) not in _HIT_DIE:
+        raise NotUnderstood("its size, which gives its hit die, is not known")
+    return f"{count}d{_HIT_DIE[keyword(size)]}"
 
 
 def armoured(base: int, weight: str, dexterity: int) -> int:

@@ -1,5 +1,6 @@
 """Reading a file, a folder or pasted text, whatever its format."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -32,6 +33,8 @@ _FOLDER_SUFFIXES = (
     *(".md", ".markdown", ".txt", ".yaml", ".yml", ".json", ".monster", ".db"),
     *(".xml", ".csv", ".tsv", ".xlsx", ".toml"),
 )
+
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 
 # Told how many records have been read so far.
 Progress = Callable[[int], None]
@@ -73,7 +76,7 @@ def _read(source: Source, progress: Progress | None, store: CreatureStore | None
 
 
 def _source(text: str, name: str, system: str) -> Source:
-    return Source(name, with_bare_newlines(text.removeprefix("\ufeff")), system)
+    return Source(name, with_bare_newlines(_TERMINAL_COLOUR.sub("", text.removeprefix("\ufeff"))), system)
 
 
 def _check_size(size: int, source: str) -> None:

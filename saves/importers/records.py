@@ -1,10 +1,12 @@
 """Helpers for formats that hold a creature as a record of JSON or YAML."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
+from unicodedata import normalize
 
 from rules.core.encounter import Creature
+from rules.core.errors import NotUnderstood
 from rules.core.text import clean, shorten
 from rules.londolon.reader.fivebits import Record
 from rules.londolon.reader.statblock import Draft
@@ -61,19 +63,21 @@ def any_has(source: Source, *wanted: str) -> bool:
     )
 
 
-def read_records(source: Source, adapter: Adapter, name_key: str = "name") -> Iterator[Found]:
+def read_records(
+    source: Source, adapter: Adapter, name_key: str = "name", ignoring: Collection[str] = ()
+) -> Iterator[Found]:
     for number, record in enumerate(records(source), 1):
-        yield from attempts(place(f"record {number}", at(record, name_key)), read_record, record, adapter)
+        yield from attempts(place(f"record {number}", at(record, name_key)), read_record, record, adapter, ignoring)
 
 
-def read_record(record: Record, adapter: Adapter) -> list[Found]:
+def read_record(record: Record, adapter: Adapter, ignoring: Collection[str] = ()) -> list[Found]:
     """With a note of each field that holds rules and that the adapter never looked at."""
     watched = _Watched({**record})
     read = adapter(watched)
     found = read_draft(read) if isinstance(read, Draft) else read
     if not found or not isinstance(found[0], Creature):
         return found
-    unseen = (key for key in record if key not in watched.seen and _OF_THE_RULES.search(key))
+    unseen = (key for key in record if key not in (*watched.seen, *ignoring) and _OF_THE_RULES.search(key))
     left = (key for key in unseen if not _REPEATS.search(key) and printed(record[key]) not in ("", "0"))
     return [*found, *(Noted(found[0].name, f'its field "{shorten(clean(key))}" is passed over') for key in left)]
 
@@ -104,4 +108,12 @@ def printed(value: Any, between: str = ", ") -> str:
 
 def whole(value: Any) -> int:
     """A number that an app may keep as text, or leave blank for nought."""
-    return int(float(value or 0))
+    try:
+        return int(float(value or 0))
+    except (ValueError, OverflowError):
+        raise NotUnderstood(f'"{shorten(clean(str(value)))}" stands where a number should') from None
+
+
+def keyword(value: Any) -> str:
+    """One of an app's own words for a kind of thing, however a converter has dressed it."""
+    return normalize("NFKC", printed(value)).lower().strip(" .")

@@ -82,7 +82,7 @@ def _rolled(item: Record, action: Record) -> str:
     rolls = action.get("rolls") or ()
     damage = " damage plus ".join(map(_damage, rolls))
     if action.get("type") == "save":
-        half = any(roll.get("save_fail_mod") == 1 / 2 for roll in rolls)
+        half = any(printed(roll.get("save_fail_mod")) == "0.5" for roll in rolls)
         return phrases.save_sentence(
             printed(action.get("save_ability")), whole(action.get("save_dc")), damage, half=half
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rules.core.body import ABILITIES
 from rules.core.errors import NotUnderstood
-from rules.core.text import clean, shorten
+from rules.core.text import MINUS_SIGNS, clean, shorten
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.challenge import proficiency_for
 from rules.londolon.reader.fivebits import Record
@@ -56,7 +56,7 @@ class _Monster:
 
     def draft(self) -> Draft:
         form, count = self._form, whole(self._form.get("hitDice"))
-        dice = f"{count}d{phrases.HIT_DIE[form['size'].lower()]}"
+        dice = phrases.hit_dice(count, form["size"])
         feet = {way: form.get("speed" if way == "walk" else f"{way}Speed") for way in phrases.MOVEMENTS}
         is_custom = form.get("customSpeed")
         saves = {each["name"]: self._trained(each["name"]) for each in form.get("sthrows") or ()}
@@ -111,7 +111,7 @@ class _Monster:
     def _worked_out(self, text: str) -> str:
         name = printed(self._form.get("shortName") or self._form["name"]).lower()
         text = text.replace("[MON]", name).replace("[MONS]", printed(self._form.get("pluralName")) or f"{name}s")
-        return _SUM.sub(self._sum, text).replace("\n>", "\n")
+        return _SUM.sub(self._sum, text.translate(MINUS_SIGNS)).replace("\n>", "\n")
 
     def _sum(self, found: re.Match[str]) -> str:
         total = self._modifiers.get((found["ability"] or "").lower(), 0) + whole((found["more"] or "").replace(" ", ""))

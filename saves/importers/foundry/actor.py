@@ -9,6 +9,7 @@ from copy import deepcopy
 from typing import Any
 
 from rules.core.body import ABILITIES
+from rules.core.text import MINUS_SIGNS
 from rules.londolon.reader.challenge import proficiency_for
 from rules.londolon.reader.fivebits import Record
 from saves.importers import phrases
@@ -104,7 +105,7 @@ class Actor:
 
     def roll(self, formula: Any, mod: int = 0) -> tuple[str, int]:
         """A formula's dice, and the sum of the rest. `mod` is the modifier that goes with the roll."""
-        text = printed(formula).strip()[:_LONGEST_FORMULA] or "0"
+        text = printed(formula).translate(MINUS_SIGNS).strip()[:_LONGEST_FORMULA] or "0"
         try:
             plain = _REFERENCE.sub(lambda found: str(mod if found[1] == "mod" else self.look_up(found[1])), text)
             total = _evaluated(ast.parse(_DICE.sub("+0", plain).strip(), mode="eval").body)
@@ -157,7 +158,7 @@ class Actor:
         return printed(at(self.system, "attributes.spellcasting") or next(filter(None, by_class), ""))
 
     def score(self, ability: str) -> int:
-        return self.figure(f"abilities.{ability}.value")
+        return 10 if (score := at(self.system, f"abilities.{ability}.value")) is None else self.number(score)
 
     def modifier(self, ability: str) -> int:
         ability = (self.caster or "int") if ability in ("spell", "spellcasting") else ability

@@ -16,7 +16,7 @@ from saves.importers.checks import read_draft
 from saves.importers.foundry.actor import Actor, identifier
 from saves.importers.foundry.items import Item
 from saves.importers.heroes import Hero
-from saves.importers.records import any_has, at, printed, read_records, whole
+from saves.importers.records import any_has, at, keyword, printed, read_records, whole
 
 _SIZES = {"sm": "small", "med": "medium", "lg": "large", "grg": "gargantuan"}
 # A skill goes by its first three letters, but for these.
@@ -28,10 +28,9 @@ _BOILERPLATE = ("legendary-actions", "lair-actions", "regional-effects")
 
 
 def recognises(source: Source) -> bool:
-    return any(
-        any_has(source, f"{part}.abilities.str.value", f"{part}.attributes.hp", f"{part}.traits.di|{part}.traits.size")
-        for part in ("system", "data")
-    )
+    """Other games' actors have hit points too, and some have scores, but none has these traits."""
+    wanted = ("{0}.abilities.str", "{0}.attributes.hp", "{0}.traits.di|{0}.traits.dr|{0}.traits.weaponProf")
+    return any(any_has(source, *(path.format(part) for path in wanted)) for part in ("system", "data"))
 
 
 def read(source: Source) -> Iterator[Found]:
@@ -39,7 +38,7 @@ def read(source: Source) -> Iterator[Found]:
 
 
 def _found(record: Record) -> list[Found]:
-    if record["type"] not in ("npc", "character"):
+    if keyword(record["type"]) not in ("npc", "character"):
         raise NotUnderstood(f"it is a {shorten(clean(printed(record['type'])))}, and not a monster or a hero")
     actor = Actor({**_renamed(record), "items": list(map(_renamed, record.get("items") or ()))})
     found = read_draft(_draft(actor), _hero(actor) if actor.is_hero else None)
@@ -49,7 +48,7 @@ def _found(record: Record) -> list[Found]:
 
 def _renamed(document: Record) -> Record:
     """Before its version 10, Foundry called `system` `data`."""
-    return {"system": document.get("data"), **document}
+    return {"system": document.get("data"), **document, "type": keyword(document.get("type"))}
 
 
 def _draft(actor: Actor) -> Draft:

@@ -90,3 +90,12 @@ def test_a_refusal_never_names_a_system_that_would_refuse_too(text, system):
     with pytest.raises(SaveError) as refused:
         read_text(text, "notes", system)
     assert not isinstance(refused.value, OtherSystem)
+
+
+def test_colour_codes_copied_from_a_terminal_are_no_part_of_a_name():
+    assert read("Name,HP\n\x1b[32mAria\x1b[0m,9\n").creatures[0].name == "Aria"
+
+
+def test_whole_numbers_may_be_written_with_a_point():
+    pointed = json.dumps(json.loads(sample("foundry-v5.json"), parse_int=float))
+    assert read(pointed) == read(sample("foundry-v5.json"))

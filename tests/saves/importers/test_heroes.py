@@ -117,7 +117,9 @@ def beyond(**changes):
 
 
 def test_a_dnd_beyond_hero_has_its_totals_worked_out():
-    wren = only(json.dumps(beyond()))
+    imported = read(json.dumps(beyond(traits={"ideals": "Truth"})))
+    (wren,), notes = imported.creatures, imported.skipped
+    assert notes == ()
     sheet, block = wren.sheet, wren.sheet.block
     assert (wren.hero, sheet.scores, sheet.speed) == (True, (12, 17, 14, 13, 12, 8), 35)
     assert (sheet.hp, sheet.max_hp, sheet.ac, summary(beyond())["level"]) == (49, 54, 16, 5)
