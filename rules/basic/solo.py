@@ -8,7 +8,8 @@ from rules.core.dice import Roll
 from rules.core.events import SUCCESSES
 from rules.core.odds.outcomes import count_outcomes, outcomes
 from rules.core.play import rolled
-from rules.core.solo_rules import MOST_CAUGHT, HitPointRules
+from rules.core.solo_rules import MOST_CAUGHT
+from rules.solo.system_parts import HitPointRules
 
 # Dice that can fall in more ways than this are taken to roll their mean.
 _MOST_OUTCOMES = 1000

@@ -1,18 +1,15 @@
 """The hook through which a system tells solo play how strong its creatures are, and how a delve's scenes work."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Generic
 
 from attrs import frozen
 
-from rules.core.body import B
 from rules.core.copying import changed
 from rules.core.dice import D20
 from rules.core.encounter import AnyEncounter, C, Combatant, Encounter, Id, S, Sheet
 from rules.core.events import Event, Tested, Voice
-from rules.core.language.names import reference
-from rules.core.language.parser import parse
-from rules.core.play import AnyPlay, Play
+from rules.core.play import Play
 from rules.core.verbs import Command
 from rules.core.views import Offer, Tone
 
@@ -28,7 +25,6 @@ SKILLS = {
     **dict.fromkeys(("deception", "intimidation", "persuasion"), "cha"),
 }
 _PLAIN_DIFFICULTY = 9
-_D6_MEAN = 3.5
 
 
 @frozen
@@ -48,15 +44,6 @@ class Improved(Event):
 
     def tone(self) -> Tone:
         return "good"
-
-
-def give(play: AnyPlay, command: str) -> None:
-    """Decide a command as part of the one under way."""
-    play.do(parse(command, play.scope()))
-
-
-def tags(play: AnyPlay, members: Iterable[Id]) -> str:
-    return ",".join(reference(play.state, play[who]) for who in members)
 
 
 class SoloRules(Generic[S, C]):
@@ -87,6 +74,10 @@ class SoloRules(Generic[S, C]):
         """The extra margin, in standard deviations, that a party of this size needs to last a delve."""
         return 0
 
+    def recruits(self, level: int) -> Mapping[str, str]:
+        """By class, the keys of `pc` that make a whole hero of this level."""
+        return {}
+
     # Playing a fight.
 
     def maneuvers(self, state: Encounter[S, C], one: Combatant[S], foe: Combatant[S]) -> Sequence[Offer]:
@@ -110,7 +101,7 @@ class SoloRules(Generic[S, C]):
         """Pay for using a zone's feature."""
 
     def snare(self, play: Play[S, C], targets: Sequence[Id]) -> None:
-        give(play, f"condition {tags(play, targets)} restrained 2")
+        """Hamper them for a round or two."""
 
     # Between fights. An `amount` is in the units of `endurance`.
 
@@ -154,26 +145,3 @@ class SoloRules(Generic[S, C]):
 
     def reach_milestone(self, play: Play[S, C], who: Id) -> None:
         """What winning a delve gives a hero, in a system with no XP."""
-
-
-class HitPointRules(SoloRules[B, C]):
-    """For a system with hit points and armour class, and the verbs `damage` and `heal`."""
-
-    damage_types: Sequence[str] = ()
-
-    def toughened(self, sheet: B, factor: float) -> B:
-        hp = max(1, round((sheet.max_hp or 1) * factor))
-        return changed(sheet, hp=hp, max_hp=hp)
-
-    def hurt(self, play: Play[B, C], targets: Sequence[Id], amount: int, kind: str = "") -> None:
-        dice = f"{round(amount / _D6_MEAN)}d6" if amount >= _D6_MEAN else f"1d{2 * amount}"
-        give(play, f"damage {tags(play, targets)} {dice} {kind if kind in self.damage_types else ''}")
-
-    def mend(self, play: Play[B, C], who: Id, amount: int) -> None:
-        give(play, f"heal {tags(play, [who])} {amount}")
-
-    def revive(self, play: Play[B, C], who: Id) -> None:
-        self.mend(play, who, max(1, 1 - (play[who].sheet.hp or 0)))
-
-    def improved(self, sheet: B, gear: str) -> B:
-        return changed(sheet, ac=(sheet.ac or 0) + 1) if gear == "armour" else sheet

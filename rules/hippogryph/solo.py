@@ -7,7 +7,7 @@ from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
 from rules.core.language.names import reference
-from rules.core.solo_rules import MOST_CAUGHT, SKILLS, Improved, SoloRules, give, tags
+from rules.core.solo_rules import MOST_CAUGHT, SKILLS, Improved, SoloRules
 from rules.core.text import fold, quote
 from rules.core.verbs import Command
 from rules.core.views import Offer
@@ -27,6 +27,7 @@ from rules.hippogryph.state import (
     State,
     camp,
 )
+from rules.solo.system_parts import give, tags
 
 # What a hero point is worth, in stress.
 _HERO_POINT = 1.0

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.language.names import reference
-from rules.core.solo_rules import MOST_CAUGHT, HitPointRules, Improved, give, tags
+from rules.core.solo_rules import MOST_CAUGHT, Improved
 from rules.core.text import quote
 from rules.core.verbs import Command
 from rules.core.views import Offer
@@ -16,6 +16,7 @@ from rules.londolon.mechanics import dying
 from rules.londolon.statblock import DAMAGE_TYPES, Ability, Damage
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.verbs import hit_points, maneuvers
+from rules.solo.system_parts import HitPointRules, give, tags
 
 # The share of a creature's hit points that losing one round is as bad as.
 _LOST_ROUND = 0.15

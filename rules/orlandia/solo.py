@@ -1,22 +1,39 @@
 """What solo play needs to know about Orlandia."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.language.names import reference
-from rules.core.solo_rules import MOST_CAUGHT, SKILLS, HitPointRules, Improved, give, tags
+from rules.core.solo_rules import MOST_CAUGHT, SKILLS, Improved
 from rules.core.verbs import Command
 from rules.core.views import Offer
 from rules.orlandia.autopilot.options import repertoire
 from rules.orlandia.autopilot.scoring import Matchup, staying_power
 from rules.orlandia.mechanics.budget import spend
 from rules.orlandia.state import CLASSES, DAMAGE_TYPES, NORMAL, Fighter, OrlandiaPlay, OrlandiaSheet, Scene, State
+from rules.solo.system_parts import HitPointRules, give, tags
 
 # Called shots deeper than this are not weighed.
 _DEEPEST = 20
 # Beyond this level a hero gains a few hit points, and no more dice.
 _LAST_HIT_DIE = 10
+# Each class's Con modifier, its AC at first level, and the rest of its keys.
+_RECRUITS = {
+    "fighter": (1, 17, 'str=17 dex=12 con=15 primes=str,con,dex attack="Broadsword 2d4" attack="Javelin 1d6 ranged"'),
+    "cleric": (0, 16, 'str=13 wis=17 cha=13 primes=wis,cha,con attack="Mace 1d8" attack="Sling 1d4 ranged"'),
+    "ranger": (0, 15, 'str=14 dex=17 primes=str,dex,wis attack="Longbow 1d8 ranged" attack="Boar spear 1d8 reach"'),
+    "rogue": (1, 15, 'dex=18 con=13 int=13 primes=dex,int,cha attack="Short sword 1d6" attack="Dagger 1d4"'),
+    "barbarian": (2, 14, 'str=18 dex=13 con=16 primes=con,str,wis attack="Great axe 1d12" attack="Javelin 1d6 ranged"'),
+    "knight": (1, 18, 'str=16 con=13 cha=16 primes=cha,str,con attack="Longsword 1d8" attack="Lance 1d8 reach"'),
+}
+# A recruit has come by one more point of armour, and of magic in a weapon, for each so many levels.
+_LEVELS_A_PLUS = 4
+
+
+def _hit_points_at(level: int, die: int, con: int) -> int:
+    """What reaching this level adds: the whole die at first, then its mean, rounded up."""
+    return die // 3 if level > _LAST_HIT_DIE else max(1, (die if level == 1 else die // 2 + 1) + con)
 
 
 def _called_shots(state: State, one: Fighter, foe: Fighter) -> dict[int, float]:
@@ -39,6 +56,13 @@ class OrlandiaSolo(HitPointRules[OrlandiaSheet, Scene]):
     def harm(self, state: State, one: Fighter, foe: Fighter, rounds: int) -> Sequence[float]:
         best = max((Matchup(state, one, foe).each_round(), *_called_shots(state, one, foe).values()))
         return (best,) * MOST_CAUGHT
+
+    def recruits(self, level: int) -> Mapping[str, str]:
+        plus, heroes = level // _LEVELS_A_PLUS, {}
+        for name, (con, ac, keys) in _RECRUITS.items():
+            hp = sum(_hit_points_at(each, CLASSES[name].hit_die, con) for each in range(1, level + 1))
+            heroes[name] = f"class={name} level={level} hp={hp} ac={ac + plus} magic={plus} {keys}"
+        return heroes
 
     def maneuvers(self, state: State, one: Fighter, foe: Fighter) -> Sequence[Offer]:
         target, shots = reference(state, foe), _called_shots(state, one, foe)
@@ -88,6 +112,6 @@ class OrlandiaSolo(HitPointRules[OrlandiaSheet, Scene]):
     def promote(self, play: OrlandiaPlay, who: Id) -> None:
         sheet = play[who].sheet
         level, die = sheet.rank + 1, CLASSES.get(sheet.profession, CLASSES["cleric"]).hit_die
-        gain = max(1, die // 2 + 1 + sheet.modifier("con")) if level <= _LAST_HIT_DIE else die // 3
+        gain = _hit_points_at(level, die, sheet.modifier("con"))
         raised = changed(sheet, level=level, hp=(sheet.hp or 0) + gain, max_hp=(sheet.max_hp or 0) + gain)
         play.emit(Improved(who, raised, f"rises to level {level}, and gains {gain} hit points"))

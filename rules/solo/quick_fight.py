@@ -30,7 +30,7 @@ FOES_TURNS = Option(
     "foes-turns", "sum", one_of("sum", "step"), "In solo mode, `step` shows each of the foes' turns, one to a key."
 )
 _SEEDS = 1_000_000
-_LARGEST_PARTY = 6
+LARGEST_PARTY = 6
 
 # A difficulty, its foes, and the party's chance against them.
 _Draw = tuple[str, Sequence[AnyCombatant], float]
@@ -120,8 +120,8 @@ def require_party(play: AnyPlay) -> None:
     party = sum(one.side == PARTY for one in state.present())
     if not party:
         raise NotUnderstood("There is nobody to play: pc adds a hero")
-    if party > _LARGEST_PARTY:
-        raise NotUnderstood(f"The limit is {_LARGEST_PARTY} in a solo party, and this one has {party}")
+    if party > LARGEST_PARTY:
+        raise NotUnderstood(f"The limit is {LARGEST_PARTY} in a solo party, and this one has {party}")
     if SOLO.of(state) == OFF:
         if state.fight or any(one.side != PARTY for one in state.combatants.values()):
             play.forbid(f"This is not a solo save, and {play.command.verb.name} removes everyone but the party")

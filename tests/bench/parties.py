@@ -2,11 +2,11 @@
 
 from rules.core.game import Game
 from rules.registry import load_system
-from tracker.solo.setup import _ready_made
+from tracker.solo.heroes import ready_made
 
 
 def party_game(system, number):
-    heroes = list(_ready_made(system).values())
+    heroes = [each.commands for each in ready_made(system)]
     size, first = (1, 2, 4)[number % 3], number // 12
     game = Game(load_system(system), number)
     for place in range(first, first + size):

@@ -22,12 +22,19 @@ def render(recap: Recap) -> str:
         f"<style>\n{style}</style>",
         f"<header><p>{recap.system} · recap</p><h1>{escape(recap.title)}</h1>",
         f"<nav>{links}</nav></header>" if len(recap.chapters) > 1 else "</header>",
+        *_journal(recap),
         *(line for chapter in recap.chapters for line in _story(chapter)),
         *(line for chapter in recap.chapters for line in _ledger(chapter, recap.unit)),
         "<footer>Recorded with Affray</footer>",
         "</html>",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _journal(recap: Recap) -> Iterator[str]:
+    if recap.journal:
+        pages = (f"<h3>{escape(page.title)}</h3><p>{escape(page.text)}</p>" for page in recap.journal)
+        yield f"<article><h2>Journal</h2>{''.join(pages)}</article>"
 
 
 def _story(chapter: Chapter) -> Iterator[str]:

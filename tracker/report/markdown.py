@@ -18,6 +18,7 @@ def escape(text: str) -> str:
 
 def render(recap: Recap) -> str:
     blocks = [f"# {escape(recap.title)}", recap.system]
+    blocks += [block for page in recap.journal for block in (f"## {escape(page.title)}", escape(page.text))]
     blocks += [block for chapter in recap.chapters for block in _story(chapter)]
     blocks += [block for chapter in recap.chapters for block in _ledger(chapter, recap.unit)]
     return "\n\n".join(blocks) + "\n"

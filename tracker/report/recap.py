@@ -1,6 +1,6 @@
 """A save's story, fight by fight and round by round, as plain data for any format to write."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from attrs import define, evolve, field, frozen
 
@@ -15,6 +15,7 @@ from rules.core.options import OptionSet
 from rules.core.table_verbs import Noted
 from rules.core.text import clean, plural
 from rules.core.turns import FightEnded, FightStarted, RoundBegan, TurnBegan
+from tracker.report.journal import Page, journal
 from tracker.report.story import NO_FIGHT, Story
 from tracker.report.totals import Totals, add_up
 from tracker.views.frames import Frames
@@ -70,6 +71,8 @@ class Recap:
     # What harm is counted in, such as "damage".
     unit: str
     chapters: list[Chapter]
+    # Empty unless there has been a delve.
+    journal: Sequence[Page] = ()
 
 
 def recap(game: Game, title: str, number: int | None = None, *, for_players: bool = False) -> Recap:
@@ -82,9 +85,10 @@ def recap(game: Game, title: str, number: int | None = None, *, for_players: boo
         raise NotUnderstood(f"There is no fight {number}: this save has {plural(count, 'fight') if count else 'none'}")
     secrets = Secrets(game.state) if for_players else None
     chapters = [_chapter(reel, survey, fight, secrets, game.system.harm_unit) for fight in fights]
-    return Recap(
-        "The story so far" if for_players else clean(title), game.system.title, game.system.harm_unit, chapters
-    )
+    outcomes = {each.fight.number: each.outcome for each in chapters}
+    pages = journal(reel, outcomes, secrets) if game.state.delve and number is None else ()
+    title = "The story so far" if for_players else clean(title)
+    return Recap(title, game.system.title, game.system.harm_unit, chapters, pages)
 
 
 def _chapter(reel: Frames, survey: Survey, fight: Fight, secrets: Secrets | None, unit: str) -> Chapter:

@@ -11,13 +11,14 @@ from rules.core.language.names import reference
 from rules.core.odds.preview import Preview
 from rules.core.odds.verb import percent
 from rules.core.text import listed, shorten
-from rules.core.views import Offer
-from rules.solo.targeting import aimed_at
+from rules.core.views import Offer, glued
+from rules.core.zones import steps_between
+from rules.solo.targeting import PLAIN_KEYS, Aim, aim, steps_for, things_to_use
 from tracker.fight.keymap import Keymap
 from tracker.panes.layout import Aside, Block
 from tracker.ui.drawing import Row, fit
 
-_MOST_ATTACKS = 8
+_MOST_ATTACKS = 6
 _LABEL_WIDTH = 19
 _BETWEEN_WORK = 0.005
 
@@ -31,6 +32,8 @@ class Guide(Aside):
         # The moment and target that the attacks were listed for, and each one's key, label and odds.
         self._listed: tuple[AnyEncounter, Id] | None = None
         self._attacks: list[tuple[str, str, Preview]] = []
+        # The keys that have no odds, with their labels.
+        self._others: list[tuple[str, str]] = []
 
     # Where the fight stands.
 
@@ -58,9 +61,14 @@ class Guide(Aside):
 
     @property
     def target(self) -> AnyCombatant | None:
-        """The foe that was marked, and failing that the most hurt."""
-        health = self._game.system.health
-        return min(self._foes(), key=lambda foe: (foe.id != self._marked, health(foe).share or 1), default=None)
+        """The foe that was marked, and failing that the most hurt of the nearest."""
+        state, health = self._game.state, self._game.system.health
+
+        def appeal(foe: AnyCombatant) -> tuple[bool, float, float]:
+            steps = state.active and steps_between(state, state[state.active], foe)
+            return foe.id != self._marked, steps or 0, health(foe).share or 1
+
+        return min(self._foes(), key=appeal, default=None)
 
     def aim_at(self, one: AnyCombatant) -> None:
         if one.side != PARTY and one.id != self._game.state.active:
@@ -83,18 +91,20 @@ class Guide(Aside):
         return {(self._keymap.key_for("attack"), "attack"): "attack "} | numbered
 
     def maneuvers(self) -> dict[str, Offer]:
-        """By key, the system's other ways at the target. An offer that is open just now keeps its key."""
+        """By key, the system's other ways at the target, and then whatever the place and the loot allow."""
         system, state, target = self._game.system, self._game.state, self.target
         if target is None or not self.is_players_turn or state.active is None:
             return {}
+        one = state[state.active]
+        # An offer that is open just now keeps its key.
         taken = {offer.key for offer in system.offers(state)}
-        own = system.solo.maneuvers(state, state[state.active], target)
+        own = (*system.solo.maneuvers(state, one, target), *things_to_use(system, state, one), *steps_for(state, one))
         return {offer.key: offer for offer in own if offer.key not in taken}
 
-    def aimed(self, opening: str) -> str:
-        """The attack that a half-typed command makes on the target, and on others if it has an area. Or nothing."""
+    def aimed(self, opening: str) -> Aim | None:
+        """The attack that a half-typed command makes on the target, and on others if it has an area."""
         target = self.target
-        return aimed_at(self._game, opening, sorted(self._foes(), key=lambda foe: foe is not target)) if target else ""
+        return aim(self._game, opening, sorted(self._foes(), key=lambda foe: foe is not target)) if target else None
 
     def refusal(self, opening: str) -> str:
         """The rule that stops this attack on the target, if any does."""
@@ -112,18 +122,24 @@ class Guide(Aside):
         # `attack` is usually one of the numbered attacks, and then shares its line.
         by_roll: dict[str, tuple[str, str, Preview]] = {}
         for (key, label), opening in self.openings().items():
-            if command := self.aimed(opening):
-                odds = Preview(self._game, command)
+            if aimed := self.aimed(opening):
+                odds, label = (
+                    Preview(aimed.game, aimed.command),
+                    f"{'»' * bool(aimed.step)}{'!' * aimed.catches_friends}{label}",
+                )
                 twin = by_roll.get(roll := " ".join(odds.lines))
-                if twin and twin[1] == "attack":
+                if twin and twin[1].endswith("attack"):
                     by_roll[roll] = f"{twin[0]} {key}", label, odds
                 else:
                     by_roll[roll + key * bool(twin)] = key, label, odds
-        self._attacks = list(by_roll.values())
+        self._attacks, self._others = list(by_roll.values())[:_MOST_ATTACKS], []
         for key, offer in self.maneuvers().items():
             with suppress(Refusal):
-                self._attacks.append((key, offer.label, Preview(self._game, offer.command)))
-        del self._attacks[_MOST_ATTACKS:]
+                odds = Preview(self._game, offer.command)
+                if key in PLAIN_KEYS:
+                    self._others.append((key, offer.label))
+                else:
+                    self._attacks.append((key, offer.label, odds))
 
     # Timed work.
 
@@ -169,11 +185,18 @@ class Guide(Aside):
             ]
         lines = [self._attack_line(*attack) for attack in self._attacks]
         keys = [
+            *self._others,
             (key_for("next"), "end turn"),
             *[("tab", "target")] * (len(self._foes()) > 1),
             (key_for("auto"), "auto"),
         ]
-        lines.append([piece for key, does in keys for piece in ((f"{key} ", "accent"), (f"{does}  ", "plain"))])
+        lines.append(
+            [
+                piece
+                for key, does in keys
+                for piece in ((glued(f"{key} "), "accent"), (glued(does), "plain"), ("  ", "plain"))
+            ]
+        )
         return [Block(f"Target · {shorten(target.name, 22)} ({target.tag})", lines, urgent=True)]
 
     def _attack_line(self, key: str, label: str, odds: Preview) -> Row:

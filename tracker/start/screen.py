@@ -17,7 +17,7 @@ from saves.load import recover
 from saves.next_week import next_week
 from tracker.bestiary.actions import open_library
 from tracker.fight.screen import Opener
-from tracker.solo.setup import choose_hero
+from tracker.solo.setup import Setup
 from tracker.ui import bars
 from tracker.ui.drawing import Row, beside, blank, box, fit, inside, restyle, spread, window
 from tracker.ui.menu import Item, Menu
@@ -56,6 +56,9 @@ class StartScreen(Screen):
             _Entry("n", "New fight", "", partial(self.choose_system, "New fight", self._name_fight)),
             _Entry("d", "Demo", "a fight that is ready to play", partial(choose_bundled, "Demo", self._demo)),
             _Entry("s", "Solo", "against foes that run themselves", partial(self.choose_system, "Solo", self._solo)),
+            _Entry(
+                "a", "Adventure", "a solo delve, with a last foe", partial(self.choose_system, "Delve", self._delve)
+            ),
             _Entry("v", "Replay", "a finished fight to watch", partial(choose_bundled, "Replay", self._replay)),
             _Entry("o", "Open", "a save from anywhere", self._ask_path),
             _Entry("b", "Bestiary", "browse and edit your library", partial(self.choose_system, "Bestiary", library)),
@@ -106,7 +109,10 @@ class StartScreen(Screen):
         self.play(examples.open_demo(system))
 
     def _solo(self, system: str) -> None:
-        choose_hero(self.stack, self._screen_for, system)
+        Setup(self.stack, self._screen_for, system).quick_fight()
+
+    def _delve(self, system: str) -> None:
+        Setup(self.stack, self._screen_for, system).muster()
 
     def _replay(self, system: str) -> None:
         from tracker.replay.screen import ReplayScreen

@@ -11,7 +11,6 @@ from rules.core.errors import NotUnderstood, Refusal
 from rules.core.history.redecide import Retake
 from rules.core.library.transfer import offstage
 from rules.core.play import AnyPlay
-from rules.core.solo_rules import give
 from rules.core.text import shorten
 from rules.core.zone_verbs import Placed, lay_out, line_of
 from rules.core.zones import steps_between
@@ -20,6 +19,7 @@ from rules.solo.delve.events import FeatureUsed, Narrated, delve_of
 from rules.solo.quick_fight import clear_the_field
 from rules.solo.random_foes import Band, Draw, roaming, shuffled
 from rules.solo.strength import Scales
+from rules.solo.system_parts import give
 
 # The rested party's lead over the last foe, in standard deviations. `python -m tests.bench.delves` shows the effect.
 _MARGINS = {"easy": 2.5, "fair": 1.5, "hard": 0.85, "deadly": 0.2}
