@@ -19,6 +19,7 @@ from rules.core.verbs import Command
 from rules.core.views import Offer
 from rules.core.zones import apart, steps_between
 
+PLAIN_ATTACK = "attack "
 PLAIN_KEYS = BACK, FORWARD, FEATURE, POTION = "<", ">", "x", "d"
 
 
@@ -34,8 +35,14 @@ class Aim:
 
 def aim(game: Game, opening: str, foes: Sequence[AnyCombatant]) -> Aim | None:
     """An attack on the first foe, from here or else after a step that provokes nobody. None for a cure, say."""
-    if found := _from_here(game, opening, foes):
+    state, found = game.state, _from_here(game, opening, foes)
+    # With no weapon named, one who fights hand to hand would rather close than throw something.
+    if found and (opening != PLAIN_ATTACK or state.active is None or game.system.solo.keeps_back(state[state.active])):
         return found
+    return _after_a_step(game, opening, foes) or found
+
+
+def _after_a_step(game: Game, opening: str, foes: Sequence[AnyCombatant]) -> Aim | None:
     state, foe = game.state, foes[0]
     if state.active is None or state.engaged.get(state.active) or steps_between(state, state[state.active], foe) != 1:
         return None

@@ -8,6 +8,7 @@ from rich.cells import cell_len
 
 from rules.core.effects import rounds_left
 from rules.core.encounter import CUNNING, PARTY, AnyCombatant, AnyEncounter, Id
+from rules.core.options import has_no_gm
 from rules.core.system import AnySystem
 from rules.core.views import Health, bar
 from tracker.ui.drawing import (
@@ -264,7 +265,9 @@ class InitiativePane:
                 marks.append([(f"{name} {left}" if left and left <= _MOST_COUNTED else name, "warn")])
         marks += [[(f"waits: {one.waiting}", "dim")]] if one.waiting else [[("hidden", "dim")]] if one.hidden else []
         if not one.sheet.finished:
-            marks += [[("auto", "dim")] * one.auto, [(one.tactic, "dim")] * (one.tactic != CUNNING)]
+            # In solo mode every foe is.
+            is_marked_auto = one.auto and (one.side == PARTY or not has_no_gm(self._state))
+            marks += [[("auto", "dim")] * is_marked_auto, [(one.tactic, "dim")] * (one.tactic != CUNNING)]
         return [mark for mark in marks if mark]
 
 

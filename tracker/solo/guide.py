@@ -9,17 +9,15 @@ from rules.core.errors import AgainstRules, Refusal
 from rules.core.game import Game
 from rules.core.language.names import reference
 from rules.core.odds.preview import Preview
-from rules.core.odds.verb import percent
 from rules.core.text import listed, shorten
-from rules.core.views import Offer, glued
+from rules.core.views import Offer
 from rules.core.zones import steps_between
-from rules.solo.targeting import PLAIN_KEYS, Aim, aim, steps_for, things_to_use
+from rules.solo.targeting import PLAIN_ATTACK, PLAIN_KEYS, Aim, aim, steps_for, things_to_use
 from tracker.fight.keymap import Keymap
 from tracker.panes.layout import Aside, Block
-from tracker.ui.drawing import Row, fit
+from tracker.solo import target_pane
+from tracker.solo.target_pane import Option
 
-_MOST_ATTACKS = 6
-_LABEL_WIDTH = 19
 _BETWEEN_WORK = 0.005
 
 
@@ -31,7 +29,7 @@ class Guide(Aside):
         self._ticks = 0
         # The moment and target that the attacks were listed for, and each one's key, label and odds.
         self._listed: tuple[AnyEncounter, Id] | None = None
-        self._attacks: list[tuple[str, str, Preview]] = []
+        self._attacks: list[Option] = []
         # The keys that have no odds, with their labels.
         self._others: list[tuple[str, str]] = []
 
@@ -88,7 +86,7 @@ class Guide(Aside):
             return {}
         own = system.shortcuts(state, state[state.active])
         numbered = {(each.key, each.label): each.command for each in own if not each.ready}
-        return {(self._keymap.key_for("attack"), "attack"): "attack "} | numbered
+        return {(self._keymap.key_for("attack"), "attack"): PLAIN_ATTACK} | numbered
 
     def maneuvers(self) -> dict[str, Offer]:
         """By key, the system's other ways at the target, and then whatever the place and the loot allow."""
@@ -120,36 +118,33 @@ class Guide(Aside):
             return
         self._listed = self._game.state, target.id
         # `attack` is usually one of the numbered attacks, and then shares its line.
-        by_roll: dict[str, tuple[str, str, Preview]] = {}
+        by_roll: dict[str, Option] = {}
         for (key, label), opening in self.openings().items():
             if aimed := self.aimed(opening):
-                odds, label = (
-                    Preview(aimed.game, aimed.command),
-                    f"{'»' * bool(aimed.step)}{'!' * aimed.catches_friends}{label}",
-                )
+                odds, marks = Preview(aimed.game, aimed.command), "»" * bool(aimed.step) + "!" * aimed.catches_friends
                 twin = by_roll.get(roll := " ".join(odds.lines))
-                if twin and twin[1].endswith("attack"):
-                    by_roll[roll] = f"{twin[0]} {key}", label, odds
+                if twin and twin.label.endswith("attack"):
+                    by_roll[roll] = Option(f"{twin.keys} {key}", marks + label, odds)
                 else:
-                    by_roll[roll + key * bool(twin)] = key, label, odds
-        self._attacks, self._others = list(by_roll.values())[:_MOST_ATTACKS], []
+                    by_roll[roll + key * bool(twin)] = Option(key, marks + label, odds)
+        self._attacks, self._others = list(by_roll.values()), []
         for key, offer in self.maneuvers().items():
             with suppress(Refusal):
                 odds = Preview(self._game, offer.command)
                 if key in PLAIN_KEYS:
                     self._others.append((key, offer.label))
                 else:
-                    self._attacks.append((key, offer.label, odds))
+                    self._attacks.append(Option(key, offer.label, odds))
 
     # Timed work.
 
     @property
     def interval(self) -> float | None:
-        return _BETWEEN_WORK if any(odds.busy for *_, odds in self._attacks) else None
+        return _BETWEEN_WORK if any(each.odds.busy for each in self._attacks) else None
 
     def tick(self) -> bool:
         # Each attack takes a turn, so that a long count does not hold up the short ones.
-        busy = [odds for *_, odds in self._attacks if odds.busy]
+        busy = [each.odds for each in self._attacks if each.odds.busy]
         self._ticks += 1
         odds = busy[self._ticks % len(busy)]
         before = odds.lines
@@ -173,42 +168,13 @@ class Guide(Aside):
         # The system's own prompt, such as an open roll, comes first and needs the room.
         if any(panel.urgent for panel in self._game.system.panels(self._game.state)):
             return []
-        key_for = self._keymap.key_for
-        state = self._game.state
+        state, next_ = self._game.state, self._keymap.key_for("next")
         if state.active is not None and self._game.system.solo.owed(state[state.active]):
-            return [
-                Block(
-                    f"{state[state.active].name} is down",
-                    [[(f"{key_for('next')} ", "accent"), ("roll, and end the turn", "plain")]],
-                    urgent=True,
-                )
-            ]
-        lines = [self._attack_line(*attack) for attack in self._attacks]
-        keys = [
-            *self._others,
-            (key_for("next"), "end turn"),
-            *[("tab", "target")] * (len(self._foes()) > 1),
-            (key_for("auto"), "auto"),
-        ]
-        lines.append(
-            [
-                piece
-                for key, does in keys
-                for piece in ((glued(f"{key} "), "accent"), (glued(does), "plain"), ("  ", "plain"))
-            ]
-        )
-        return [Block(f"Target · {shorten(target.name, 22)} ({target.tag})", lines, urgent=True)]
-
-    def _attack_line(self, key: str, label: str, odds: Preview) -> Row:
-        row = fit([(f"{key} ", "accent"), (label, "plain")], _LABEL_WIDTH)
-        if (calculator := odds.calculator) is None:
-            return row
-        lands, expected = "", calculator.expected
-        if calculator.test and calculator.chance is not None:
-            is_a_save = calculator.test.who != self._game.state.active
-            lands = percent(float(1 - calculator.chance if is_a_save else calculator.chance))
-        harm = f"{expected.harm:5.1f} {self._game.system.harm_unit}" if expected and expected.harm else ""
-        return [*row, (f"{lands:>5}", "strong"), (harm, "dim")]
+            roll = [(f"{next_} ", "accent"), ("roll to hold on, and end the turn", "plain")]
+            return [Block(f"{state[state.active].name} is down", [roll], urgent=True)]
+        others = [*self._others, *[(next_, "end turn")] * (not self._attacks)]
+        title = f"Target · {shorten(target.name, 16)} ({target.tag})" + " · tab" * (len(self._foes()) > 1)
+        return [Block(title, target_pane.lines(self._game, self._attacks, others), urgent=True)]
 
     def _result(self, state: AnyEncounter) -> Block:
         if not state.round:

@@ -171,7 +171,7 @@ class SoloScreen(FightScreen):
             self.run("redo")
 
     def _hinted(self) -> Sequence[str]:
-        return ("attack", "menu", "undo", "turns", "forecast", "oracle", "log", "auto", "command", "replay", "quit")
+        return ("auto", "menu", "undo", "turns", "forecast", "oracle", "log", "command", "replay", "quit")
 
     def _offers(self) -> list[Offer]:
         state = self.game.state

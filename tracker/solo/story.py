@@ -56,7 +56,9 @@ def _story(game: Game, width: int) -> list[Row]:
         if line.heading:
             rows += [*[[]] * bool(rows), [(line.text, "strong"), (" " + "─" * (width - len(line.text) - 1), "border")]]
         else:
-            rows += wrap([(line.text, line.tone)], width)
+            first, *rest = wrap([(line.text, line.tone)], width)
+            # Prose reads better without the indent that a log gives it.
+            rows += [first, *(row[1:] for row in rest)]
     return rows
 
 
