@@ -12,6 +12,7 @@ from rules.core.encounter import Creature
 from rules.core.errors import Refusal
 from rules.core.text import clean, shorten
 from saves.errors import OtherSystem, SaveError
+from saves.importers.markup import Line, plain_lines
 
 T = TypeVar("T")
 
@@ -43,6 +44,11 @@ class Source:
 
     def meant_for(self, system: str, why: str) -> OtherSystem:
         return OtherSystem(f"Cannot import {self.name} for {self.system}: {why}", system)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """Stripped of markup once for all the formats."""
+        return list(plain_lines(self.text))
 
     @cached_property
     def json(self) -> Any:

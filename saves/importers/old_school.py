@@ -13,7 +13,7 @@ from rules.core.errors import NotUnderstood
 from rules.core.language.kinds import LONGEST_NAME
 from rules.core.roster import MOST_COMBATANTS
 from rules.core.text import clean
-from rules.orlandia.library.old_school import LABEL, labelled, read_figures
+from rules.orlandia.library.old_school import LABEL, UNARMOURED, labelled, read_figures
 from rules.orlandia.library.stat_line import CLASS, read_shorthand
 from rules.orlandia.state import OrlandiaSheet
 from saves.importers.base import Found, Group, Noted, Skipped, Source, attempts, place
@@ -23,13 +23,13 @@ from saves.importers.markup import Line, plain_lines
 _SYSTEM = "orlandia"
 _FIGURE = r"\b(?:HD|HP|AC):?\s?\d"
 # What other games print, and a module's sentences never do. Matches "THAC0 18", "#At 1" and "AC 7 [12]".
-_LABELS_ONLY = re.compile(r"THAC[0O]|#At|\bAtt:? \d|\bAC -?\d ?\[|\bM[Ll]:? \d|No\. of Attacks")
+_LABELS_ONLY = re.compile(r"THAC[0O]|#A[Tt]|\bAtt:? \d|\bAC -?\d ?\[|\bM[Ll]:? \d|No\. of Attacks")
 # The bracket that opens a block. Matches "Orcs (Their vital stats are", "Orc (HD 1d8, HP 5" and "Orc (Level 1(d8)".
 _OPENING = re.compile(
     rf"\((?=[^()]{{0,300}}?(?:vital\s+stat|level:? \d+ ?\(d\d|{_FIGURE}(?:[^()]|\(d\d+\)){{0,60}}{_FIGURE}))", re.I
 )
 # Fifth-edition prose also has "(AC 10, hp 5)", but never these.
-_TELLTALE = re.compile(r"vital\s+stats|\bHD\W{0,4}\d|Level \d+ ?\(d\d|(?i:Hit Dice)\W{1,9}\d")
+_TELLTALE = re.compile(r"vital\s+stats|\bHD\W{0,4}\d|(?i:Level):? \d+ ?\(d\d|(?i:Hit Dice)\W{1,9}\d")
 _FIFTH_EDITION = re.compile(r"Weapon Attack|Attack Roll|\bChallenge\W{1,9}\d|\bSTR\W{1,9}DEX")
 _BRACKETS = re.compile(r"[()]")
 # Matches "Orcs x4", "Orcs (4)" and "4 Orcs".
@@ -62,7 +62,7 @@ def recognises_sentences(source: Source) -> bool:
 
 
 def recognises_labels(source: Source) -> bool:
-    return _is_ours(source) and not _FIFTH_EDITION.search(source.text) and any(_runs(list(plain_lines(source.text))))
+    return _is_ours(source) and not _FIFTH_EDITION.search(source.text) and any(_runs(source.lines))
 
 
 def read(source: Source) -> Iterator[Found]:
@@ -153,7 +153,9 @@ def _read_sentences(name: str, count: int, text: str, where: str) -> list[Found]
     sheet, points = read_shorthand(clean(re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text)))
     if sheet.max_hp is None and sheet.ac is None:
         raise NotUnderstood("it gives no HD, HP or AC")
-    return _creatures(name, sheet, count, points, where)
+    is_low = sheet.ac is not None and sheet.ac <= UNARMOURED
+    notes = [Noted(where, "its AC is read as printed, but may count downwards")] * is_low
+    return [*_creatures(name, sheet, count, points, where), *notes]
 
 
 # Labelled figures.
@@ -170,7 +172,7 @@ def _runs(lines: Sequence[Line]) -> Iterator[tuple[int, int, int]]:
             and not seen & fields & {"ac", "hd"}
         ):
             seen, at = seen | fields, at + 1
-        if seen >= {"ac", "hd"}:
+        if "ac" in seen and seen & {"hd", "attacks"}:
             yield max(earliest, first - _DESCRIPTION_LINES), first, at
             earliest = at
         at = max(at, first + 1)
@@ -198,9 +200,8 @@ def _title(lines: Sequence[Line]) -> tuple[str, int]:
 
 
 def _is_title(text: str) -> bool:
-    return (
-        len(text.split()) <= _MOST_WORDS_IN_TITLE and text[0].isalnum() and not (text[0].islower() or text[-1] in ".,")
-    )
+    is_prose = text[0].islower() or text[-1] in ".," or len(text.split()) > _MOST_WORDS_IN_TITLE
+    return text[0].isalnum() and not is_prose and ": " not in text
 
 
 def _read_labels(name: str, count: int, lines: Sequence[Line], where: str) -> list[Found]:

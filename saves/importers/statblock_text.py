@@ -17,7 +17,7 @@ from rules.londolon.reader.statblock import Draft
 from rules.londolon.statblock import Section
 from saves.importers.base import Found, Noted, Source, attempts, place
 from saves.importers.checks import of_another_game, read_draft
-from saves.importers.markup import Line, plain_lines
+from saves.importers.markup import Line
 
 _LABELS = {
     "ac": "Armou?r Class|AC",
@@ -272,11 +272,11 @@ class _Opening:
 def recognises(source: Source) -> bool:
     mentions = (r"\barmou?r\b|\bac\b", r"\bhit\W{1,9}points|\bhp\b")
     is_likely = source.json is None and all(re.search(words, source.text, re.I) for words in mentions)
-    return is_likely and any(_openings(_Page(list(plain_lines(source.text)))))
+    return is_likely and any(_openings(_Page(source.lines)))
 
 
 def read(source: Source) -> Iterator[Found]:
-    page = _Page(list(plain_lines(source.text)))
+    page = _Page(source.lines)
     openings = list(_openings(page))
     ends = [*(opening.name for opening in openings[1:]), len(page.text)]
     for opening, end in zip(openings, ends, strict=False):

@@ -15,12 +15,12 @@ from rules.orlandia.state import Attack, OrlandiaSheet
 
 _LABELS = {
     "ac": "Armou?r Class|AC",
-    "hd": "Hit Dice|HD",
+    "hd": r"Hit Dice|HD|Level(?=:? \d{1,3} ?\(?d\d)",
     "hp": "Hit Points|HP|(?-i:hp)",
     "thac0": "THAC[0O]",
     "bonus": "Attack Bonus|AB|BtH",
     "attacks": r"No\.? of Attacks|Attacks?|#? ?Att?k?",
-    "damage": "Damage|Dam|Dmg",
+    "damage": r"Damage|Dam|Dmg|(?-i:D)(?= \d{1,2}[d–-]\d)",
     "move": "Movement|Move|MV|Speed",
     "morale": "Morale|ML",
     "saves": "Saving Throws|Save As|Saves?|SV",
@@ -51,9 +51,12 @@ _MOVEMENT = re.compile(r"(\d{1,3})[^\d(]{0,6}(?:\((\d{1,3}))?")
 _JOINT = re.compile(r"(,? or |, ?|; ?| and |(?<!\d)/(?= ?\d)|(?<=\d)/(?= ?\d))(?![^()]{0,80}\))")
 # Words that name no attack. Matches "[", "by weapon" and the start of "1 to 3 canes".
 _ASIDES = re.compile(r"[\[\]]|\bby (?=weapon)|\b\d to (?=\d )|, each\b")
+# Matches "+ poison" and "plus disease".
+_RIDER = re.compile(r"(?:\+|\bplus) ?[a-z]")
 _ROLL = re.compile(rf"(?<![\w/])(?:{DAMAGE})(?!\d)|^\d{{1,2}}(?= point| ?$)")
 # Counting downwards, no armour is 9, and it and the ascending class add up to 19. So do THAC0 and the bonus to hit.
-_UNARMOURED, _SUM = 9, 19
+UNARMOURED, _SUM = 9, 19
+_MOST_INCHES = 24
 
 
 @frozen
@@ -77,11 +80,13 @@ def labelled(text: str) -> dict[str, str]:
 def read_figures(printed: Mapping[str, str]) -> Reading:
     """Raises `NotUnderstood`."""
     figures = {field: text.translate(MINUS_SIGNS).lower() for field, text in printed.items()}
+    if "hd" not in figures:
+        raise NotUnderstood("it gives no hit dice")
     armour, dice = _ARMOUR.match(figures["ac"]), _HIT_DICE.match(figures["hd"])
     if armour is None or dice is None:
         label = "hd" if armour else "ac"
         raise NotUnderstood(f'its {label.upper()} cannot be read in "{shorten(printed[label], 16)}"')
-    must_turn = not armour[2] and int(armour[1]) <= _UNARMOURED
+    must_turn = not armour[2] and int(armour[1]) <= UNARMOURED
     points = _POINTS.search(figures["hd"]) or re.match(r"(\d{1,4})(?![\dd])", figures.get("hp", ""))
     attacks, is_whole = _attacks(figures.get("attacks", ""), figures.get("damage", ""))
     fighting = "" if is_whole else ": ".join(printed[field] for field in ("attacks", "damage") if field in printed)
@@ -117,7 +122,11 @@ def _speed(movement: str, *, by_the_turn: bool) -> int:
     found = _MOVEMENT.search(movement)
     if found is None:
         return 30
-    return int(found[2] or int(found[1]) // 3) if by_the_turn else int(found[1])
+    if not by_the_turn:
+        return int(found[1])
+    # The oldest books count in inches on the table, each of ten feet.
+    is_in_inches = int(found[1]) <= _MOST_INCHES and not re.match(r"\d+ ?(?:['’]|f)", found[0])
+    return int(found[2] or int(found[1]) * (10 if is_in_inches else 1) // 3)
 
 
 def _attacks(listed: str, damages: str) -> tuple[list[Attack], bool]:
@@ -126,7 +135,7 @@ def _attacks(listed: str, damages: str) -> tuple[list[Attack], bool]:
     named = [(joint, *counted(part.partition("(")[0].partition(" + ")[0]), part) for joint, part in _pairs(pieces)]
     is_each_given = len(rolls) == sum(times for _, times, _, _ in named)
     attacks: list[Attack] = []
-    is_whole, strikes = "+ " not in re.sub(r"\+ ?\d", "", listed + damages), 0
+    is_whole, strikes = not _RIDER.search(f"{listed} {damages}"), 0
     for at, (joint, times, name, part) in enumerate(named):
         in_place = rolls[strikes if is_each_given else at :][:1]
         aside = part.partition("(")[2].rstrip(")")

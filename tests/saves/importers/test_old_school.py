@@ -30,6 +30,8 @@ def facts(creature):
         "Damage: 1d6 bite, 1d3 claw\nMovement: 30' Swim 20'\nSave As: Fighter: 2",
         "MUD CRAWLER\nNO. ENCOUNTERED: 1-4\nSIZE: Small\nHD: 2 (d8)\nMOVE: 30 ft.\nAC: 12\n"
         "ATTACKS: 2 Claws (1d3); Bite (1-6)",
+        "Mud Crawler\nLevel: 2(d8)\nMove: 30 ft.\nAC: 12\nAttacks: 2 claws (1d3) and bite (1d6)",
+        "Mud Crawler: HD 2; AC 7[12]; Atk 2 claws (1d3), 1 bite (1d6); Move 9; Save 16",
         "Mud Crawler (Level 2(d8), AC 12. It attacks with two claws for 1d3 damage and a bite for 1d6 damage.)",
     ],
 )
@@ -81,3 +83,11 @@ def test_what_is_not_a_plain_attack_stays_as_the_reminder():
 def test_a_class_and_level_before_the_bracket(before, name):
     (one,) = read(f"{before} (HP 30, AC 18. He attacks with a sword for 1d8 damage.)").creatures
     assert (one.name, one.sheet.profession, one.sheet.level, one.sheet.special) == (name, "knight", 5, "")
+
+
+def test_a_doubtful_block_is_never_passed_in_silence():
+    found = read("Eel (HD 1, AC 7. It attacks with a bite for 1d4.)\nNewt\nAC: 12\nAttacks: bite (1d4)")
+    assert [each.why for each in found.skipped] == [
+        "its AC is read as printed, but may count downwards",
+        "it gives no hit dice",
+    ]
