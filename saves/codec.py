@@ -79,6 +79,10 @@ def _optional_reader(kind: Any, converter: Converter) -> Reader:
     return lambda data, _: None if data is None else read(data, value)
 
 
+def _upgrading(read: Reader, upgrade: Callable[[Any], Any]) -> Reader:
+    return lambda data, kind: upgrade(read(data, kind))
+
+
 class Codec:
     """Fields at their defaults are left out, so a default is part of the format."""
 
@@ -106,6 +110,8 @@ class Codec:
         )
         converter.register_structure_hook_func(lambda t: t is Event, self._read_event)
         converter.register_unstructure_hook_func(lambda t: t is Event, self._write_event)
+        for kind, upgrade in system.upgrades.items():
+            converter.register_structure_hook(kind, _upgrading(converter.get_structure_hook(kind), upgrade))
         self._read_step: Callable[[Any, Any], Step] = converter.get_structure_hook(Step)
 
     def read(self, data: Any, kind: type[T]) -> T:

@@ -17,6 +17,8 @@ from rules.core import (
 )
 from rules.core.autopilot import loop
 from rules.core.autopilot import verb as auto
+from rules.core.features import triggers
+from rules.core.features import verbs as features
 from rules.core.history import amend, undo
 from rules.core.library import verbs as library
 from rules.core.odds import verb as odds
@@ -24,5 +26,5 @@ from rules.core.odds import verb as odds
 MODULES = (
     *(events, turns, groups, tally, roster, roster_verbs, zone_verbs),
     *(library, rooms, xp, loot),
-    *(effects, table_verbs, options, undo, amend, auto, loop, odds),
+    *(effects, features, triggers, table_verbs, options, undo, amend, auto, loop, odds),
 )

@@ -1,19 +1,22 @@
-"""Conditions, and when they wear off. All durations are counted in rounds."""
+"""Putting conditions on and taking them off, and when they wear off. All durations are counted in rounds."""
 
 from collections.abc import Collection
-from typing import Annotated
 
 from attrs import frozen
 
 from rules.core.copying import changed
 from rules.core.encounter import AnyCombatant, AnyEncounter, Edge, Effect, Expiry, Id
 from rules.core.errors import NotUnderstood
-from rules.core.events import Event, PublicEvent, Remarked, Voice
-from rules.core.language.kinds import Kind, Scope, Several, Who, one_of, read_name, whole
+from rules.core.events import Event, Remarked, Voice
+from rules.core.features import query, triggers
+from rules.core.features.clauses import Grant
+from rules.core.features.vocabulary import Vocabulary
+from rules.core.features.wording import describe
 from rules.core.play import AnyPlay
-from rules.core.text import MINUTE, did_you_mean, in_words, listed, plural
-from rules.core.verbs import verb
+from rules.core.text import MINUTE, in_words, plural
 from rules.core.views import Line, Tone
+
+ALSO, IMMUNE = "also", "immune"
 
 
 @frozen
@@ -23,29 +26,35 @@ class EffectImposed(Event):
     effect: Effect
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        kept = _without(state[self.who], self.effect.name, self.effect.source)
+        kept = _without(state[self.who], self.effect.name, self.effect.source, self.effect.does)
         return state.with_combatant(changed(state[self.who], effects=(*kept, self.effect)))
 
     def tell(self, voice: Voice) -> str:
-        said = self.announce(voice)
-        return said and f"{said} {duration(voice.after, self.effect)}".rstrip()
+        said = f"{voice.name(self.who)}: {self.effect.name} {duration(voice.after, self.effect)}".rstrip()
+        return said + " (secret)" * self.effect.secret if self.effect.listed else ""
 
     def announce(self, voice: Voice) -> str:
-        return f"{voice.name(self.who)}: {self.effect.name}" if self.effect.listed else ""
+        return f"{voice.name(self.who)}: {self.effect.name}" if self.effect.listed and not self.effect.secret else ""
 
     def tone(self) -> Tone:
         return "warn"
 
 
 @frozen
-class EffectLifted(PublicEvent):
+class EffectLifted(Event):
     tag = "effect-lifted"
     who: Id
     name: str
     source: Id | None = None
+    does: str = ""
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
-        return state.with_combatant(changed(state[self.who], effects=_without(state[self.who], self.name, self.source)))
+        kept = _without(state[self.who], self.name, self.source, self.does)
+        return state.with_combatant(changed(state[self.who], effects=kept))
+
+    def announce(self, voice: Voice) -> str:
+        over = self.name in {*voice.before[self.who].public_conditions} - {*voice.after[self.who].public_conditions}
+        return f"{voice.name(self.who)}: {self.name} ends" if over else ""
 
     def tell(self, voice: Voice) -> str:
         over = self.name in voice.before[self.who].conditions and not voice.after[self.who].has(self.name)
@@ -74,8 +83,8 @@ class EffectsAged(Event):
         return changed(effect, expiry=Expiry(left) if self.unanchored else changed(effect.expiry, round=left))
 
 
-def _without(combatant: AnyCombatant, name: str, source: Id | None) -> tuple[Effect, ...]:
-    return tuple(effect for effect in combatant.effects if effect.name != name or effect.source != source)
+def _without(combatant: AnyCombatant, name: str, source: Id | None, does: str) -> tuple[Effect, ...]:
+    return tuple(each for each in combatant.effects if (each.name, each.source, each.does) != (name, source, does))
 
 
 def for_rounds(state: AnyEncounter, rounds: int) -> Expiry:
@@ -115,9 +124,50 @@ def lift(play: AnyPlay, who: Id, name: str) -> None:
 
 def lift_effect(play: AnyPlay, who: Id, effect: Effect) -> None:
     # Lifting one effect can lift others that hang on it, so this one may be gone already.
-    if effect in play[who].effects:
-        play.emit(EffectLifted(who, effect.name, effect.source))
-        play.system.effect_lifted(play, who, effect)
+    if effect not in (one := play[who]).effects:
+        return
+    ending = query.index_of(play.system.vocabulary, one).get(triggers.WHEN_IT_ENDS, ())
+    last_acts = triggers.due(play, triggers.WHEN_IT_ENDS, query.Occasion(play.state, one)) if ending else []
+    play.emit(EffectLifted(who, effect.name, effect.source, effect.does))
+    for other in play[who].effects:
+        if other.under == effect.name and other.source == effect.source:
+            lift_effect(play, who, other)
+    play.system.effect_lifted(play, who, effect)
+    triggers.set_off(play, [each for each in last_acts if each[0].effect == effect])
+
+
+def definition(play: AnyPlay, name: str) -> str:
+    """The rules that a name brings: this save's, or else the game's."""
+    return play.state.definitions.get(name) or play.system.vocabulary.named(name)
+
+
+def is_immune(words: Vocabulary, state: AnyEncounter, one: AnyCombatant, name: str) -> bool:
+    """To a condition, by an effect or a feature."""
+    return any(name in ills for _, (ills,) in query.granted(words, query.Occasion(state, one), IMMUNE))
+
+
+def inflict(play: AnyPlay, who: Id, effect: Effect) -> None:
+    """Give a condition in the system's way, unless the creature is immune."""
+    words = play.system.vocabulary
+    if words.inflict:
+        words.inflict(play, who, effect)
+    elif is_immune(words, play.state, play[who], effect.name) and not play.command.force:
+        play.emit(Remarked(f"{play[who].name} cannot be {effect.name}: it is immune"))
+    else:
+        impose(play, who, effect)
+
+
+def impose(play: AnyPlay, who: Id, effect: Effect) -> None:
+    """Put a condition on, with those that it `also` brings."""
+    play.emit(EffectImposed(who, effect))
+    for rule in query.index_of(play.system.vocabulary, play[who]).get(ALSO, ()):
+        if rule.effect == effect and isinstance(rule.clause, Grant):
+            (name,) = rule.clause.phrase.arguments
+            if not any(each.name == name and each.source == effect.source and each.under for each in play[who].effects):
+                does = definition(play, name)
+                inflict(
+                    play, who, Effect(name, None, effect.source, does=does, under=effect.name, secret=effect.secret)
+                )
 
 
 def _timed(state: AnyEncounter) -> list[tuple[Id, Effect, Expiry]]:
@@ -181,64 +231,12 @@ def duration(state: AnyEncounter, effect: Effect) -> str:
     return f"until the {effect.expiry.edge} of {state[effect.expiry.anchor].name}'s turn"
 
 
-def effect_line(state: AnyEncounter, effect: Effect, meaning: str = "") -> Line:
+def effect_line(words: Vocabulary, state: AnyEncounter, effect: Effect, meaning: str = "") -> Line:
     """An effect as the Combatant pane shows it."""
-    details = "; ".join(filter(None, (duration(state, effect), meaning)))
+    rules = (describe(words, line) for line in query.lines_of(words, effect))
+    details = "; ".join(filter(None, ("secret" * effect.secret, duration(state, effect), meaning, *rules)))
     return [(effect.name, "warn"), (f" {details}", "dim")]
 
 
-def _read_condition(text: str, scope: Scope) -> str:
-    name = read_name(text, scope).lower()
-    if name.isdigit():
-        raise NotUnderstood(f"A condition needs a name before its {name} rounds")
-    return name
-
-
-def _in_play(scope: Scope) -> list[str]:
-    return list(dict.fromkeys(name for one in scope.state.combatants.values() for name in one.conditions))
-
-
-def _on_those_named(scope: Scope) -> list[str]:
-    held = [name for who in scope.meant.values() for name in scope.state[who].conditions]
-    return list(dict.fromkeys(held)) or _in_play(scope)
-
-
-def _is_wordy(text: str, scope: Scope) -> bool:
-    return text.lower() in _in_play(scope) or all(word.isalpha() for word in text.split())
-
-
-Condition = Annotated[str, Kind("NAME", _read_condition, lambda s: [*s.system.conditions, *_in_play(s)])]
-HeldCondition = Annotated[str, Kind("NAME", _read_condition, _on_those_named, joins=_is_wordy)]
-Rounds = Annotated[int, whole(1)]
-TurnEdge = Annotated[Edge, one_of("start", "end")]
-
-
-def note_misspelling(play: AnyPlay, name: str) -> None:
-    """Any name is allowed, so a slip would otherwise make a condition that quietly does nothing."""
-    system = play.system
-    if name not in (*system.conditions, *system.other_conditions) and (near := did_you_mean(name, system.conditions)):
-        play.emit(Remarked(f'"{name}" has no rules here{near}'))
-
-
-@verb("condition", "Give a condition of any name, for some rounds or until a turn.", key="c", on_selection=True)
-def condition(
-    play: AnyPlay,
-    targets: Several,
-    name: Condition,
-    rounds: Rounds | None = None,
-    *,
-    until: TurnEdge | None = None,
-    of: Who | None = None,
-) -> None:
-    note_misspelling(play, name)
-    for who in targets:
-        play.emit(EffectImposed(who, Effect(name, read_expiry(play.state, who, rounds, until, of))))
-
-
-@verb("clear", "End a condition.", key="x", on_selection=True)
-def clear(play: AnyPlay, targets: Several, name: HeldCondition) -> None:
-    if not any(play[who].has(name) for who in targets):
-        near = did_you_mean(name, (held for who in targets for held in play[who].conditions))
-        raise NotUnderstood(f'There is no "{name}" on {listed(play[who].name for who in targets)}{near}')
-    for who in targets:
-        lift(play, who, name)
+def feature_lines(words: Vocabulary, one: AnyCombatant) -> list[Line]:
+    return [[(each.name, "accent"), (f" {describe(words, each.does)}", "dim")] for each in one.sheet.features]

@@ -22,11 +22,22 @@ Id = Annotated[int, "combatant"]
 Edge = Literal["start", "end"]
 
 
+@frozen
+class Feature:
+    """A named line of the effects language that a creature keeps."""
+
+    name: str
+    does: str
+    # False for an action, of whose clauses only its choices, begun with `may`, are always there.
+    standing: bool = True
+
+
 @frozen(slots=False, kw_only=True)
 class Sheet:
     """What a system knows about one combatant."""
 
     status: str = "up"
+    features: tuple[Feature, ...] = ()
     # A hero's experience as counted here, and what their level shows that they had before.
     xp: int = 0
     assumed_xp: int = 0
@@ -57,11 +68,11 @@ class Expiry:
 
 @frozen(slots=False)
 class Effect:
-    """A condition, or a system's note of something that will wear off. The core reads only the first four fields."""
+    """A condition, or a system's note of something that will wear off."""
 
     name: str
     expiry: Expiry | None = None
-    # Whoever caused or sustains it. A second effect with the same name and source replaces the first.
+    # Whoever caused or sustains it. A second effect with the same name, source and rules replaces the first.
     source: Id | None = None
     # Unlisted effects are bookkeeping, and are not shown as conditions.
     listed: bool = True
@@ -70,6 +81,12 @@ class Effect:
     # The ability and difficulty of a roll that shakes it off.
     save: tuple[str, int] | None = None
     amount: int = 0
+    # Its rules, in the effects language. The game's own conditions have theirs by name as well.
+    does: str = ""
+    # The condition from the same source that brought it, and that it ends with.
+    under: str = ""
+    # The players are never told of it.
+    secret: bool = False
 
 
 @frozen(slots=False, kw_only=True)
@@ -105,6 +122,10 @@ class Combatant(Generic[S]):
     @property
     def conditions(self) -> list[str]:
         return list(dict.fromkeys(effect.name for effect in self.effects if effect.listed))
+
+    @property
+    def public_conditions(self) -> list[str]:
+        return list(dict.fromkeys(effect.name for effect in self.effects if effect.listed and not effect.secret))
 
     @property
     def fighting(self) -> bool:
@@ -158,6 +179,11 @@ class Encounter(Generic[S, C]):
     # Like monsters who are taking their turns along with the one who is up.
     sharing: tuple[Id, ...] = ()
     options: Mapping[str, str] = field(factory=dict)
+    # What `define` has named, in the effects language.
+    definitions: Mapping[str, str] = field(factory=dict)
+    # In this turn: each rule that has fired, as holder, name, moment and other party, and each feature vouched for.
+    fired: frozenset[tuple[Id, str, str, Id | None]] = frozenset()
+    vouched: frozenset[tuple[Id, str]] = frozenset()
     # By the folded name of the group that waits there. The empty name is the place in play.
     rooms: Mapping[str, Room] = field(factory=dict)
     # What the party holds in common.

@@ -1,7 +1,7 @@
 """A command being decided: the working state, the dice, and the events so far."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic
 
 from rules.core.copying import shared
@@ -49,6 +49,9 @@ class Play(Generic[S, C]):
     piloted: frozenset[Id] = frozenset()
     # False in a simulation in which nobody can react, so that no event is needed only to be read.
     witnessed = True
+    # While a trigger is being carried out: all that has fired since the first, and how many are under way.
+    cascade: set[object] | None = None
+    depth = 0
 
     def __init__(
         self,
@@ -64,6 +67,8 @@ class Play(Generic[S, C]):
         self.store = store or CreatureStore()
         self.answers = answers
         self.events: list[Event] = []
+        # Triggers that wait for the command to have had its own dice.
+        self.waiting: list[Callable[[], None]] = []
         # The reply's `result`, if it is not simply the actor's last roll against a number.
         self.result: dict[str, Any] | None = None
         # Whoever was named before the colon and is acting now.
@@ -79,7 +84,14 @@ class Play(Generic[S, C]):
             system.permit(self)
             command.verb.handler(self, **arguments)
             system.settle(self)
+        if self.waiting:
+            self.catch_up()
         self.command, self.named = outer, named
+
+    def catch_up(self) -> None:
+        """Carry out the triggers that are waiting, and any that they set off."""
+        while self.waiting:
+            self.waiting.pop(0)()
 
     def emit(self, event: Event) -> None:
         self.state = event.apply(self.state)

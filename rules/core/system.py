@@ -1,17 +1,18 @@
 """The seam between the core and a game. A system owns turn order, budget and harm."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib import import_module
 from itertools import filterfalse
 from pkgutil import iter_modules
-from types import ModuleType
+from types import MappingProxyType, ModuleType
 from typing import Any
 
 from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import OBJECT, C, Combatant, Effect, Encounter, Id, S
 from rules.core.events import Event, Ordered
+from rules.core.features.vocabulary import Vocabulary
 from rules.core.library.creature_store import CreatureStore
 from rules.core.library.sheet_format import SheetFormat
 from rules.core.options import Option
@@ -47,6 +48,10 @@ class System(SystemViews[S, C]):
     hinted: Sequence[str] = ("attack", "damage", "heal", "condition")
     # Whether `add` takes an unknown name with no keys.
     name_is_enough = False
+    # The words of the effects language that it has. See `features.standard`.
+    vocabulary = Vocabulary()
+    # By class, what brings an object from an older save or library up to date as it is read.
+    upgrades: Mapping[type, Callable[[Any], Any]] = MappingProxyType({})
     # What `Event.harm` counts.
     harm_unit = "damage"
 

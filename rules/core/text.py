@@ -66,10 +66,10 @@ def either(words: Iterable[str]) -> str:
     return listed(words, "or")
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.7) -> str:
     """A sentence to append to a refusal, or nothing if no known word is near."""
     by_fold = {fold(name): name for name in known}
     wanted = fold(word)[:80]
-    near = get_close_matches(wanted, by_fold, n=3, cutoff=0.7)
+    near = get_close_matches(wanted, by_fold, n=3, cutoff=cutoff)
     near += [name for name in by_fold if len(wanted) > 2 and wanted in name and name not in near]
     return f". Did you mean {either(by_fold[name] for name in near[:4])}?" if near else ""

@@ -10,6 +10,7 @@ from rules.core.copying import changed, shared
 from rules.core.encounter import FOES, OBJECT, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Voice
+from rules.core.features import triggers
 from rules.core.groups import SharedTurnEnded, TurnShared
 from rules.core.play import AnyPlay
 from rules.core.text import plural
@@ -54,6 +55,8 @@ class TurnBegan(PublicEvent):
         if state.trails:
             state = changed(state, trails={})
         acted = state.acted.union(self.skipped) if self.skipped else state.acted
+        if state.fired or state.vouched:
+            state = changed(state, fired=frozenset(), vouched=frozenset())
         return changed(state, active=self.who, acted=acted if self.who is None else acted | {self.who})
 
     def tell(self, voice: Voice) -> str:
@@ -136,7 +139,15 @@ def finish_turn(play: AnyPlay) -> None:
 def _end_turn(play: AnyPlay, who: Id) -> None:
     if who in play.state.combatants:
         play.system.end_turn(play, who)
+        _fire(play, triggers.TURN_END, who)
     effects.expire_at_turn(play, (who,), "end")
+    play.catch_up()
+
+
+def _fire(play: AnyPlay, moment: str, who: Id) -> None:
+    if who in play.state.combatants and not play[who].sheet.finished:
+        triggers.fire(play, moment, who, now=True)
+        play.catch_up()
 
 
 def hand_on(play: AnyPlay, to: Id | None = None) -> None:
@@ -171,6 +182,7 @@ def share_turn(play: AnyPlay, who: Id) -> None:
 def _start_turn(play: AnyPlay, who: Id) -> None:
     effects.expire_at_turn(play, (who,), "start")
     play.system.begin_turn(play, who)
+    _fire(play, triggers.TURN_START, who)
 
 
 def _next_up(play: AnyPlay) -> tuple[Id | None, list[Id]]:

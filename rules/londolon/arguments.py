@@ -12,8 +12,7 @@ from rules.core.errors import Ambiguous, NotUnderstood
 from rules.core.language.completion import ranked
 from rules.core.language.kinds import TEXT, Kind, Scope, always, one_of, read_name, whole
 from rules.core.text import did_you_mean, either, fold, shorten
-from rules.londolon.mechanics.d20 import SKILLS
-from rules.londolon.statblock import DAMAGE_TYPES, Ability, Section
+from rules.londolon.statblock import DAMAGE_TYPES, SKILLS, Ability, Section
 from rules.londolon.state import Fighter
 
 DAMAGE_TYPE = evolve(one_of(*DAMAGE_TYPES, label="TYPE"), names_force=True)

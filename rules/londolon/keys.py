@@ -14,10 +14,19 @@ from rules.core.verbs import Key
 from rules.londolon.arguments import find_name, skill_name
 from rules.londolon.magic import srd_spells
 from rules.londolon.mechanics import resources
-from rules.londolon.mechanics.d20 import SKILLS
-from rules.londolon.mechanics.damage import QUALITIES
 from rules.londolon.reader.challenge import proficiency_for, read_challenge
-from rules.londolon.statblock import CONDITIONS, DAMAGE_TYPES, Ability, Attack, Damage, Defence, Spellcasting, StatBlock
+from rules.londolon.statblock import (
+    CONDITIONS,
+    DAMAGE_TYPES,
+    QUALITIES,
+    SKILLS,
+    Ability,
+    Attack,
+    Damage,
+    Defence,
+    Spellcasting,
+    StatBlock,
+)
 from rules.londolon.state import NOTHING_SPENT, Fighter, LondolonPlay, LondolonSheet
 
 _SIGNED = re.compile(r"[+-]\d{1,3}", re.ASCII)

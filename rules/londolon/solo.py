@@ -80,7 +80,7 @@ class LondolonSolo(HitPointRules[LondolonSheet, Scene]):
         known, hp = repertoire(one.sheet), foe.sheet.hp or 1
         alone = {}
         for candidate in (*known.actions, *known.extras, *known.interludes):
-            damage, lost = (0, 0) if candidate.kindly else effect_on(one, candidate, foe, hp)
+            damage, lost = (0, 0) if candidate.kindly else effect_on(state, one, candidate, foe, hp)
             alone[candidate] = damage + lost * _LOST_ROUND * hp
         crowds = (
             {each: value * (1 + _ANOTHER_CAUGHT * (min(each.aim.most, crowd) - 1)) for each, value in alone.items()}

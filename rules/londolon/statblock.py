@@ -15,6 +15,19 @@ CONDITIONS = (
     *("blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated", "invisible"),
     *("paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned", "unconscious"),
 )
+CREATURE_TYPES = (
+    *("aberration", "beast", "celestial", "construct", "dragon", "elemental", "fey"),
+    *("fiend", "giant", "humanoid", "monstrosity", "ooze", "plant", "undead"),
+)
+QUALITIES = ("magical", "silvered", "adamantine")
+_SKILLS_BY_ABILITY = {
+    "str": ("athletics",),
+    "dex": ("acrobatics", "sleight of hand", "stealth"),
+    "int": ("arcana", "history", "investigation", "nature", "religion"),
+    "wis": ("animal handling", "insight", "medicine", "perception", "survival"),
+    "cha": ("deception", "intimidation", "performance", "persuasion"),
+}
+SKILLS = {skill: ability for ability, skills in _SKILLS_BY_ABILITY.items() for skill in skills}
 USUAL_LEGENDARY_ACTIONS = 3
 
 Section = Literal["trait", "action", "bonus", "reaction", "legendary", "lair"]
@@ -50,6 +63,8 @@ class Inflicted:
     # The target repeats the save at the end of each of its turns.
     repeat_save: bool = False
     escape_dc: int | None = None
+    # Rules of its own, in the effects language.
+    does: str = ""
 
 
 @frozen(slots=False)
@@ -153,6 +168,8 @@ class Ability:
     # Standard actions, by verb name, that this lets the creature take as a bonus action.
     bonus_actions: tuple[str, ...] = ()
     healing: Dice | None = None
+    # The rest of its rules, in the effects language. None until the reader has looked for any.
+    does: str | None = None
     # For one that is not an attack. A touch is 0 feet, and an area that spreads from the user has no range.
     range: int | None = None
     area: Area | None = None

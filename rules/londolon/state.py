@@ -52,6 +52,13 @@ class Payload:
             halves.append(DamagePart(half, hurt.type))
         return changed(self, hurts=tuple(halves))
 
+    def less(self, points: int) -> "Payload":
+        left = []
+        for hurt in self.hurts:
+            left.append(DamagePart(max(0, hurt.amount - points), hurt.type))
+            points = max(0, points - hurt.amount)
+        return changed(self, hurts=tuple(left))
+
     def plus(self, other: "Payload") -> "Payload":
         return changed(self, hurts=self.hurts + other.hurts, effects=self.effects + other.effects)
 
@@ -89,6 +96,13 @@ class Hit:
     # Set for a failed save: what a success would have brought, and the conditions that it would have ended.
     if_saved: Payload | None = None
     shakes_off: tuple[Effect, ...] = ()
+    # For a failed save: how much more would have made it.
+    short_by: int | None = None
+    # What kind of attack or save it was, in the words of the effects language.
+    kinds: tuple[str, ...] = ()
+    # Its number in the save, and that of the hit which set it off, with which it is taken back.
+    serial: int = 0
+    cause: int = 0
     # None until it has landed.
     outcome: HitResult | None = None
 
@@ -183,6 +197,7 @@ class Scene:
     # What the last command to roll did to each target, for `revise`, and the round and turn in which it did so.
     blows: tuple[Hit, ...] = ()
     struck_on: tuple[int, Id | None] = (0, None)
+    last_serial: int = 0
 
 
 Fighter = Combatant[LondolonSheet]

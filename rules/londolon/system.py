@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 from rules.core import body, engagement, initiative
@@ -15,13 +16,23 @@ from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
 from rules.londolon import groups, magic, mechanics, verbs
 from rules.londolon.keys import KEYS, equip
-from rules.londolon.mechanics import budget, clock, condition_rules, conditions, dying, reach, saves, turns
-from rules.londolon.statblock import CONDITIONS
+from rules.londolon.mechanics import budget, clock, condition_rules, conditions, dying, reach, revising, saves, turns
+from rules.londolon.mechanics.words import WORDS
+from rules.londolon.statblock import CONDITIONS, Ability
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.views import budget as budget_views
 from rules.londolon.views import reminders, sheet, state_query
 from rules.londolon.views.difficulty import appraisal, level_of
 from rules.londolon.xp import XP_FOR_LEVEL, worth
+
+
+def _read_if_old(ability: Ability) -> Ability:
+    """An ability from an older save or library gets its rules from the reader."""
+    if ability.does is not None or not ability.text:
+        return ability
+    from rules.londolon.reader.features import with_features
+
+    return with_features(ability)
 
 
 class Londolon(System[LondolonSheet, Scene]):
@@ -33,6 +44,8 @@ class Londolon(System[LondolonSheet, Scene]):
         *modules_in(verbs, first="start attack abilities cast actions ready checks maneuvers revise saves hit_points"),
     )
     keys = KEYS
+    vocabulary = WORDS
+    upgrades = MappingProxyType({Ability: _read_if_old})
     hinted = ("attack", "damage", "heal", "condition", "save", "cast", "multiattack", "check")
     riders = budget.RIDERS
     # Prone is by far the commonest, so it completes first.
@@ -93,6 +106,7 @@ class Londolon(System[LondolonSheet, Scene]):
         turns.begin_turn(play, who)
 
     def end_turn(self, play: LondolonPlay, who: Id) -> None:
+        revising.close_turn(play)
         if (one := play[who]).effects and not one.sheet.finished:
             dying.note_missed_death_save(play, one)
             saves.shake_off(play, who)
@@ -147,7 +161,7 @@ class Londolon(System[LondolonSheet, Scene]):
         return body.body_health(combatant.sheet)
 
     def armour(self, state: State, combatant: Fighter) -> int | None:
-        return condition_rules.armour_class(combatant)
+        return condition_rules.armour_class(state, combatant)
 
     def fellows(self, state: State) -> Sequence[Fighter]:
         return groups.fellows(state)

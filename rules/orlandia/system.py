@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from rules.core import body, effects, engagement, initiative
+from rules.core import body, engagement, initiative
 from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import Effect, Encounter, Id
+from rules.core.features.verbs import condition
 from rules.core.library.creature_store import CreatureStore
 from rules.core.solo_rules import SoloRules
 from rules.core.system import System, modules_in
@@ -63,7 +64,7 @@ class Orlandia(System[OrlandiaSheet, Scene]):
         return OrlandiaFormat()
 
     def settle(self, play: OrlandiaPlay) -> None:
-        if play.command.verb is effects.condition:
+        if play.command.verb is condition:
             holds.loosen_limp_grips(play)
 
     def roams(self, sheet: OrlandiaSheet) -> bool:

@@ -6,12 +6,11 @@ from typing import Any
 
 from rules.core.body import ABILITIES, ABILITY_NAMES
 from rules.core.errors import NotUnderstood
-from rules.londolon.mechanics.d20 import SKILLS
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.fivebits import Record
 from rules.londolon.reader.prose import one_line
 from rules.londolon.reader.statblock import Draft
-from rules.londolon.statblock import CONDITIONS, DAMAGE_TYPES, Section
+from rules.londolon.statblock import CONDITIONS, DAMAGE_TYPES, SKILLS, Section
 from saves.importers import phrases
 from saves.importers.base import Found, Noted, Source
 from saves.importers.checks import read_draft

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from rules.core.body import ABILITY_NAMES
-from rules.londolon.mechanics.d20 import SKILLS
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.challenge import proficiency_for
 from rules.londolon.reader.fivebits import SECTIONS, Record
 from rules.londolon.reader.statblock import Draft
-from rules.londolon.statblock import Section
+from rules.londolon.statblock import SKILLS, Section
 from saves.importers import phrases
 from saves.importers.base import Found, Source
 from saves.importers.records import any_has, at, printed, read_records, whole

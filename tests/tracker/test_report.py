@@ -226,3 +226,12 @@ def test_a_step_that_ends_one_fight_and_begins_the_next_leaves_each_its_own_roun
     chapters = recap(table.game, "").chapters
     assert [len(each.fight.rounds) for each in chapters] == rounds
     assert all(" won in " in each.outcome for each in chapters)
+
+
+def test_a_blow_that_catches_several_is_one_blow_under_its_own_name():
+    table = Table(
+        "londolon", "pc Aria hp=5\npc Bron hp=50\nadd hell hound init=30\nstart\nuse fire party @ 2 2 2 2 2 2 1 1"
+    )
+    story = dict(recap(table.game, "").chapters[0].story)
+    assert story["Heroes down"].startswith("Aria fell to Hell Hound's Fire Breath in round 1")
+    assert story["Biggest blows"] == "Hell Hound's Fire Breath dealt 24 damage in all to Aria and Bron in round 1"

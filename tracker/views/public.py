@@ -79,7 +79,7 @@ def _figure(game: Game, one: AnyCombatant, secrets: "Secrets", up: Id | None, fo
         (text.strip(" ,"), tone) for text, tone in (system.marks if hero else system.public_marks)(game.state, one)
     ]
     if not one.sheet.finished:
-        marks += [(name, "warn") for name in one.conditions]
+        marks += [(name, "warn") for name in one.public_conditions]
     return Figure(
         name=one.name,
         hero=hero,

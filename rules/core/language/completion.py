@@ -86,6 +86,9 @@ def _fitting(typed: str, kinds: list[Kind], scope: Scope) -> list[str]:
 
 
 def _values(last: Word, kinds: list[Kind], scope: Scope) -> tuple[int, list[str]]:
+    if last.unclosed and kinds and kinds[0].complete:
+        typed, options = kinds[0].complete(last.text, scope)
+        return last.end - len(typed), options
     done, comma, typed = ("", "", last.text) if last.quoted else last.text.rpartition(",")
     typed = typed.lstrip() if comma else typed
     start = last.end - len(typed) if comma else last.start + len(done)

@@ -75,6 +75,8 @@ class Kind:
     preposition: bool = False
     # In place of `suggest` where the values run to thousands: the best few for what has been typed.
     search: Callable[[str, Scope], Iterable[str]] | None = None
+    # For quoted text with a language of its own: the word being typed at its end, and what that could become.
+    complete: Callable[[str, Scope], tuple[str, list[str]]] | None = None
 
 
 def always(text: str, scope: Scope) -> bool:

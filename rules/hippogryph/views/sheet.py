@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rules.core import effects
 from rules.core.dice import sum_of
+from rules.core.features.vocabulary import Vocabulary
 from rules.core.language import names
 from rules.core.text import listed, quote
 from rules.core.verbs import Verb
@@ -131,7 +132,7 @@ def sheet_lines(state: State, member: Fighter) -> list[Line]:
             tone="plain",
         )
     ]
-    lines += [effects.effect_line(state, effect) for effect in member.effects if effect.listed]
+    lines += [effects.effect_line(Vocabulary(), state, effect) for effect in member.effects if effect.listed]
     return [line for line in lines if line]
 
 

@@ -8,11 +8,10 @@ from rules.core.turns import next_
 from rules.core.verbs import Choices, Command, Deferred
 from rules.londolon.autopilot import aiming, positioning
 from rules.londolon.autopilot.options import Candidate, Repertoire, repertoire
-from rules.londolon.mechanics import abilities, budget, condition_rules, dying
+from rules.londolon.mechanics import budget, condition_rules, dying
 from rules.londolon.mechanics.attack import is_charmed_by
 from rules.londolon.state import Fighter, State
 from rules.londolon.verbs import actions, hit_points, maneuvers, movement
-from rules.londolon.verbs.abilities import use
 
 PASS = Command(next_)
 
@@ -49,20 +48,18 @@ def open_candidates(state: State, one: Fighter, known: Repertoire) -> list[Candi
     return [candidate for candidate in candidates if not candidate.limited or candidate.is_ready(state, one)]
 
 
-def can_help(candidate: Candidate, one: Fighter, ally: Fighter) -> bool:
+def can_help(state: State, candidate: Candidate, one: Fighter, ally: Fighter) -> bool:
     sheet = ally.sheet
     if candidate.spell and candidate.spell.gives == "stability":
         return sheet.status == "dying"
-    is_hurt = sheet.hp != condition_rules.hit_point_maximum(ally) or sheet.taken > 0
+    is_hurt = sheet.hp != condition_rules.hit_point_maximum(state, ally) or sheet.taken > 0
     return candidate.aim.admits(one, ally) and (is_hurt if candidate.healing else sheet.status == "up")
 
 
 def duty(state: State, one: Fighter) -> Command | None:
-    """What goes without choosing: a death save, regeneration, or getting up."""
+    """What goes without choosing: a death save, or getting up."""
     if dying.owes_death_save(one):
         return Command(hit_points.deathsave, {}, (one.id,))
-    if trait := abilities.regeneration_due(one):
-        return Command(use, {"name": trait.name, "targets": (one.id,)}, (one.id,))
     return Command(movement.stand, {}, (one.id,)) if movement.can_stand(state, one) else None
 
 
@@ -78,7 +75,7 @@ def dodging(state: State, one: Fighter) -> Command | None:
 def _aimed(state: State, one: Fighter, candidate: Candidate) -> Iterator[Command]:
     """An area is listed once, on as many as it catches. The rules accept any others in their place."""
     if candidate.kindly:
-        targets = [ally.id for ally in allies_of(state, one) if can_help(candidate, one, ally)]
+        targets = [ally.id for ally in allies_of(state, one) if can_help(state, candidate, one, ally)]
     else:
         targets = [foe.id for foe in foes_of(state, one) if candidate.aim.admits(one, foe)]
     if one.zone:

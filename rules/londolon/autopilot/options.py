@@ -7,8 +7,7 @@ from typing import Any
 
 from attrs import frozen
 
-from rules.core.dice import parse_dice
-from rules.core.encounter import Id
+from rules.core.encounter import Combatant, Id
 from rules.core.verbs import Command
 from rules.londolon.autopilot.targeting import ANYONE, Aim, read_aim
 from rules.londolon.magic import cost, srd_spells
@@ -17,7 +16,6 @@ from rules.londolon.mechanics import budget, resources
 from rules.londolon.mechanics.abilities import cost_of, heals_others, underlying
 from rules.londolon.mechanics.attack import qualities_of
 from rules.londolon.mechanics.budget import Cost
-from rules.londolon.mechanics.special_traits import UNDEAD_FORTITUDE
 from rules.londolon.reader.areas import spell_reach
 from rules.londolon.statblock import Ability, Area, Attack, Damage, Routine, Save, Strikes
 from rules.londolon.state import Fighter, LondolonSheet, State
@@ -108,7 +106,6 @@ _USUAL_CHANCE = 0.6
 _UNKNOWN_THREAT, _LEAST_THREAT = 6.0, 0.5
 _MOST_REMEMBERED = 2048
 _NEEDS_A_PLACE = re.compile(r"^While underwater|^If the \w+ jumps")
-_BESIDE_AN_ALLY = re.compile(r"an extra \d+ \((\d{1,2}d[1-9]\d?)\) damage.{0,200} within 5 (?:ft\.|feet) of an ally")
 
 
 @frozen(kw_only=True, eq=False)
@@ -129,10 +126,6 @@ class Repertoire:
     # It has a legendary action, a reaction or the like, or an attack that hangs on how the last one went.
     is_alert: bool
     heals: bool
-    regenerates: bool
-    # What it gains from an ally beside its target: advantage, and damage added once a turn.
-    hunts_in_packs: bool
-    opportunism: tuple[Damage, ...]
 
 
 def _mean(parts: tuple[Damage, ...]) -> float:
@@ -159,7 +152,9 @@ def candidate_of(sheet: LondolonSheet, ability: Ability) -> Candidate | None:
         area=inner.area,
         damage=attack.damage if attack else (),
         mean=_mean(attack.damage) if attack else 0,
-        qualities=qualities_of(sheet, inner.name, attack) if attack else (),
+        qualities=qualities_of(Combatant(id=0, tag="", name="", kind="", side="", sheet=sheet), inner.name, attack)
+        if attack
+        else (),
         healing=inner.healing.mean if kindly and inner.healing else 0,
         kindly=kindly,
         limited=bool(limit or ability.limit or (attack and not attack.melee)),
@@ -274,13 +269,8 @@ def _is_alert(sheet: LondolonSheet) -> bool:
     casting = casting_of(sheet)
     if sheet.block.legendary_actions or "shield" in (*casting.prepared, *casting.at_will) or follows_a_hit(sheet):
         return True
-    answers = (each.limit or " dies, " in each.text or each.name == UNDEAD_FORTITUDE for each in sheet.section("trait"))
+    answers = (each.limit or " dies, " in each.text or "may " in (each.does or "") for each in sheet.section("trait"))
     return any(answers) or bool(sheet.section("reaction") or sheet.section("lair"))
-
-
-def _opportunism(sheet: LondolonSheet) -> tuple[Damage, ...]:
-    found = (_BESIDE_AN_ALLY.search(trait.text) for trait in sheet.section("trait"))
-    return tuple(Damage(parse_dice(each[1])) for each in found if each)
 
 
 def _read(sheet: LondolonSheet) -> Repertoire:
@@ -301,9 +291,6 @@ def _read(sheet: LondolonSheet) -> Repertoire:
         has_defences=bool(sheet.block.resistances or sheet.block.immunities or sheet.block.vulnerabilities),
         is_alert=_is_alert(sheet),
         heals=any(candidate.kindly for candidate in candidates),
-        regenerates=any(ability.healing for ability in sheet.section("trait")),
-        hunts_in_packs=sheet.ability("Pack Tactics") is not None,
-        opportunism=_opportunism(sheet),
     )
 
 

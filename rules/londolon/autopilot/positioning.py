@@ -58,7 +58,7 @@ def _holds_the_line(state: State, one: Fighter) -> bool:
 
 
 def can_walk(state: State, one: Fighter, route: Route, dashes: int = 0) -> bool:
-    feet = movement.route_cost(state, one, route) - dashes * condition_rules.speed(one)
+    feet = movement.route_cost(state, one, route) - dashes * condition_rules.speed(state, one)
     return bool(route) and not movement.objection(state, one, feet)
 
 

@@ -10,7 +10,7 @@ from rules.londolon.autopilot.choices import foes_of
 from rules.londolon.autopilot.options import candidate_of, repertoire
 from rules.londolon.autopilot.scoring import Plan, hampering, plans_for
 from rules.londolon.magic import cost
-from rules.londolon.mechanics import abilities, budget, damage, resources, revising, special_traits
+from rules.londolon.mechanics import abilities, budget, damage, offers, resources, revising
 from rules.londolon.state import Fighter, Hit, State
 from rules.londolon.verbs import attack, cast, movement, revise
 from rules.londolon.verbs.abilities import use
@@ -67,17 +67,24 @@ def _resist(state: State, one: Fighter) -> Move | None:
 def _turn_aside(state: State, one: Fighter) -> Move | None:
     if not revising.could_react(state, one):
         return None
-    for ability in one.sheet.section("reaction"):
-        if special_traits.parries(state, one, ability):
-            return Move(_use(one, ability.name), "can turn that hit aside")
     if level := cost.shield_slot(state, one):
         return Move(Command(cast.cast, {"name": "shield", "level": level}, (one.id,)), "can turn that hit aside")
     return None
 
 
+def _take_offer(state: State, one: Fighter) -> Move | None:
+    for opening in offers.after_hits(state):
+        if (
+            opening.owner.id == one.id
+            and opening.is_choice
+            and not opening.needs_names
+            and offers.can_pay(state, opening)
+        ):
+            return Move(_use(one, opening.rule.name), "has an answer to that")
+    return None
+
+
 def _in_death(state: State, one: Fighter) -> Move | None:
-    if special_traits.fortitude_dc(state, one):
-        return Move(_use(one, special_traits.UNDEAD_FORTITUDE), "may cling on")
     throes = (candidate_of(one.sheet, each) for each in one.sheet.section("trait") if " dies, " in each.text[:60])
     for plan in plans_for(state, one, filter(None, throes), foes_of(state, one)):
         return Move(plan.candidate.command(one.id, plan.targets), "takes its foes with it")
@@ -87,7 +94,12 @@ def _in_death(state: State, one: Fighter) -> Move | None:
 def to_a_blow(state: State, one: Fighter, events: Sequence[Event]) -> Move | None:
     if not any(isinstance(event, damage.Struck) and event.blow.target == one.id for event in events):
         return None
-    return _resist(state, one) or _turn_aside(state, one) or (_in_death(state, one) if one.sheet.finished else None)
+    return (
+        _resist(state, one)
+        or _take_offer(state, one)
+        or _turn_aside(state, one)
+        or (_in_death(state, one) if one.sheet.finished else None)
+    )
 
 
 def to_a_move(state: State, one: Fighter, events: Sequence[Event]) -> Move | None:

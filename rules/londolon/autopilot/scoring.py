@@ -13,12 +13,13 @@ from rules.londolon.autopilot.options import BOONS, Candidate, Repertoire, Targe
 from rules.londolon.autopilot.targeting import ANYONE
 from rules.londolon.mechanics import abilities, budget, condition_rules, conditions, d20
 from rules.londolon.mechanics.attack import attack_throw
+from rules.londolon.mechanics.condition_rules import has_any_rules
 from rules.londolon.mechanics.conditions import ON_CONCENTRATION
 from rules.londolon.mechanics.damage import after_defences, is_defenceless
 from rules.londolon.statblock import Attack, Damage, Inflicted, Routine, Save, Strikes
 from rules.londolon.state import DamagePart, Fighter, Payload, State
 
-Worth = Callable[[Fighter, Candidate, Fighter, float], float]
+Worth = Callable[[State, Fighter, Candidate, Fighter, float], float]
 
 # Worth is counted in rounds of the target's own damage. Felling it saves all that the fight has left.
 _SHORTEST_FIGHT, _LONGEST_FIGHT = 2, 8
@@ -59,76 +60,85 @@ def _chance(needed: float, dice: Dice) -> float:
     return once if not keep else 1 - (1 - once) ** 2 if keep > 0 else once**2
 
 
-def _chance_to_hit(one: Fighter, attack: Attack, foe: Fighter) -> float:
-    needed = min(20, max(2, (condition_rules.armour_class(foe) or _USUAL_AC) - attack.bonus))
-    if one.effects or foe.effects:
-        return _chance(needed, attack_throw(one, "", attack, foe).dice)
+def _chance_to_hit(state: State, one: Fighter, attack: Attack, foe: Fighter) -> float:
+    needed = min(20, max(2, (condition_rules.armour_class(state, foe) or _USUAL_AC) - attack.bonus))
+    if has_any_rules(one) or has_any_rules(foe):
+        return _chance(needed, attack_throw(state, one, "", attack, foe, guessed=(one.id,)).dice)
     return (21 - needed) / 20
 
 
-def _chance_to_fail(candidate: Candidate, save: Save, foe: Fighter) -> float:
-    if save.ability in ("str", "dex") and any(rule.fails_body_saves for _, rule in condition_rules.rules_on(foe)):
-        return 1.0
-    throw = d20.save_throw(foe, save.ability, "", d20.PLAIN, magical=candidate.spell is not None)
-    return 1 - _chance(save.dc - throw.bonus, throw.dice)
+def _chance_to_fail(state: State, candidate: Candidate, save: Save, foe: Fighter) -> float:
+    throw = d20.save_throw(state, foe, save.ability, "", kinds=("magical",) * (candidate.spell is not None))
+    return 1.0 if throw.change.fails else 1 - _chance(save.dc - throw.bonus, throw.dice)
 
 
-def _through(parts: Iterable[Damage], candidate: Candidate, foe: Fighter) -> float:
+def _through(state: State, parts: Iterable[Damage], candidate: Candidate, foe: Fighter) -> float:
     """The mean damage that gets past the foe's defences, reckoned in halves so that no half is rounded away."""
     impact = Payload(tuple(DamagePart(int(2 * part.dice.mean), part.type) for part in parts), (), candidate.qualities)
-    return sum(hurt.amount for hurt in after_defences(foe, impact)[0]) / 2
+    return sum(hurt.amount for hurt in after_defences(state, foe, impact)[0]) / 2
 
 
 def hampering(name: str) -> float:
     return _HAMPERING.get(name, 0)
 
 
-def _rounds_lost(inflicts: Iterable[Inflicted], foe: Fighter) -> float:
+def _rounds_lost(state: State, inflicts: Iterable[Inflicted], foe: Fighter) -> float:
     if condition_rules.incapacity(foe):
         return 0
-    fresh = (each for each in inflicts if not foe.has(each.condition) and not conditions.is_immune(foe, each.condition))
+    fresh = (
+        each
+        for each in inflicts
+        if not foe.has(each.condition) and not conditions.is_immune(state, foe, each.condition)
+    )
     spans = ((each, 1 if each.until else _UNTIL_SAVED if each.repeat_save else _LASTING) for each in fresh)
     return max((hampering(each.condition) * span for each, span in spans), default=0)
 
 
-def effect_on(one: Fighter, candidate: Candidate, foe: Fighter, hp: float) -> tuple[float, float]:
+def effect_on(state: State, one: Fighter, candidate: Candidate, foe: Fighter, hp: float) -> tuple[float, float]:
     """The damage to expect, with none wasted past `hp`, and the rounds that the foe can be expected to lose."""
     if candidate.aim is not ANYONE and not candidate.aim.admits(one, foe):
         return 0, 0
     if candidate.spell and candidate.spell.gives == "sleep":
         sleeps = (
-            hp <= candidate.mean / 2 and foe.sheet.block.type != "undead" and not conditions.is_immune(foe, "charmed")
+            hp <= candidate.mean / 2
+            and foe.sheet.block.type != "undead"
+            and not conditions.is_immune(state, foe, "charmed")
         )
-        return 0, _rounds_lost([Inflicted("unconscious", repeat_save=True)], foe) * sleeps
+        return 0, _rounds_lost(state, [Inflicted("unconscious", repeat_save=True)], foe) * sleeps
     if (
         candidate.ability
         and foe.effects
         and abilities.is_inured(foe, one.id, abilities.underlying(one.sheet, candidate.ability))
     ):
         return 0, 0
-    chance = _chance_to_hit(one, candidate.attack, foe) if candidate.attack else 1.0
-    harm = _through(candidate.damage, candidate, foe) * candidate.shots if candidate.damage else 0
-    lost = _rounds_lost(candidate.attack.inflicts, foe) if candidate.attack and candidate.attack.inflicts else 0
+    chance = _chance_to_hit(state, one, candidate.attack, foe) if candidate.attack else 1.0
+    harm = _through(state, candidate.damage, candidate, foe) * candidate.shots if candidate.damage else 0
+    lost = _rounds_lost(state, candidate.attack.inflicts, foe) if candidate.attack and candidate.attack.inflicts else 0
     if not (save := candidate.save):
         return chance * min(harm, hp), chance * lost * (harm < hp)
-    fails, at_stake = _chance_to_fail(candidate, save, foe), _through(save.damage, candidate, foe) if save.damage else 0
+    fails, at_stake = (
+        _chance_to_fail(state, candidate, save, foe),
+        _through(state, save.damage, candidate, foe) if save.damage else 0,
+    )
     expected = fails * min(harm + at_stake, hp) + (1 - fails) * min(
         harm + at_stake * (save.regardless or save.half / 2), hp
     )
-    return chance * expected, chance * max(lost, fails * _rounds_lost(save.inflicts, foe)) * (harm + at_stake < hp)
+    return chance * expected, chance * max(lost, fails * _rounds_lost(state, save.inflicts, foe)) * (
+        harm + at_stake < hp
+    )
 
 
-def _felling(one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float) -> float:
+def _felling(state: State, one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float) -> float:
     """The rounds of the foe's work that the deed can be expected to save."""
     sheet = foe.sheet
     hp = (sheet.hp or _USUAL_HP) + sheet.temp_hp
     if candidate.plain and candidate.attack and is_defenceless(foe):
         return (
             rounds_left
-            * _chance_to_hit(one, candidate.attack, foe)
+            * _chance_to_hit(state, one, candidate.attack, foe)
             * (candidate.mean / hp if candidate.mean < hp else 1)
         )
-    harm, lost = effect_on(one, candidate, foe, hp)
+    harm, lost = effect_on(state, one, candidate, foe, hp)
     rounds = rounds_left * harm / hp + lost
     if candidate.spell and not candidate.again:
         rounds *= (1 - _THRIFT * candidate.slot) * (
@@ -138,8 +148,8 @@ def _felling(one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: floa
     return rounds
 
 
-def _to_the_cunning(one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float) -> float:
-    return _felling(one, candidate, foe, rounds_left) * repertoire(foe.sheet).threat
+def _to_the_cunning(state: State, one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float) -> float:
+    return _felling(state, one, candidate, foe, rounds_left) * repertoire(foe.sheet).threat
 
 
 def best_for_a_plain_attack(bonus: int, mean: float, foes: Iterable[Fighter]) -> Fighter | None:
@@ -148,7 +158,7 @@ def best_for_a_plain_attack(bonus: int, mean: float, foes: Iterable[Fighter]) ->
     for foe in foes:
         sheet = foe.sheet
         known = repertoire(sheet)
-        if sheet.hp is None or sheet.ac is None or foe.effects or known.has_defences:
+        if sheet.hp is None or sheet.ac is None or known.has_defences or has_any_rules(foe):
             return None
         hp, hitting = sheet.hp + sheet.temp_hp, 21 + bonus - sheet.ac
         faces = 1 if hitting < 1 else 19 if hitting > 19 else hitting
@@ -158,16 +168,16 @@ def best_for_a_plain_attack(bonus: int, mean: float, foes: Iterable[Fighter]) ->
     return best
 
 
-def _to_a_coward(one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float) -> float:
+def _to_a_coward(state: State, one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float) -> float:
     """It wants the easiest kill, and from a distance."""
-    return _felling(one, candidate, foe, rounds_left) * (
+    return _felling(state, one, candidate, foe, rounds_left) * (
         _UP_CLOSE if candidate.attack and not candidate.attack.ranged else 1
     )
 
 
-def _to_a_brute(one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float) -> float:
+def _to_a_brute(state: State, one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float) -> float:
     """Damage is all that counts, and the biggest foe is the one worth hitting."""
-    if not effect_on(one, candidate, foe, float("inf"))[0]:
+    if not effect_on(state, one, candidate, foe, float("inf"))[0]:
         return 0
     harm = candidate.mean * candidate.shots + (
         sum(part.dice.mean for part in candidate.save.damage) if candidate.save else 0
@@ -249,13 +259,16 @@ def plans_for(state: State, one: Fighter, candidates: Iterable[Candidate], foes:
         if candidate.spell and candidate.spell.concentration and not candidate.again and _is_sustaining(state, one):
             continue
         if candidate.kindly:
-            rate, helped = exchange_rate(one, allies, foes), (each for each in allies if can_help(candidate, one, each))
+            rate, helped = (
+                exchange_rate(one, allies, foes),
+                (each for each in allies if can_help(state, candidate, one, each)),
+            )
             ranked = [(-rate * to_an_ally(one, candidate, ally, rounds), ally.id) for ally in helped]
         else:
             aimed_at = positioning.worth_aiming_at(state, one, candidate, foes) if one.zone else foes
-            ranked = [(-worth(one, candidate, foe, rounds), foe.id) for foe in aimed_at]
+            ranked = [(-worth(state, one, candidate, foe, rounds), foe.id) for foe in aimed_at]
         if one.zone:
-            harms = partial(_felling, one, candidate, rounds_left=rounds)
+            harms = partial(_felling, state, one, candidate, rounds_left=rounds)
             ways = aiming.ways_to_aim(state, one, candidate, {who: -loss for loss, who in ranked}, harms)
             plans += filter(None, [best(Plan(candidate, *way) for way in ways)])
         elif candidate.aim.most == 1:

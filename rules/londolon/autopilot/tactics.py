@@ -1,7 +1,6 @@
 """How the autopilot plays Londolon."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from rules.core.autopilot.positions import at_hand
 from rules.core.autopilot.tactics import Move, Tactics
@@ -10,7 +9,6 @@ from rules.core.encounter import BRUTE, COWARDLY, CUNNING, Id
 from rules.core.events import Event
 from rules.core.field import Occupants
 from rules.core.verbs import Command
-from rules.core.zones import within
 from rules.londolon.autopilot import aiming, choices, positioning, reactions
 from rules.londolon.autopilot.options import Candidate, Repertoire, repertoire
 from rules.londolon.autopilot.scoring import Plan, best, best_action, best_for_a_plain_attack, plans_for
@@ -31,7 +29,7 @@ def _rescue(state: State, one: Fighter, candidates: Sequence[Candidate]) -> Move
         if fallen
         else ()
     ):
-        curable = [ally for ally in fallen if candidate.kindly and choices.can_help(candidate, one, ally)]
+        curable = [ally for ally in fallen if candidate.kindly and choices.can_help(state, candidate, one, ally)]
         if helped := [ally.id for ally in curable if aiming.reaches(state, one, candidate, ally)]:
             return Move(candidate.command(one.id, tuple(helped[: candidate.aim.most])), "sees to a fallen ally")
         too_far += curable
@@ -46,12 +44,12 @@ def _out_of_reach(state: State, one: Fighter, candidates: Sequence[Candidate], f
     return positioning.out_of_reach(state, one, foes)
 
 
-def _break_free(one: Fighter, *, idle: bool) -> Move | None:
+def _break_free(state: State, one: Fighter, *, idle: bool) -> Move | None:
     """Worth the action if the hold hampers it and will probably break, or if there is nothing else to do."""
     command, hold = choices.escaping(one), maneuvers.hold_on(one)
     if command is None or hold is None:
         return None
-    likely = d20.best_skill(one, ("athletics", "acrobatics")).bonus + 9 >= hold.amount
+    likely = d20.best_skill(state, one, ("athletics", "acrobatics")).bonus + 9 >= hold.amount
     worthwhile = likely and one.has("restrained") and one.tactic != BRUTE
     return Move(command, "tries to break free") if idle or worthwhile else None
 
@@ -79,18 +77,6 @@ def _next_plan(state: State, one: Fighter, known: Repertoire, plans: Sequence[Pl
         lesser = best_action(state, one, known, [plan for plan in actions if not plan.candidate.slot])
         return extra if extra.worth + (lesser.worth if lesser else 0) > action.worth else action
     return action or extra
-
-
-def _with_a_partner(state: State, one: Fighter, known: Repertoire, candidate: Candidate, target: Id) -> dict[str, Any]:
-    """Pack Tactics, Sneak Attack and the like. With no map, any ally who can act is taken to be beside the target."""
-    flags: dict[str, Any] = {}
-    if known.hunts_in_packs and candidate.attack:
-        flags["adv"] = True
-    if known.opportunism and candidate.is_weapon_attack and not one.sheet.spent.strikes:
-        flags["plus"] = known.opportunism
-    allies = (ally for ally in (choices.allies_of(state, one) if flags else ()) if ally.id != one.id)
-    beside = (ally for ally in allies if within(state, ally.id, target, 5) is not False)
-    return flags if any(not condition_rules.incapacity(ally) for ally in beside) else {}
 
 
 def _whom(one: Fighter, target: Fighter, foes: Sequence[Fighter]) -> str:
@@ -135,7 +121,7 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
 
     def choose(self, state: State, one: Fighter, commands: Sequence[Command]) -> Move:
         known = repertoire(one.sheet)
-        if one.effects or known.regenerates or one.sheet.status != "up":
+        if one.effects or one.sheet.status != "up":
             if due := choices.duty(state, one):
                 return Move(due)
             if condition_rules.hindrance(one):
@@ -143,8 +129,7 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
         if one.sheet.spent.action and not (known.routines or known.extras or one.zone):
             return _PASS
         foes = choices.foes_of(state, one)
-        needs_thought = one.effects or one.zone or known.hunts_in_packs or known.opportunism
-        if known.staple and not needs_thought and one.tactic == CUNNING:
+        if known.staple and not (one.effects or one.zone) and one.tactic == CUNNING:
             attack, mean = known.staple.attack, known.staple.mean
             if attack and (foe := best_for_a_plain_attack(attack.bonus, mean, foes)):
                 return _plain_attack(known.staple, one.id, foe.id, _whom(one, foe, foes))
@@ -154,16 +139,13 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
         if one.zone and (move := positioning.before_acting(state, one, foes)):
             return move
         plan = _next_plan(state, one, known, plans_for(state, one, candidates, foes)) if candidates and foes else None
-        if one.effects and (escape := _break_free(one, idle=plan is None)):
+        if one.effects and (escape := _break_free(state, one, idle=plan is None)):
             return escape
         if plan is None and one.zone and (move := _out_of_reach(state, one, candidates, foes)):
             return move
         if plan is None:
             return Move(choices.PASS, "can do nothing to its foes") if foes and not one.sheet.spent.action else _PASS
-        flags, why = _with_a_partner(state, one, known, plan.candidate, plan.targets[0]), _why(state, one, plan, foes)
-        return Move(
-            plan.candidate.command(one.id, plan.targets, **flags), why and why + ", beside an ally" * bool(flags)
-        )
+        return Move(plan.candidate.command(one.id, plan.targets), _why(state, one, plan, foes))
 
     def example(self, key: str) -> str:
         return '"Sword +5 1d8+3"' if key == "attack" else super().example(key)

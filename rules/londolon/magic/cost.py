@@ -6,10 +6,10 @@ from rules.londolon.magic import srd_spells
 from rules.londolon.magic.spell import Spell, casting_of
 from rules.londolon.mechanics import budget, clock, resources, revising
 from rules.londolon.mechanics.budget import Cost
-from rules.londolon.mechanics.condition_rules import RULES
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, State
 
 _RITUAL_SECONDS = 10 * MINUTE
+SHIELD_BONUS = 5
 
 
 def usual_slot(sheet: LondolonSheet, spell: Spell) -> int:
@@ -67,7 +67,7 @@ def spend(play: LondolonPlay, spell: Spell, slot: int) -> None:
 
 def turn_objection(state: State, one: Fighter, slot: int, cost: Cost) -> str:
     """A spell cast as a bonus action leaves room in the turn only for a cantrip cast as the action."""
-    earlier = one.sheet.spent.spell if state.active == one.id else None
+    earlier = one.sheet.spent.spell if state.is_up(one.id) else None
     if (earlier == "bonus" and cost == "action" and slot) or (earlier == "levelled" and cost == "bonus"):
         return "With a spell cast as a bonus action, the turn's only other spell can be a cantrip"
     return ""
@@ -105,7 +105,7 @@ def pay(play: LondolonPlay, spell: Spell, slot: int, cost: Cost, *, ritual: bool
 def shield_slot(state: State, one: Fighter) -> int | None:
     """The lowest slot left for a Shield, if it knows the spell and that would turn the last hit."""
     casting = casting_of(one.sheet)
-    if "shield" in (*casting.prepared, *casting.at_will) and revising.would_miss(state, one.id, RULES["shield"].armour):
+    if "shield" in (*casting.prepared, *casting.at_will) and revising.would_miss(state, one.id, SHIELD_BONUS):
         shield = srd_spells.find("shield")
         return next((level for level in range(1, 10) if not shortage(one, shield, level)), None)
     return None

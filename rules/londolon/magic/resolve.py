@@ -13,9 +13,10 @@ from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
 from rules.core.language.kinds import read_whole
 from rules.core.text import listed, plural, quote
+from rules.londolon.magic.cost import SHIELD_BONUS
 from rules.londolon.magic.spell import Spell, caster_level, casting_ability, casting_of, spell_attack, spell_dc
 from rules.londolon.mechanics import attack, conditions, damage, dying, revising, saves
-from rules.londolon.mechanics.condition_rules import RULES, UNCONSCIOUS
+from rules.londolon.mechanics.condition_rules import UNCONSCIOUS
 from rules.londolon.mechanics.d20 import AttackOptions
 from rules.londolon.mechanics.hp_events import MaximumSet
 from rules.londolon.statblock import Damage, Inflicted
@@ -105,7 +106,7 @@ def _hurt(play: LondolonPlay, cast: Casting, one: Fighter) -> None:
             hurts = damage.roll_damage(play, one.id, thrown, average=average)
             blow = Hit(target=target, source=one.id, impact=Payload(hurts, (), cast.options.qualities))
             # Darts count as a hit that a Shield, and nothing less, turns aside.
-            stoppable = changed(blow, if_missed=(), margin=RULES["shield"].armour - 1, ranged=True)
+            stoppable = changed(blow, if_missed=(), margin=SHIELD_BONUS - 1, ranged=True)
             damage.land(play, stoppable if cast.spell.rays else blow)
 
 
@@ -114,7 +115,7 @@ def _put_to_sleep(play: LondolonPlay, cast: Casting, points: int) -> None:
     if unknown := [one.name for one in awake if one.sheet.hp is None]:
         play.emit(Remarked(f"Sleep passes over {listed(unknown)}, whose hit points are not known"))
     for one in sorted((one for one in awake if one.sheet.hp), key=lambda one: one.sheet.hp or 0):
-        sleepless = one.sheet.block.type == "undead" or conditions.is_immune(one, "charmed")
+        sleepless = one.sheet.block.type == "undead" or conditions.is_immune(play.state, one, "charmed")
         if not sleepless and (points := points - (one.sheet.hp or 0)) >= 0:
             expiry = effects.for_rounds(play.state, cast.spell.rounds or 1)
             conditions.inflict(play, one.id, Effect(UNCONSCIOUS, expiry, cast.caster, tie=conditions.ON_SLEEP))
@@ -159,7 +160,7 @@ def _call_for_saves(play: LondolonPlay, cast: Casting, one: Fighter) -> None:
 
 def raise_shield(play: LondolonPlay, who: Id) -> None:
     """Turn aside every hit of the last command that the spell's bonus would have stopped."""
-    while blow := revising.narrow_hit(play.state, who, RULES["shield"].armour):
+    while blow := revising.narrow_hit(play.state, who, SHIELD_BONUS):
         revising.revise_blow(play, "miss", blow, paid=True)
 
 

@@ -10,11 +10,14 @@ from rules.core.copying import changed
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
+from rules.core.features import query, triggers
+from rules.core.features.wording import describe_test
 from rules.core.text import listed
 from rules.londolon.mechanics import budget, damage, resources, saves
-from rules.londolon.mechanics.attack import strike
+from rules.londolon.mechanics.attack import rules_of, strike
 from rules.londolon.mechanics.budget import Cost
 from rules.londolon.mechanics.d20 import AttackOptions
+from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Ability, Save
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, State
 
@@ -33,8 +36,11 @@ class Used(Event):
     targets: tuple[Id, ...] = ()
     text: str = ""
 
+    def means(self) -> tuple[Id, str]:
+        return self.who, self.name
+
     def tell(self, voice: Voice) -> str:
-        return self.announce(voice) + (f": {self.text}" if self.text else "")
+        return self.announce(voice) + (f", by hand: {self.text}" if self.text else "")
 
     def announce(self, voice: Voice) -> str:
         targets = f" on {listed(map(voice.name, self.targets))}" if self.targets else ""
@@ -68,16 +74,6 @@ def can_use(state: State, one: Fighter, ability: Ability) -> bool:
 
 def heals_others(ability: Ability) -> bool:
     return ability.healing is not None and _ANOTHER.search(ability.text) is not None
-
-
-def regeneration_due(one: Fighter) -> Ability | None:
-    """A trait that heals at the start of each turn, if it has not this turn. The GM knows what stops it."""
-    sheet = one.sheet
-    if sheet.hp != sheet.max_hp and sheet.status == "up":
-        for each in sheet.block.abilities:
-            if each.healing and "start of" in each.text and each.name not in sheet.spent.chores:
-                return each if each.section == "trait" and resources.uses_left(sheet, each) != 0 else None
-    return None
 
 
 def pay_for(play: LondolonPlay, ability: Ability) -> None:
@@ -132,8 +128,9 @@ def take_effect(play: LondolonPlay, who: Id, ability: Ability, targets: Sequence
             play.emit(Used(who, ability.name))
         strike(play, who, inner, targets[0], options)
         return
-    automated = inner.healing or (targets and inner.save and (inner.save.damage or inner.save.inflicts))
+    automated = inner.healing or inner.does or (targets and inner.save and (inner.save.damage or inner.save.inflicts))
     play.emit(Used(who, ability.name, tuple(targets), "" if automated else ability.text))
+    options = changed(options, rules=rules_of(inner))
     if inner.save and targets:
         _call_for_saves(play, who, inner, inner.save, targets, options)
     elif inner.healing:
@@ -141,6 +138,20 @@ def take_effect(play: LondolonPlay, who: Id, ability: Ability, targets: Sequence
         points = damage.roll_amount(play, who, options.damage or inner.healing, "healing")
         for patient in patients:
             damage.restore(play, patient, points)
+    set_off_use(play, who, targets, options)
+
+
+def set_off_use(play: LondolonPlay, who: Id, targets: Sequence[Id], options: AttackOptions) -> None:
+    """The `on use` clauses of an ability or spell: once for each target, or with the user as the target."""
+    for rule in (rule for rule in options.rules if rule.clause.key == triggers.ON_USE):
+        kinds, is_wide = (*options.kinds, *options.qualities), query.reaches_around(rule)
+        for target in (who,) if is_wide else targets or (who,):
+            occasion = query.Occasion(play.state, play[who], play[target], kinds, 0, play.piloted, options.rules)
+            if query.Case(WORDS, rule, occasion).applies() is not False:
+                triggers.run(play, rule, occasion, targets if is_wide else ())
+            else:
+                why = "".join(describe_test(WORDS, test) for test in rule.clause.tests[:1])
+                play.emit(Remarked(f"{rule.name} does nothing for {play[target].name}: it holds only {why}"))
 
 
 LAIR_COUNT = 20

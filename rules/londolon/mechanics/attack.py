@@ -1,23 +1,28 @@
 """One attack, from the d20 to its last consequence. Paying for it is the caller's business."""
 
-from rules.core import effects
+from collections.abc import Collection, Sequence
+
 from rules.core.body import ask_whether_hit
 from rules.core.copying import changed
-from rules.core.dice import Roll, parse_dice
+from rules.core.dice import Bonus, Roll, parse_dice, sum_of
 from rules.core.encounter import OBJECT, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked, Tested
+from rules.core.features import query, rolls, triggers
+from rules.core.features.query import ADVANTAGE, DISADVANTAGE, UNCHANGED, Adjustment, Occasion, Rule
 from rules.core.language.kinds import read_whole
 from rules.core.text import quote
-from rules.londolon.mechanics import conditions, d20, damage, resources, saves
-from rules.londolon.mechanics.condition_rules import armour_class, rules_on, wards
+from rules.londolon.mechanics import conditions, d20, damage, reach, resources, saves, words
+from rules.londolon.mechanics.condition_rules import adjustment, grant_on, has_any_rules, wards
 from rules.londolon.mechanics.d20 import USUAL, AttackOptions
+from rules.londolon.mechanics.words import WORDS
 from rules.londolon.reader import small_print
 from rules.londolon.statblock import DAMAGE_TYPES, Ability, Attack, Damage
-from rules.londolon.state import Fighter, Hit, LondolonPlay, LondolonSheet, Payload
+from rules.londolon.state import Fighter, Hit, LondolonPlay, Payload, State
 
 # Stands in for an attack that is on the player's sheet and not on ours.
 UNLISTED = Ability(name="attack", attack=Attack(bonus=0, ranged=True))
+_LEANS = {0: (), ADVANTAGE: ("advantage",), DISADVANTAGE: ("disadvantage",)}
 
 
 def is_ranged(attack: Attack, options: AttackOptions) -> bool:
@@ -25,7 +30,28 @@ def is_ranged(attack: Attack, options: AttackOptions) -> bool:
 
 
 def is_charmed_by(one: Fighter, other: Id) -> bool:
-    return any(effect.name == "charmed" and effect.source == other for effect in one.effects)
+    rules = query.index_of(WORDS, one).get(words.CANNOT_ATTACK_SOURCE, ())
+    return any(rule.effect and rule.effect.source == other for rule in rules)
+
+
+def rules_of(ability: Ability) -> tuple[Rule, ...]:
+    return tuple(query.rules_of(WORDS, ability.name, ability.does)) if ability.does else ()
+
+
+def kinds_of(attacker: Fighter, attack: Attack, options: AttackOptions) -> tuple[str, ...]:
+    """An attack in the words of the effects language. A melee weapon goes by Strength unless its bonus says Dex."""
+    distance, sheet = "ranged" if is_ranged(attack, options) else "melee", attacker.sheet
+    if attack.spell:
+        return distance, "spell", "magical", *(part.type for part in attack.damage), *options.kinds
+    is_deft = not attack.melee or (
+        sheet.score("dex") > sheet.score("str") and attack.bonus >= sheet.modifier("dex") + sheet.block.proficiency
+    )
+    return distance, "weapon", "dex" if is_deft else "str", *(part.type for part in attack.damage), *options.kinds
+
+
+def _has_rules(attacker: Fighter, target: Fighter, options: AttackOptions) -> bool:
+    """Whether anything but their numbers could bear on an attack."""
+    return bool(options.rules) or has_any_rules(attacker) or has_any_rules(target)
 
 
 def check_target(play: LondolonPlay, attacker: Fighter, ability: Ability, target: Fighter) -> None:
@@ -42,14 +68,25 @@ def check_target(play: LondolonPlay, attacker: Fighter, ability: Ability, target
 
 
 def attack_throw(
-    attacker: Fighter, name: str, attack: Attack, target: Fighter, options: AttackOptions = USUAL
+    state: State,
+    attacker: Fighter,
+    name: str,
+    attack: Attack,
+    target: Fighter,
+    options: AttackOptions = USUAL,
+    guessed: Collection[Id] = (),
 ) -> d20.D20Roll:
-    if options is USUAL and not (attacker.effects or target.effects):
+    if options is USUAL and not _has_rules(attacker, target, options):
         return d20.plain_throw(name, (name, attack.bonus))
-    ranged = is_ranged(attack, options)
-    leans = [(condition, rule.attacks) for condition, rule in rules_on(attacker)]
-    leans += [(f"target {c}", rule.ranged_against if ranged else rule.melee_against) for c, rule in rules_on(target)]
-    return d20.prepare(name, ((name, attack.bonus),), leans, options.roll).with_spells_on(attacker)
+    kinds = kinds_of(attacker, attack, options)
+    change = query.adjustment(WORDS, Occasion(state, attacker, target, kinds, 0, guessed, options.rules), "attack")
+    against = query.adjustment(WORDS, Occasion(state, target, attacker, kinds, 0, guessed), "attacked")
+    change += changed(against, leans=tuple((f"target {reason}", way) for reason, way in against.leans))
+    if attacker.zone and is_ranged(attack, options):
+        change += Adjustment(
+            leans=tuple((why, DISADVANTAGE) for why in reach.hindrances(state, attacker, attack, target))
+        )
+    return d20.prepare(name, ((name, attack.bonus),), change, options.roll)
 
 
 def with_called_total(play: LondolonPlay, attacker: Fighter, options: AttackOptions, otherwise: str) -> AttackOptions:
@@ -105,12 +142,9 @@ def _damage(
     return parts
 
 
-def qualities_of(sheet: LondolonSheet, name: str, attack: Attack, options: AttackOptions = USUAL) -> tuple[str, ...]:
-    found = options.qualities + sheet.weapon_qualities.get(name, ())
-    enchanted = attack.spell
-    for each in sheet.block.abilities:
-        if each.section == "trait" and each.name.endswith("Weapons") and "are magical" in each.text:
-            enchanted = True
+def qualities_of(one: Fighter, name: str, attack: Attack, options: AttackOptions = USUAL) -> tuple[str, ...]:
+    found = options.qualities + one.sheet.weapon_qualities.get(name, ())
+    enchanted = attack.spell or grant_on(one, words.MAGIC_WEAPONS)
     return (*found, "magical") if enchanted and "magical" not in found else found
 
 
@@ -120,39 +154,47 @@ def _require_someone_to_ask(play: LondolonPlay, target: Fighter) -> None:
         raise NotUnderstood(f"{target.name}'s AC is not known: set {quote(target.name)} ac=N")
 
 
-def _use_up_conditions(play: LondolonPlay, attacker: Fighter, target: Fighter) -> None:
-    for condition, rule in rules_on(attacker):
-        if rule.once and rule.attacks:
-            effects.lift(play, attacker.id, condition)
-    for condition, rule in rules_on(target):
-        if rule.once and not rule.attacks:
-            effects.lift(play, target.id, condition)
+def _armour(play: LondolonPlay, attacker: Fighter, target: Id, kinds: Sequence[str]) -> tuple[int | None, list[Bonus]]:
+    """The AC to beat, and what has been added to it for this attack."""
+    shifts, ac = wards(play.state, play[target], attacker, kinds) if kinds else [], play[target].sheet.ac
+    return None if ac is None else ac + sum_of(shifts), shifts
 
 
 def _roll_to_hit(
-    play: LondolonPlay, attacker: Fighter, name: str, attack: Attack, target: Fighter, options: AttackOptions
-) -> tuple[Roll, str]:
-    throw, ac = attack_throw(attacker, name, attack, target, options), armour_class(target)
-    if options.critical:
+    play: LondolonPlay, attacker: Fighter, throw: d20.D20Roll, target: Fighter, kinds: Sequence[str], *, critical: bool
+) -> tuple[Roll, str, int | None]:
+    ac, shifts = _armour(play, attacker, target.id, kinds)
+    if critical:
         roll, outcome = Roll(20 + throw.bonus if throw.called is None else throw.called), "critical"
+        rolls.use_up(play, throw.change)
     else:
         if ac is None:
             _require_someone_to_ask(play, target)
+        ward = adjustment(play.state, target, "ac", attacker, kinds) if kinds else UNCHANGED
         roll = throw.make(play, attacker.id, ac)
         natural = roll.natural
-        hits = natural == 20 if natural in (1, 20) else None
+        if ward is not UNCHANGED:
+            shifts += [(each.reason, play.roll(each.dice, purpose=each.reason).total) for each in ward.added]
+            rolls.use_up(play, ward)
+        keen = natural is not None and natural >= _least_critical(play.state, attacker, target, kinds)
+        hits = keen if keen or natural == 1 else None
         if hits is None and ac is None:
-            hits = ask_whether_hit(play, attacker.id, target.id, roll.total, wards(target))
-            ac = armour_class(play[target.id])
+            hits = ask_whether_hit(play, attacker.id, target.id, roll.total, shifts)
+        usual = play[target.id].sheet.ac
+        ac = None if usual is None else usual + sum_of(shifts)
         if hits is None:
             hits = roll.total >= (ac or 0)
-        exposed = target.effects and not is_ranged(attack, options) and any(r.exposes for _, r in rules_on(target))
-        outcome = "miss" if not hits else "critical" if natural == 20 or exposed else "hit"
+        exposed = "melee" in kinds and grant_on(target, words.EXPOSED)
+        outcome = "miss" if not hits else "critical" if keen or exposed else "hit"
+        ac_to_turn = None if keen else ac
     if play.witnessed:
         play.emit(Tested(attacker.id, throw.purpose, roll, ac, outcome, "AC", target.id, attack=True))
-    if attacker.effects or target.effects:
-        _use_up_conditions(play, attacker, target)
-    return roll, outcome
+    return roll, outcome, None if critical or ac_to_turn is None else roll.total - ac_to_turn
+
+
+def _least_critical(state: State, attacker: Fighter, target: Fighter, kinds: Sequence[str]) -> int:
+    found = query.granted(WORDS, Occasion(state, attacker, target, kinds), words.CRITICAL_ON) if kinds else ()
+    return min((face for _, (face,) in found), default=20)
 
 
 def _miss(
@@ -168,7 +210,7 @@ def _miss(
     average = options.takes_average(play.state, attacker)
     hurts = damage.roll_damage(play, attacker.id, parts, average=average)
     inflicted = conditions.effects_of(play.state, inflicts, attacker.id, target, None, sustained=options.sustained)
-    impact = Payload(hurts, inflicted, qualities_of(attacker.sheet, ability.name, attack, options))
+    impact = Payload(hurts, inflicted, qualities_of(attacker, ability.name, attack, options))
     damage.land(play, Hit(target=target, source=attacker.id, impact=impact.halved() if half else impact))
 
 
@@ -185,31 +227,77 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, options: A
     if ability is UNLISTED:
         missing = f"{attacker.name} has no listed attack, so give the totals, as in attack WHO 17 9"
         options = with_called_total(play, attacker, options, missing)
+    if ability.does:
+        options = changed(options, rules=rules_of(ability))
+    # With no rules on either side, nothing will ask what kind of attack it is.
+    kinds = kinds_of(attacker, attack, options) if _has_rules(attacker, victim, options) else ()
+    throw = attack_throw(play.state, attacker, ability.name, attack, victim, options, play.piloted)
+    roll, outcome, margin = _roll_to_hit(play, attacker, throw, victim, kinds, critical=options.critical)
+    if kinds:
+        kinds += (*_LEANS[throw.change.lean], *("critical",) * (outcome == "critical"))
+    if outcome != "miss":
+        _hit(
+            play,
+            ability,
+            attack,
+            options,
+            Hit(target=target, source=who, roll=roll, margin=margin, kinds=kinds),
+            outcome,
+        )
+    elif attack.miss or "Miss" in ability.text:
+        _miss(play, attacker, ability, attack, target, options)
+    if kinds:
+        if outcome == "miss":
+            triggers.fire(play, words.ON_MISS, who, target, kinds=kinds, own=options.rules)
+            triggers.fire(play, words.WHEN_MISSED, target, who, kinds=kinds)
+        triggers.fire(play, words.ON_ATTACK, who, target, kinds=kinds)
 
-    roll, outcome = _roll_to_hit(play, attacker, ability.name, attack, victim, options)
-    if outcome == "miss":
-        if attack.miss or "Miss" in ability.text:
-            _miss(play, attacker, ability, attack, target, options)
-        return
-    average = options.takes_average(play.state, attacker)
-    qualities = qualities_of(attacker.sheet, ability.name, attack, options)
-    critical = outcome == "critical"
-    parts = _damage(play, attacker, ability, attack, options)
-    hurts = damage.roll_damage(play, who, parts, average=average, critical=critical)
-    save, inflicts = ability.save, attack.inflicts
+
+def _added_damage(play: LondolonPlay, occasion: Occasion, options: AttackOptions) -> Adjustment:
+    """Nothing is added to called damage, nor are dice that have been typed with plus= added again."""
+    if options.damage is not None:
+        return UNCHANGED
+    typed, change = [each.dice for each in options.extra], query.adjustment(WORDS, occasion, "damage")
+    return changed(change, added=tuple(each for each in change.added if each.dice not in typed)) if typed else change
+
+
+def _hit(play: LondolonPlay, ability: Ability, attack: Attack, options: AttackOptions, hit: Hit, outcome: str) -> None:
+    assert hit.source is not None
+    who, target, critical = hit.source, hit.target, outcome == "critical"
+    attacker, victim = play[who], play[target]
+    average, qualities = (
+        options.takes_average(play.state, attacker),
+        qualities_of(attacker, ability.name, attack, options),
+    )
+    parts, change, due = _damage(play, attacker, ability, attack, options), UNCHANGED, []
+    if hit.kinds:
+        kinds = (*hit.kinds, *qualities, *(part.type for part in parts))
+        done = Occasion(play.state, attacker, victim, kinds, 0, play.piloted, options.rules)
+        change = UNCHANGED if ability is UNLISTED else _added_damage(play, done, options)
+        suffered = Occasion(play.state, victim, attacker, kinds)
+        due = [*triggers.due(play, triggers.ON_HIT, done), *triggers.due(play, triggers.WHEN_HIT, suffered)]
+    hurts = damage.roll_damage(play, who, parts, average=average, critical=critical, change=change)
+    save, inflicts, short_by = ability.save, attack.inflicts, 0
     if (save or inflicts) and small_print.spares(ability.text, victim):
         save, inflicts = None, ()
     inflicted = inflicts and conditions.effects_of(play.state, inflicts, who, target, save, sustained=options.sustained)
     impact = Payload(hurts, inflicted or (), qualities, critical)
-    ac = armour_class(play[target])
-    margin = None if ac is None or options.critical or (critical and roll.natural == 20) else roll.total - ac
-    ranged = is_ranged(attack, options)
-    blow = Hit(target=target, source=who, impact=impact, if_missed=attack.miss, roll=roll, margin=margin, ranged=ranged)
+    hit = changed(hit, impact=impact, if_missed=attack.miss, ranged=is_ranged(attack, options))
     if save:
         hurts = damage.roll_damage(play, who, save.damage, average=average)
         failure, success = map(impact.plus, saves.stakes(play, who, target, save, hurts, options))
-        saved = d20.roll_saves(play, [target], save.ability, save.dc, magical=attack.spell)[target]
-        blow = changed(blow, impact=success) if saved else changed(blow, impact=failure, if_saved=success)
-        if not (saved or save.damage or save.inflicts):
+        against = (*saves.kinds_of(save, options), *("magical",) * attack.spell)
+        short_by = d20.roll_saves(play, [target], save.ability, save.dc, kinds=against, source=who)[target]
+        hit = (
+            changed(hit, impact=failure, if_saved=success, short_by=short_by)
+            if short_by
+            else changed(hit, impact=success)
+        )
+        if short_by and not (save.damage or save.inflicts or ability.does):
             play.emit(Remarked(f"{ability.name}: {small_print.hit_text(ability.text)}"))
-    damage.land(play, blow)
+    serial = damage.land(play, hit)
+    if save:
+        saves.follow_save(play, who, target, short_by, serial, options)
+    for rule, occasion in due:
+        occasion.amount, occasion.cause = damage.last_dealt(play, target), serial
+        triggers.set_off(play, [(rule, occasion)], now=rule in options.rules)

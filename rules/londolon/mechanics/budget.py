@@ -150,12 +150,12 @@ def legendary_left(sheet: LondolonSheet) -> int:
     return max(0, sheet.block.legendary_actions - sheet.spent.legendary)
 
 
-def full_movement(one: Fighter) -> int:
-    return condition_rules.speed(one) * (1 + one.sheet.spent.dashes)
+def full_movement(state: State, one: Fighter) -> int:
+    return condition_rules.speed(state, one) * (1 + one.sheet.spent.dashes)
 
 
-def movement_left(one: Fighter) -> int:
-    return max(0, full_movement(one) - one.sheet.spent.moved)
+def movement_left(state: State, one: Fighter) -> int:
+    return max(0, full_movement(state, one) - one.sheet.spent.moved)
 
 
 def granted_bonus_actions(sheet: LondolonSheet) -> list[str]:
@@ -163,7 +163,7 @@ def granted_bonus_actions(sheet: LondolonSheet) -> list[str]:
 
 
 def off_turn(state: State, one: Fighter) -> str:
-    if not state.round or state.active == one.id:
+    if not state.round or state.is_up(one.id):
         return ""
     return f"It is not {one.name}'s turn: only reactions and legendary actions are possible"
 
@@ -177,7 +177,7 @@ def objection(state: State, one: Fighter, cost: Cost, points: int = 1) -> str:
     if not state.round or cost == "free":
         return ""
     if cost == "legendary":
-        if state.active == one.id:
+        if state.is_up(one.id):
             return f"Legendary actions are taken on others' turns, and this is {one.name}'s own"
         left = legendary_left(one.sheet)
         return f"{one.name} has {plural(left, 'legendary action')} left, and that costs {points}" * (left < points)
@@ -231,7 +231,7 @@ def _attacks_are_uncounted(one: Fighter) -> bool:
 def strike_objection(state: State, one: Fighter, name: str) -> str:
     """What stops this attack, or other part of a Multiattack, from beginning the action or carrying it on."""
     made = one.sheet.spent.strikes
-    if not made or condition_rules.hindrance(one) or state.active != one.id:
+    if not made or condition_rules.hindrance(one) or not state.is_up(one.id):
         return objection(state, one, "action")
     if fits(one.sheet, (*made, name)):
         return ""
@@ -249,7 +249,7 @@ def take_strike(play: LondolonPlay, name: str, action: str = "attack") -> None:
         take(play, action)
         return
     one = play.actor
-    if one.sheet.spent is NOTHING_SPENT and play.state.active == one.id and not condition_rules.hindrance(one):
+    if one.sheet.spent is NOTHING_SPENT and play.state.is_up(one.id) and not condition_rules.hindrance(one):
         play.emit(_first_strike(one.id, name))
         return
     made = (*one.sheet.spent.strikes, name)

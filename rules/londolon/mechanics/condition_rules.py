@@ -1,17 +1,13 @@
-"""What each condition does, and the questions that the other rules ask about them."""
+"""The questions that the other rules ask about a creature's conditions and features. The answers are in data."""
 
-from collections.abc import Iterator
-from math import prod
-
-from attrs import frozen
+from collections.abc import Collection
 
 from rules.core.dice import Bonus, sum_of
-from rules.core.encounter import Effect
-from rules.londolon.state import Fighter
+from rules.core.features import query
+from rules.core.features.query import UNCHANGED, Adjustment, Occasion
+from rules.londolon.mechanics.words import CANNOT_ACT, CANNOT_MOVE, CANNOT_REACT, LOSES_TURN, WORDS
+from rules.londolon.state import Fighter, State
 
-ADVANTAGE, DISADVANTAGE = 1, -1
-
-CHILLED = "chill touch"
 CONCENTRATING = "concentrating"
 DISENGAGED = "disengaged"
 DODGING = "dodging"
@@ -22,215 +18,85 @@ HIDING = "hiding"
 PRONE = "prone"
 SURPRISED = "surprised"
 UNCONSCIOUS = "unconscious"
-
 DEADLY_EXHAUSTION = 6
 
 
-@frozen(kw_only=True)
-class ConditionRule:
-    """What a condition does. The fields from `attacks` to `ranged_against` are ADVANTAGE, DISADVANTAGE or 0."""
-
-    meaning: str
-    attacks: int = 0
-    checks: int = 0
-    saves: int = 0
-    dex_saves: int = 0
-    # On attacks against the sufferer.
-    melee_against: int = 0
-    ranged_against: int = 0
-    incapacitates: bool = False
-    # It can take no reactions.
-    dazes: bool = False
-    halts: bool = False
-    fails_body_saves: bool = False
-    # A melee hit is a critical hit.
-    exposes: bool = False
-    # The first attack roll that it changes uses it up.
-    once: bool = False
-    # The sign of a d4 on attacks and saves.
-    d4: int = 0
-    armour: int = 0
-    # A factor of speed.
-    pace: float = 1
+def has_rules(state: State, one: Fighter, key: str) -> bool:
+    """Whether anything may bear on this subject, moment or grant. For most creatures nothing does."""
+    return bool(query.candidates(WORDS, state, one, key))
 
 
-def _helpless(meaning: str, *, exposes: bool = False) -> ConditionRule:
-    return ConditionRule(
-        meaning=f"cannot act or move; fails Str and Dex saves; attacked with advantage{meaning}",
-        melee_against=ADVANTAGE,
-        ranged_against=ADVANTAGE,
-        incapacitates=True,
-        halts=True,
-        fails_body_saves=True,
-        exposes=exposes,
-    )
+def has_any_rules(one: Fighter) -> bool:
+    return bool(one.effects or one.zone or query.index_of(WORDS, one))
 
 
-def _unseen(meaning: str, *, once: bool = False) -> ConditionRule:
-    return ConditionRule(
-        meaning=meaning, attacks=ADVANTAGE, melee_against=DISADVANTAGE, ranged_against=DISADVANTAGE, once=once
-    )
+def adjustment(
+    state: State, one: Fighter, subject: str, other: Fighter | None = None, kinds: Collection[str] = ()
+) -> Adjustment:
+    if not has_rules(state, one, subject):
+        return UNCHANGED
+    return query.adjustment(WORDS, Occasion(state, one, other, kinds), subject)
 
 
-RULES = {
-    PRONE: ConditionRule(
-        meaning="attacks with disadvantage; melee has advantage on it, ranged has disadvantage",
-        attacks=DISADVANTAGE,
-        melee_against=ADVANTAGE,
-        ranged_against=DISADVANTAGE,
-    ),
-    "blinded": ConditionRule(
-        meaning="attacks with disadvantage; attacked with advantage",
-        attacks=DISADVANTAGE,
-        melee_against=ADVANTAGE,
-        ranged_against=ADVANTAGE,
-    ),
-    "charmed": ConditionRule(meaning="cannot attack the charmer"),
-    "deafened": ConditionRule(meaning="fails checks that need hearing"),
-    "frightened": ConditionRule(
-        meaning="disadvantage on attacks and checks", attacks=DISADVANTAGE, checks=DISADVANTAGE
-    ),
-    GRAPPLED: ConditionRule(meaning="speed 0", halts=True),
-    "incapacitated": ConditionRule(meaning="no actions or reactions", incapacitates=True),
-    "invisible": _unseen("attacks with advantage; attacked with disadvantage"),
-    "paralyzed": _helpless("; melee hits are critical", exposes=True),
-    "petrified": _helpless("; resists all damage"),
-    "poisoned": ConditionRule(meaning="disadvantage on attacks and checks", attacks=DISADVANTAGE, checks=DISADVANTAGE),
-    "restrained": ConditionRule(
-        meaning="speed 0; disadvantage on attacks and Dex saves; attacked with advantage",
-        attacks=DISADVANTAGE,
-        dex_saves=DISADVANTAGE,
-        melee_against=ADVANTAGE,
-        ranged_against=ADVANTAGE,
-        halts=True,
-    ),
-    "stunned": _helpless(""),
-    UNCONSCIOUS: _helpless("; melee hits are critical", exposes=True),
-    DODGING: ConditionRule(
-        meaning="attacked with disadvantage; advantage on Dex saves",
-        dex_saves=ADVANTAGE,
-        melee_against=DISADVANTAGE,
-        ranged_against=DISADVANTAGE,
-    ),
-    DISENGAGED: ConditionRule(meaning="draws no opportunity attacks"),
-    HELPED: ConditionRule(
-        meaning="advantage on its next attack or check", attacks=ADVANTAGE, checks=ADVANTAGE, once=True
-    ),
-    HIDING: _unseen("advantage on its next attack; attacked with disadvantage", once=True),
-    SURPRISED: ConditionRule(meaning="cannot act, move or react", halts=True),
-    "faerie fire": ConditionRule(meaning="attacked with advantage", melee_against=ADVANTAGE, ranged_against=ADVANTAGE),
-    "blur": ConditionRule(
-        meaning="attacked with disadvantage", melee_against=DISADVANTAGE, ranged_against=DISADVANTAGE
-    ),
-    "guiding bolt": ConditionRule(
-        meaning="next attacked with advantage", melee_against=ADVANTAGE, ranged_against=ADVANTAGE, once=True
-    ),
-    "mocked": ConditionRule(meaning="disadvantage on its next attack", attacks=DISADVANTAGE, once=True),
-    "shield": ConditionRule(meaning="+5 AC", armour=5),
-    "shield of faith": ConditionRule(meaning="+2 AC", armour=2),
-    "haste": ConditionRule(
-        meaning="+2 AC; double speed; advantage on Dex saves; one more action: give it as free",
-        dex_saves=ADVANTAGE,
-        armour=2,
-        pace=2,
-    ),
-    "slow": ConditionRule(
-        meaning="-2 AC; half speed; no reactions; left to you: -2 on Dex saves, one attack",
-        dazes=True,
-        armour=-2,
-        pace=0.5,
-    ),
-    CHILLED: ConditionRule(meaning="regains no hit points"),
-    "shocking grasp": ConditionRule(meaning="no reactions", dazes=True),
-    "retching": ConditionRule(meaning="spends its action being sick, so take none for it"),
-    "bless": ConditionRule(meaning="adds a d4 to attacks and saves", d4=1),
-    "bane": ConditionRule(meaning="takes a d4 from attacks and saves", d4=-1),
-}
-
-_EXHAUSTION_STEPS = (
-    *("disadvantage on checks", "half speed", "disadvantage on attacks and saves"),
-    *("half maximum hit points", "speed 0", "death"),
-)
-_BY_EXHAUSTION = {
-    level: ConditionRule(
-        meaning=f"level {level}: {', '.join(_EXHAUSTION_STEPS[:level])}",
-        checks=DISADVANTAGE,
-        attacks=DISADVANTAGE if level >= 3 else 0,
-        saves=DISADVANTAGE if level >= 3 else 0,
-        halts=level >= 5,
-        pace=0.5 if level >= 2 else 1,
-    )
-    for level in range(1, DEADLY_EXHAUSTION + 1)
-}
+def grant_on(one: Fighter, key: str) -> str:
+    """The name of what gives it a grant that has no test, or nothing."""
+    return query.grant_on(WORDS, one, key)
 
 
-def rule_of(effect: Effect) -> ConditionRule | None:
-    return _BY_EXHAUSTION.get(effect.amount) if effect.name == EXHAUSTION else RULES.get(effect.name)
-
-
-def _all_rules(one: Fighter) -> Iterator[tuple[str, ConditionRule]]:
-    return ((effect.name, rule) for effect in one.effects if (rule := rule_of(effect)))
-
-
-def rules_on(one: Fighter) -> list[tuple[str, ConditionRule]]:
-    """The conditions in force, by name. A dodge does nothing for one who cannot act or move."""
-    if not one.effects:
-        return []
-    held = list(_all_rules(one))
-    if any(rule.halts or rule.incapacitates for _, rule in held):
-        return [(name, rule) for name, rule in held if name != DODGING]
-    return held
+def is_granted(state: State, one: Fighter, key: str, kinds: Collection[str] = ()) -> bool:
+    return has_rules(state, one, key) and bool(query.in_force(WORDS, Occasion(state, one, None, kinds), key))
 
 
 def incapacity(one: Fighter) -> str:
     """The status or condition that leaves a creature incapacitated, or nothing."""
-    if one.sheet.status != "up":
-        return one.sheet.status
-    return next((name for name, rule in _all_rules(one) if rule.incapacitates), "") if one.effects else ""
+    return grant_on(one, CANNOT_ACT) if one.sheet.status == "up" else one.sheet.status
 
 
 def hindrance(one: Fighter) -> str:
     """Why a creature can take no action or reaction, or nothing."""
-    if not one.effects and one.sheet.status == "up":
+    if one.sheet.status == "up" and not query.index_of(WORDS, one):
         return ""
-    return incapacity(one) or (SURPRISED if one.has(SURPRISED) else "")
+    return incapacity(one) or grant_on(one, LOSES_TURN)
 
 
 def daze(one: Fighter) -> str:
     """The condition that takes away only a creature's reactions, or nothing."""
-    return next((name for name, rule in _all_rules(one) if rule.dazes), "")
+    return grant_on(one, CANNOT_REACT)
 
 
 def immobility(one: Fighter) -> str:
     """Why a creature cannot move, or nothing."""
-    if one.sheet.status != "up":
-        return one.sheet.status
-    return next((name for name, rule in _all_rules(one) if rule.halts), "")
+    return grant_on(one, CANNOT_MOVE) if one.sheet.status == "up" else one.sheet.status
 
 
 def exhaustion(one: Fighter) -> int:
     return next((effect.amount for effect in one.effects if effect.name == EXHAUSTION), 0)
 
 
-def speed(one: Fighter) -> int:
-    if immobility(one):
-        return 0
-    return int(one.sheet.speed * prod(rule.pace for rule in dict(_all_rules(one)).values()))
+def speed_shifts(state: State, one: Fighter) -> list[Bonus]:
+    return adjustment(state, one, "speed").shifts(one.sheet.speed)
 
 
-def wards(one: Fighter) -> list[Bonus]:
-    """What spells do to AC. Two castings of one spell do not add up."""
-    return [(name, rule.armour) for name, rule in dict(_all_rules(one)).items() if rule.armour]
+def speed(state: State, one: Fighter) -> int:
+    return 0 if immobility(one) else max(0, one.sheet.speed + sum_of(speed_shifts(state, one)))
 
 
-def armour_class(one: Fighter) -> int | None:
-    ac = one.sheet.ac
-    return ac + sum_of(wards(one)) if one.effects and ac is not None else ac
+def wards(state: State, one: Fighter, attacker: Fighter | None = None, kinds: Collection[str] = ()) -> list[Bonus]:
+    """Each change to its AC. Of an AC that is not known, only what is added can be told."""
+    change = adjustment(state, one, "ac", attacker, kinds)
+    return list(change.bonuses) if one.sheet.ac is None or change is UNCHANGED else change.shifts(one.sheet.ac)
 
 
-def hit_point_maximum(one: Fighter) -> int | None:
-    most = one.sheet.max_hp
-    return max(1, most // 2) if most is not None and exhaustion(one) >= 4 else most
+def armour_class(state: State, one: Fighter) -> int | None:
+    return None if one.sheet.ac is None else one.sheet.ac + sum_of(wards(state, one))
+
+
+def maximum_shifts(state: State, one: Fighter) -> list[Bonus]:
+    return adjustment(state, one, "maximum").shifts(one.sheet.max_hp or 0)
+
+
+def hit_point_maximum(state: State, one: Fighter) -> int | None:
+    return one.sheet.max_hp and max(1, one.sheet.max_hp + sum_of(maximum_shifts(state, one)))
 
 
 def concentration(one: Fighter) -> str | None:

@@ -18,6 +18,7 @@ from rules.londolon.mechanics.condition_rules import (
     UNCONSCIOUS,
 )
 from rules.londolon.mechanics.hp_events import MaximumSet, VitalsSet
+from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Inflicted, Save
 from rules.londolon.state import Fighter, LondolonPlay, State
 
@@ -41,13 +42,13 @@ class ConcentrationEnded(PublicEvent):
         return "warn"
 
 
-def is_immune(one: Fighter, name: str) -> bool:
-    return name in one.sheet.block.condition_immunities or (name == "poisoned" and one.has("petrified"))
+def is_immune(state: State, one: Fighter, name: str) -> bool:
+    return name in one.sheet.block.condition_immunities or effects.is_immune(WORDS, state, one, name)
 
 
 def inflict(play: LondolonPlay, who: Id, effect: Effect) -> None:
     """Impose a condition unless the creature is immune or dead."""
-    if is_immune(play[who], effect.name):
+    if is_immune(play.state, play[who], effect.name):
         play.emit(Remarked(f"{play[who].name} cannot be {effect.name}: it is immune"))
     elif not play[who].sheet.finished and effect not in play[who].effects:
         impose(play, who, effect)
@@ -57,11 +58,12 @@ def impose(play: LondolonPlay, who: Id, effect: Effect) -> None:
     if effect.name == EXHAUSTION:
         set_exhaustion(play, who, effect.amount or condition_rules.exhaustion(play[who]) + 1, effect.expiry)
         return
-    play.emit(EffectImposed(who, effect))
-    if effect.name == UNCONSCIOUS and not play[who].has(PRONE) and not is_immune(play[who], PRONE):
+    effects.impose(play, who, effect)
+    if effect.name == UNCONSCIOUS and not play[who].has(PRONE) and not is_immune(play.state, play[who], PRONE):
         play.emit(EffectImposed(who, Effect(PRONE)))
     if condition_rules.incapacity(play[who]):
         let_go(play, who)
+    keep_to_maximum(play, who)
 
 
 def set_exhaustion(play: LondolonPlay, who: Id, level: int, expiry: Expiry | None = None) -> None:
@@ -71,11 +73,16 @@ def set_exhaustion(play: LondolonPlay, who: Id, level: int, expiry: Expiry | Non
     level = min(level, DEADLY_EXHAUSTION)
     play.emit(EffectImposed(who, Effect(EXHAUSTION, expiry, amount=level)))
     play.emit(Remarked(f"{play[who].name} is at level {level} of exhaustion"))
-    vitals, most = play[who].sheet.vitals, condition_rules.hit_point_maximum(play[who])
     if level == DEADLY_EXHAUSTION:
+        vitals = play[who].sheet.vitals
         play.emit(VitalsSet(who, changed(vitals, hp=vitals.hp and 0, status="dead")))
         follow_status(play, who)
-    elif vitals.hp is not None and most is not None and vitals.hp > most:
+    keep_to_maximum(play, who)
+
+
+def keep_to_maximum(play: LondolonPlay, who: Id) -> None:
+    vitals, most = play[who].sheet.vitals, condition_rules.hit_point_maximum(play.state, play[who])
+    if vitals.hp is not None and most is not None and vitals.hp > most:
         play.emit(VitalsSet(who, changed(vitals, hp=most)))
 
 
@@ -87,7 +94,7 @@ def follow_status(play: LondolonPlay, who: Id) -> None:
         if swoon is None:
             impose(play, who, Effect(UNCONSCIOUS, source=who, tie=ON_WOUNDS))
             # A death save is made as a turn starts, so one who falls during their own owes none yet.
-            if play.state.active == who:
+            if play.state.is_up(who):
                 budget.note_chore(play, who, budget.FELL)
     elif swoon and not one.sheet.finished:
         effects.lift_effect(play, who, swoon)
@@ -124,6 +131,8 @@ def after_lifting(play: LondolonPlay, who: Id, lifted: Effect) -> None:
         for effect in play[who].effects:
             if effect.source == lifted.source and effect.tie == ON_GRAPPLE:
                 effects.lift_effect(play, who, effect)
+    if lifted.does:
+        keep_to_maximum(play, who)
 
 
 def concentrate(play: LondolonPlay, who: Id, spell: str, expiry: Expiry | None = None, slot: int = 0) -> None:
@@ -143,10 +152,11 @@ def effects_of(
         if each.until:
             anchor = user if each.until.startswith("user") and user is not None else target
             expiry = effects.until_turn(state, anchor, "start" if each.until.endswith("start") else "end")
-        if each.condition == PRONE:
+        if each.condition == PRONE and not each.does:
             return Effect(PRONE)
         repeat = (save.ability, save.dc) if save and each.repeat_save else None
         tie = ON_CONCENTRATION if sustained else ON_GRAPPLE if grapples and not (expiry or repeat) else ""
-        return Effect(each.condition, expiry, user, tie=tie, save=repeat, amount=each.escape_dc or 0)
+        does = each.does or state.definitions.get(each.condition) or WORDS.named(each.condition)
+        return Effect(each.condition, expiry, user, tie=tie, save=repeat, amount=each.escape_dc or 0, does=does)
 
     return tuple(map(effect, inflicts))

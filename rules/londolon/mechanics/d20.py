@@ -2,33 +2,21 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from rules.core import effects
 from rules.core.copying import shared
-from rules.core.dice import D20, Bonus, Dice, Roll, parse_dice, sum_of
+from rules.core.dice import D20, Bonus, Dice, Roll, sum_of
 from rules.core.encounter import OBJECT, Id
 from rules.core.events import Event, Tested, Voice
+from rules.core.features import rolls
+from rules.core.features.query import ADVANTAGE, DISADVANTAGE, UNCHANGED, Adjustment, Rule
 from rules.core.options import ON_OFF, PLAYERS_ROLL, Option
-from rules.londolon.mechanics.condition_rules import ADVANTAGE, DISADVANTAGE, HELPED, rules_on
-from rules.londolon.statblock import Damage
+from rules.londolon.mechanics.condition_rules import adjustment
+from rules.londolon.statblock import SKILLS, Damage
 from rules.londolon.state import Fighter, LondolonPlay, State
 
-_SKILLS_BY_ABILITY = {
-    "str": ("athletics",),
-    "dex": ("acrobatics", "sleight of hand", "stealth"),
-    "int": ("arcana", "history", "investigation", "nature", "religion"),
-    "wis": ("animal handling", "insight", "medicine", "perception", "survival"),
-    "cha": ("deception", "intimidation", "performance", "persuasion"),
-}
-SKILLS = {skill: ability for ability, skills in _SKILLS_BY_ABILITY.items() for skill in skills}
-
-_D4 = parse_dice("d4")
-_BEST_OF_TWO = parse_dice("2d20kh1")
-_WORST_OF_TWO = parse_dice("2d20kl1")
-
-# A reason, and ADVANTAGE, DISADVANTAGE or 0.
-Lean = tuple[str, int]
+# What an automatic failure falls short by.
+_HOPELESS = 99
 
 
 @frozen
@@ -68,53 +56,28 @@ class D20Roll:
     dice: Dice
     bonuses: tuple[Bonus, ...]
     called: int | None = None
-    # The reason for each d4 that goes with it, and its sign.
-    d4s: tuple[Bonus, ...] = ()
+    change: Adjustment = UNCHANGED
 
     @property
     def bonus(self) -> int:
         return sum_of(self.bonuses)
 
     def make(self, play: LondolonPlay, who: Id, against: int | None = None) -> Roll:
-        purpose = f"{self.purpose}, {self.d4_words}" if self.d4s else self.purpose
+        purpose = rolls.with_reminder(self.purpose, self.change)
         roll = play.roll(self.dice, who, purpose, self.bonuses, called=self.called, against=against)
-        return self.with_d4s(play, roll) if self.d4s else roll
-
-    @property
-    def d4_words(self) -> str:
-        return ", ".join(f"{'+' if sign > 0 else '-'}d4 {reason}" for reason, sign in self.d4s)
-
-    def with_d4s(self, play: LondolonPlay, roll: Roll) -> Roll:
-        """A total that was called out has them in it already."""
-        for reason, sign in self.d4s if roll.faces else ():
-            more = sign * play.roll(_D4, purpose=reason).total
-            roll = Roll(roll.total + more, roll.dice, roll.faces, (*roll.bonuses, (reason, more)))
-        return roll
-
-    def with_spells_on(self, one: Fighter) -> "D20Roll":
-        """Bless and Bane, for an attack or a save."""
-        d4s = {name: rule.d4 for name, rule in rules_on(one) if rule.d4} if one.effects else None
-        return evolve(self, d4s=tuple(d4s.items())) if d4s else self
+        return rolls.finish(play, roll, self.change)
 
 
-def prepare(purpose: str, bonuses: tuple[Bonus, ...], leans: Sequence[Lean], given: Circumstances) -> D20Roll:
-    """Any advantage and any disadvantage cancel, however many there are of each."""
-    if given.mod:
-        bonuses = (*bonuses, ("mod", given.mod))
-    if not (leans or given.adv or given.dis):
-        return D20Roll(purpose, D20, bonuses, given.total)
-    leans = [*leans, ("", ADVANTAGE * given.adv), ("", DISADVANTAGE * given.dis)]
-    ways = {way for _, way in leans if way}
-    if len(ways) != 1:
-        return D20Roll(purpose, D20, bonuses, given.total)
-    word, dice = ("advantage", _BEST_OF_TWO) if ADVANTAGE in ways else ("disadvantage", _WORST_OF_TWO)
-    reasons = ", ".join(dict.fromkeys(reason for reason, way in leans if way and reason))
-    return D20Roll(f"{purpose} with {word}" + (f" ({reasons})" if reasons else ""), dice, bonuses, given.total)
+def prepare(purpose: str, bonuses: tuple[Bonus, ...], change: Adjustment, given: Circumstances) -> D20Roll:
+    if given.adv or given.dis:
+        change += Adjustment(leans=(("", ADVANTAGE),) * given.adv + (("", DISADVANTAGE),) * given.dis)
+    bonuses = (*bonuses, *change.bonuses, *((("mod", given.mod),) if given.mod else ()))
+    return D20Roll(*rolls.with_lean(purpose, change), bonuses, given.total, change)
 
 
 @shared
 def plain_throw(purpose: str, bonus: Bonus) -> D20Roll:
-    return prepare(purpose, (bonus,), (), PLAIN)
+    return prepare(purpose, (bonus,), UNCHANGED, PLAIN)
 
 
 def make_all(play: LondolonPlay, purpose: str, throws: Mapping[Id, D20Roll], against: int | None) -> dict[Id, Roll]:
@@ -123,16 +86,16 @@ def make_all(play: LondolonPlay, purpose: str, throws: Mapping[Id, D20Roll], aga
     if PLAYERS_ROLL.is_on(play.state) and not play.dice.has_typed():
         together = {who: each.bonuses for who, each in throws.items() if play[who].hero and each.called is None}
         together = {who: bonuses for who, bonuses in together.items() if throws[who].dice == D20}
-    rolls = {}
+    made = {}
     if len(together) > 1:
-        extras = [f"{play[who].name} {throws[who].d4_words}" for who in together if throws[who].d4s]
+        extras = [f"{play[who].name} {each}" for who in together for each in throws[who].change.added]
         asked = play.roll_each(D20, ", ".join((purpose, *extras)), together)
-        rolls = {who: throws[who].with_d4s(play, roll) for who, roll in asked.items()}
-    return {who: rolls.get(who) or each.make(play, who, against) for who, each in throws.items()}
+        made = {who: rolls.finish(play, roll, throws[who].change) for who, roll in asked.items()}
+    return {who: made.get(who) or each.make(play, who, against) for who, each in throws.items()}
 
 
 def check_throw(
-    one: Fighter, ability: str, skill: str = "", given: Circumstances = PLAIN, *, proficient: bool = False
+    state: State, one: Fighter, ability: str, skill: str = "", given: Circumstances = PLAIN, *, proficient: bool = False
 ) -> D20Roll:
     sheet = one.sheet
     bonuses: tuple[Bonus, ...] = ((ability.title(), sheet.modifier(ability)),)
@@ -142,22 +105,23 @@ def check_throw(
     elif proficient or skill in sheet.trained_skills:
         bonuses += ((skill.title() or "proficiency", sheet.block.proficiency),)
     purpose = f"{ability.title()} ({skill.title()})" if skill else f"{ability.title()} check"
-    return prepare(purpose, bonuses, [(name, rule.checks) for name, rule in rules_on(one)], given)
+    return prepare(purpose, bonuses, adjustment(state, one, "checks", None, (ability, skill)), given)
 
 
-def best_skill(one: Fighter, skills: Iterable[str], given: Circumstances = PLAIN) -> D20Roll:
-    return max((check_throw(one, SKILLS[skill], skill, given) for skill in skills), key=lambda throw: throw.bonus)
+def best_skill(state: State, one: Fighter, skills: Iterable[str], given: Circumstances = PLAIN) -> D20Roll:
+    return max(
+        (check_throw(state, one, SKILLS[skill], skill, given) for skill in skills), key=lambda throw: throw.bonus
+    )
 
 
 def roll_check(play: LondolonPlay, who: Id, throw: D20Roll, dc: int | None) -> Roll:
-    """Make an ability check, which uses up any Help. With no DC there is nothing to fail against."""
+    """Make an ability check. With no DC there is nothing to fail against."""
     roll = throw.make(play, who, dc)
     if dc is None:
         play.emit(CheckRolled(who, throw.purpose, roll))
         play.result = {"outcome": None, "total": roll.total, "against": None}
     else:
         play.emit(Tested(who, throw.purpose, roll, dc, verdict(roll.total >= dc), "DC"))
-    effects.lift(play, who, HELPED)
     return roll
 
 
@@ -173,20 +137,24 @@ def save_bonuses(one: Fighter, ability: str) -> tuple[Bonus, ...]:
     return ((ability.title(), sheet.modifier(ability)), *trained)
 
 
-def save_throw(one: Fighter, ability: str, purpose: str, given: Circumstances, *, magical: bool = False) -> D20Roll:
-    held = rules_on(one)
-    leans = [(name, rule.saves) for name, rule in held]
-    if ability == "dex":
-        leans += [(name, rule.dex_saves) for name, rule in held]
-    if magical and one.sheet.ability("Magic Resistance"):
-        leans.append(("magic resistance", ADVANTAGE))
-    return prepare(purpose, save_bonuses(one, ability), leans, given).with_spells_on(one)
+def save_kinds(threats: Iterable[str], *, magical: bool = False) -> tuple[str, ...]:
+    """What a save is against: conditions and types of damage."""
+    return (*(f"against {each}" for each in threats), *("magical",) * magical)
 
 
-def _cannot_save(one: Fighter, ability: str) -> str:
-    if ability not in ("str", "dex"):
-        return ""
-    return OBJECT if one.side == OBJECT else next((name for name, rule in rules_on(one) if rule.fails_body_saves), "")
+def save_throw(
+    state: State,
+    one: Fighter,
+    ability: str,
+    purpose: str,
+    given: Circumstances = PLAIN,
+    kinds: Sequence[str] = (),
+    source: Id | None = None,
+) -> D20Roll:
+    change = adjustment(state, one, "saves", None if source is None else state[source], (ability, *kinds))
+    if one.side == OBJECT and ability in ("str", "dex"):
+        change = Adjustment(fails=OBJECT)
+    return prepare(purpose, save_bonuses(one, ability), change, given)
 
 
 def roll_saves(
@@ -196,19 +164,19 @@ def roll_saves(
     dc: int,
     given: Circumstances = PLAIN,
     *,
-    magical: bool = False,
+    kinds: Sequence[str] = (),
+    source: Id | None = None,
     against: str = "",
-) -> dict[Id, bool]:
-    """Whether each succeeds. One who fails automatically rolls no die."""
+) -> dict[Id, int]:
+    """By how much each falls short, which is 0 for a success. One who fails automatically rolls no die."""
     purpose = f"{ability.title()} save" + (f" against {against}" if against else "")
-    doomed = {who: _cannot_save(play[who], ability) for who in savers}
-    throws = {who: save_throw(play[who], ability, purpose, given, magical=magical) for who in savers if not doomed[who]}
-    rolls = make_all(play, purpose, throws, dc)
-    saved = {who: who in rolls and rolls[who].total >= dc for who in savers}
-    for who in savers:
-        tried = throws[who].purpose if who in throws else f"{purpose} with no roll ({doomed[who]})"
-        play.emit(Tested(who, tried, rolls.get(who, Roll(0)), dc, verdict(saved[who]), "DC"))
-    return saved
+    throws = {who: save_throw(play.state, play[who], ability, purpose, given, kinds, source) for who in savers}
+    made = make_all(play, purpose, {who: throw for who, throw in throws.items() if not throw.change.fails}, dc)
+    short_by = {who: max(0, dc - made[who].total) if who in made else _HOPELESS for who in savers}
+    for who, throw in throws.items():
+        tried = throw.purpose if who in made else f"{purpose} with no roll ({throw.change.fails})"
+        play.emit(Tested(who, tried, made.get(who, Roll(0)), dc, verdict(not short_by[who]), "DC"))
+    return short_by
 
 
 AVERAGE = Option("average", "off", ON_OFF, "Monsters always deal their printed average damage.")
@@ -231,6 +199,9 @@ class AttackOptions:
     qualities: tuple[str, ...] = ()
     # Its conditions hang on the user's concentration.
     sustained: bool = False
+    # The rules of the attack, ability or spell itself, and what kind of thing it is.
+    rules: tuple[Rule, ...] = ()
+    kinds: tuple[str, ...] = ()
     # Damage wakes those whom it puts to sleep.
     lulls: bool = False
 

@@ -1,19 +1,25 @@
 """Damage and healing: defences, falling to 0, the concentration save, and the record that `revise` uses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from attrs import frozen
 
 from rules.core import effects
 from rules.core.copying import changed, shared
-from rules.core.dice import Dice, Roll
-from rules.core.effects import EffectImposed, EffectLifted
+from rules.core.dice import Dice, Roll, sum_of
+from rules.core.effects import IMMUNE, EffectImposed, EffectLifted
 from rules.core.encounter import OBJECT, Id
 from rules.core.events import Event, Remarked, Tested, Voice
+from rules.core.features import query, rolls, triggers
+from rules.core.features.query import UNCHANGED, Adjustment, Occasion
+from rules.core.features.standard import RESIST, VULNERABLE
+from rules.core.text import listed
 from rules.core.views import Tone
 from rules.londolon.mechanics import condition_rules, conditions, d20
-from rules.londolon.mechanics.hp_events import Bolstered, Damaged, Healed
-from rules.londolon.statblock import Damage, Defence
+from rules.londolon.mechanics.hp_events import Bolstered, Damaged, Healed, VitalsSet
+from rules.londolon.mechanics.words import ABSORB, CANNOT_HEAL, LINGERS, ON_DEATH, ON_KILL, WORDS
+from rules.londolon.statblock import QUALITIES, Damage, Defence
 from rules.londolon.state import (
     DamagePart,
     Fighter,
@@ -27,7 +33,7 @@ from rules.londolon.state import (
     vitals_of,
 )
 
-QUALITIES = ("magical", "silvered", "adamantine")
+_DEFENCES = frozenset((RESIST, IMMUNE, VULNERABLE, ABSORB))
 _HARMLESS_TO_OBJECTS = ("poison", "psychic")
 
 
@@ -35,36 +41,45 @@ def qualities(*, magical: bool, silvered: bool, adamantine: bool) -> tuple[str, 
     return tuple(name for name, has in zip(QUALITIES, (magical, silvered, adamantine), strict=True) if has)
 
 
-def _covers(defences: Iterable[Defence], damage_type: str, impact: Payload) -> bool:
-    return any(damage_type in each.types and set(each.unless).isdisjoint(impact.qualities) for each in defences)
-
-
 def is_defenceless(one: Fighter) -> bool:
     """Whether all damage is sure to reach it unchanged."""
     block = one.sheet.block
-    return not (block.resistances or block.immunities or block.vulnerabilities or one.effects or one.side == OBJECT)
+    if block.resistances or block.immunities or block.vulnerabilities or one.side == OBJECT:
+        return False
+    return not (one.effects or one.zone) and _DEFENCES.isdisjoint(query.index_of(WORDS, one))
 
 
-def after_defences(one: Fighter, impact: Payload) -> tuple[tuple[DamagePart, ...], tuple[str, ...]]:
+def _defence(occasion: Occasion, key: str, printed: Iterable[Defence], damage_type: str) -> str | None:
+    """What gives it this defence, which is nothing for one that its stat block prints. None if it has none."""
+    if any(damage_type in each.types and set(each.unless).isdisjoint(occasion.kinds) for each in printed):
+        return ""
+    rules = (rule for rule, (types,) in query.granted(WORDS, occasion, key) if damage_type in types or "all" in types)
+    return next((f" by {rule.reason}" for rule in rules), None)
+
+
+def after_defences(
+    state: State, one: Fighter, impact: Payload, source: Id | None = None, kinds: Sequence[str] = ()
+) -> tuple[tuple[DamagePart, ...], tuple[str, ...]]:
     """What gets through, with like types added together first, and a word for each defence that applied."""
     if len(impact.hurts) == 1 and is_defenceless(one):
         return impact.hurts, ()
     by_type: dict[str, int] = {}
     for hurt in impact.hurts:
         by_type[hurt.type] = by_type.get(hurt.type, 0) + hurt.amount
-    block, petrified = one.sheet.block, one.has("petrified")
-    hurts, applied = [], []
+    block, hurts, applied = one.sheet.block, [], []
+    occasion = Occasion(state, one, None if source is None else state[source], (*kinds, *impact.qualities))
     for kind, amount in by_type.items():
-        lifeless = (one.side == OBJECT and kind in _HARMLESS_TO_OBJECTS) or (petrified and kind == "poison")
-        if lifeless or (block.immunities and _covers(block.immunities, kind, impact)):
-            applied.append(f"immune to {amount}")
+        immunity = _defence(occasion, IMMUNE, block.immunities, kind)
+        immunity = _defence(occasion, ABSORB, (), kind) if immunity is None else immunity
+        if immunity is not None or (one.side == OBJECT and kind in _HARMLESS_TO_OBJECTS):
+            applied.append(f"immune to {amount}{immunity or ''}")
             amount = 0
         else:
-            if petrified or (block.resistances and _covers(block.resistances, kind, impact)):
-                applied.append(f"resists {amount}")
+            if (why := _defence(occasion, RESIST, block.resistances, kind)) is not None:
+                applied.append(f"resists {amount}{why}")
                 amount //= 2
-            if block.vulnerabilities and _covers(block.vulnerabilities, kind, impact):
-                applied.append(f"vulnerable to {amount}")
+            if (why := _defence(occasion, VULNERABLE, block.vulnerabilities, kind)) is not None:
+                applied.append(f"vulnerable to {amount}{why}")
                 amount *= 2
         hurts.append(DamagePart(amount, kind))
     return tuple(hurts), tuple(applied)
@@ -94,7 +109,8 @@ class Struck(Event):
     blow: Hit
 
     def apply(self, state: State) -> State:
-        scene = changed(state.scene, blows=(*state.scene.blows, self.blow), struck_on=(state.round, state.active))
+        blows, serial = (*state.scene.blows, self.blow), max(state.scene.last_serial, self.blow.serial)
+        scene = changed(state.scene, blows=blows, struck_on=(state.round, state.active), last_serial=serial)
         return changed(state, scene=scene)
 
 
@@ -120,22 +136,60 @@ def forget_blows(play: LondolonPlay) -> None:
 
 
 def roll_damage(
-    play: LondolonPlay, by: Id | None, parts: Iterable[Damage], *, average: bool = False, critical: bool = False
+    play: LondolonPlay,
+    by: Id | None,
+    parts: Iterable[Damage],
+    *,
+    average: bool = False,
+    critical: bool = False,
+    change: Adjustment = UNCHANGED,
 ) -> tuple[DamagePart, ...]:
-    hurts, rolled = [], []
-    for part in parts:
-        if average:
-            printed = int(part.dice.mean) if part.average is None else part.average
-            amount = printed + (int(part.dice.mean - part.dice.flat) if critical else 0)
-        else:
-            roll = play.roll(part.dice.doubled() if critical else part.dice, by, f"{part.type} damage".lstrip())
-            amount = roll.total
-            if roll.faces:
-                rolled.append((roll, part.type))
-        hurts.append(_hurt(max(0, amount), part.type))
+    """The `change` is to the first part, and its dice follow that one's. Nothing is added to a total that is called."""
+    hurts, rolled, waiting = [], [], [(part, "") for part in parts]
+    whole = change
+    while waiting:
+        part, reason = waiting.pop(0)
+        roll = _damage_roll(play, None if reason else by, part, change, average=average, critical=critical)
+        if change is not UNCHANGED and roll.dice is not None:
+            waiting[:0] = [(Damage(each.dice, each.damage_type or part.type), each.reason) for each in change.added]
+        elif change is not UNCHANGED:
+            whole = UNCHANGED
+        change = UNCHANGED
+        if roll.faces or roll.bonuses or reason:
+            rolled.append((roll, f"{part.type} ({reason})".lstrip() if reason else part.type))
+        hurts.append(_hurt(max(0, roll.total), part.type))
+    if whole.limits and hurts:
+        hurts = _limited(play, hurts, whole)
     if rolled and play.witnessed:
         play.emit(AmountRolled("damage", tuple(rolled)))
+    rolls.use_up(play, whole)
     return tuple(hurts)
+
+
+def _damage_roll(
+    play: LondolonPlay, by: Id | None, part: Damage, change: Adjustment, *, average: bool, critical: bool
+) -> Roll:
+    if average:
+        printed = int(part.dice.mean) if part.average is None else part.average
+        amount = printed + (int(part.dice.mean - part.dice.flat) if critical else 0)
+        return play.roll(Dice(flat=amount), bonuses=change.bonuses)
+    dice, purpose = part.dice.doubled() if critical else part.dice, f"{part.type} damage".lstrip()
+    roll = play.roll(dice, by, rolls.with_reminder(purpose, change), change.bonuses)
+    if change.leans and change.lean and roll.faces:
+        again = play.roll(dice, None, purpose, change.bonuses)
+        return max(roll, again, key=lambda each: each.total * change.lean)
+    return roll
+
+
+def _limited(play: LondolonPlay, hurts: list[DamagePart], change: Adjustment) -> list[DamagePart]:
+    """The whole is multiplied, floored or capped, and each type keeps its share."""
+    total = sum(hurt.amount for hurt in hurts)
+    steps = change.limiting(total)
+    wanted = total + sum_of(steps)
+    shares = [hurt.amount * wanted // max(1, total) for hurt in hurts[1:]]
+    if steps:
+        play.emit(Remarked(f"Damage of {total} becomes {wanted}: {listed(reason for reason, _ in steps)}"))
+    return [_hurt(share, hurt.type) for share, hurt in zip((wanted - sum(shares), *shares), hurts, strict=True)]
 
 
 def roll_amount(play: LondolonPlay, by: Id | None, dice: Dice, what: str) -> int:
@@ -150,7 +204,7 @@ def after_failures(vitals: Vitals, failures: int) -> Vitals:
     return changed(vitals, failures=failures, status="dead" if failures == DECIDING_SAVES else "dying")
 
 
-def _wounded(one: Fighter, amount: int, *, critical: bool) -> Vitals:
+def _wounded(state: State, one: Fighter, amount: int, *, critical: bool) -> Vitals:
     sheet = one.sheet
     if sheet.hp is not None and amount < sheet.hp and not sheet.temp_hp:
         return vitals_of(sheet.hp - amount, sheet.taken, 0, sheet.status, sheet.successes, sheet.failures)
@@ -167,7 +221,9 @@ def _wounded(one: Fighter, amount: int, *, critical: bool) -> Vitals:
     vitals = changed(vitals, temp_hp=vitals.temp_hp - soaked, hp=max(0, -excess))
     if vitals.hp:
         return vitals
-    if not (one.hero or was_down) or excess >= (condition_rules.hit_point_maximum(one) or 0):
+    if not one.hero and condition_rules.is_granted(state, one, LINGERS):
+        return changed(vitals, status="stable")
+    if not (one.hero or was_down) or excess >= (condition_rules.hit_point_maximum(state, one) or 0):
         return changed(vitals, status="dead")
     return after_failures(vitals, 1 + critical) if was_down else changed(vitals, status="dying")
 
@@ -175,10 +231,10 @@ def _wounded(one: Fighter, amount: int, *, critical: bool) -> Vitals:
 def restore(play: LondolonPlay, who: Id, amount: int) -> None:
     """Heal. Any healing at all brings round one who is down."""
     one = play[who]
-    if one.has(condition_rules.CHILLED) and not play.command.force:
-        play.emit(Remarked(f"{one.name} regains no hit points under Chill Touch, unless you force it"))
+    if (why := condition_rules.grant_on(one, CANNOT_HEAL)) and not play.command.force:
+        play.emit(Remarked(f"{one.name} regains no hit points under {why.title()}, unless you force it"))
         return
-    vitals, most = one.sheet.vitals, condition_rules.hit_point_maximum(one)
+    vitals, most = one.sheet.vitals, condition_rules.hit_point_maximum(play.state, one)
     if vitals.hp is None or most is None:
         vitals = changed(vitals, taken=max(0, vitals.taken - amount))
     else:
@@ -194,7 +250,7 @@ def concentration_dc(damage: int) -> int:
 
 def _test_concentration(play: LondolonPlay, who: Id, damage: int, earlier: Roll | None) -> Roll:
     dc = concentration_dc(damage)
-    throw = d20.save_throw(play[who], "con", "concentration save", d20.PLAIN)
+    throw = d20.save_throw(play.state, play[who], "con", "concentration save", kinds=("concentration",))
     roll = earlier or throw.make(play, who, dc)
     play.emit(Tested(who, throw.purpose, roll, dc, d20.verdict(roll.total >= dc), "DC"))
     if roll.total < dc:
@@ -202,32 +258,83 @@ def _test_concentration(play: LondolonPlay, who: Id, damage: int, earlier: Roll 
     return roll
 
 
-def _damage(play: LondolonPlay, who: Id, source: Id | None, impact: Payload) -> int:
-    one = play[who]
-    hurts, defences = after_defences(one, impact)
+def _damage(play: LondolonPlay, hit: Hit, serial: int, *, again: bool) -> int:
+    who, source, impact = hit.target, hit.source, hit.impact
+    state, one = play.state, play[who]
+    hurts, defences = after_defences(state, one, impact, source, hit.kinds)
     dealt = hurts[0].amount if len(hurts) == 1 else sum(hurt.amount for hurt in hurts)
-    after = _wounded(one, dealt, critical=impact.critical)
-    play.emit(Damaged(who, after, hurts, source, defences))
-    if after.status != one.sheet.status:
-        conditions.follow_status(play, who)
-    if dealt and one.effects:
-        conditions.wake(play, who)
+    after = _wounded(state, one, dealt, critical=impact.critical)
+    falls = after.status != "up" == one.sheet.status
+    if not condition_rules.has_any_rules(one):
+        play.emit(Damaged(who, after, hurts, source, defences))
+        if after.status != one.sheet.status:
+            conditions.follow_status(play, who)
+    else:
+        kinds = (*hit.kinds, *impact.qualities, *(hurt.type for hurt in hurts if hurt.amount))
+        occasion = Occasion(state, one, None if source is None else play[source], kinds, dealt, cause=serial)
+        stirred = triggers.due(play, triggers.WHEN_DAMAGED, occasion) if dealt else []
+        _fall_or_hold(play, Damaged(who, after, hurts, source, defences), occasion, falls=falls)
+        _absorb(play, occasion, impact)
+        if dealt:
+            conditions.wake(play, who)
+        # A hit that is landed again has set off its dice already.
+        triggers.set_off(play, [each for each in stirred if not (again and each[0].clause.strength)])
+    if falls and source is not None and not again and play[who].sheet.status != "up":
+        triggers.fire(play, ON_KILL, source, who, kinds=hit.kinds, amount=dealt, cause=serial)
     return dealt
 
 
-def land(play: LondolonPlay, blow: Hit, *, concentration_save: Roll | None = None, steady: bool = False) -> None:
-    """Apply a blow and record it. A revised one keeps its `concentration_save`, or needs none if `steady`."""
+def _fall_or_hold(play: LondolonPlay, damaged: Damaged, occasion: Occasion, *, falls: bool) -> None:
+    """What happens `at 0 hp` comes before the fall, so that healing keeps it up."""
+    who, before = damaged.who, occasion.one.sheet.status
+    if last_stands := triggers.due(play, triggers.AT_ZERO, occasion) if falls else []:
+        play.emit(changed(damaged, after=changed(damaged.after, status="up")))
+        triggers.set_off(play, last_stands, now=True)
+        if not play[who].sheet.hp and play[who].sheet.status == "up":
+            play.emit(VitalsSet(who, damaged.after))
+    else:
+        play.emit(damaged)
+    if play[who].sheet.status != before:
+        last_acts = triggers.due(play, ON_DEATH, occasion) if play[who].sheet.finished else []
+        conditions.follow_status(play, who)
+        triggers.set_off(play, last_acts)
+
+
+def _absorb(play: LondolonPlay, occasion: Occasion, impact: Payload) -> None:
+    for rule, (types,) in query.granted(WORDS, occasion, ABSORB):
+        points = sum(hurt.amount for hurt in impact.hurts if hurt.type in types or "all" in types)
+        if points and not play[occasion.one.id].sheet.finished:
+            triggers.note(play, occasion.one.id, rule, quiet=False)
+            restore(play, occasion.one.id, points)
+
+
+def land(play: LondolonPlay, blow: Hit, *, concentration_save: Roll | None = None, steady: bool = False) -> int:
+    """Apply a hit, record it, and give its serial. A revised one keeps its `concentration_save`, or is `steady`."""
     who, before, mark = blow.target, play.state, len(play.events)
-    dealt = _damage(play, who, blow.source, blow.impact) if blow.impact.hurts else 0
+    serial = blow.serial or before.scene.last_serial + 1
+    dealt = _damage(play, blow, serial, again=blow.outcome is not None) if blow.impact.hurts else 0
     for effect in blow.impact.effects:
         conditions.inflict(play, who, effect)
     tested = dealt and not steady and play[who].has(condition_rules.CONCENTRATING)
     roll = _test_concentration(play, who, dealt, concentration_save) if tested else None
-
     if play.witnessed:
-        gained, lost = _effects_changed(before, play.state, play.events[mark:])
-        outcome = HitResult(before[who].sheet.vitals, play[who].sheet.vitals, dealt, gained, lost, roll)
-        play.emit(Struck(changed(blow, outcome=outcome)))
+        _record(play, changed(blow, serial=serial), before, mark, dealt, roll)
+    return serial
+
+
+def _record(play: LondolonPlay, hit: Hit, before: State, mark: int, dealt: int = 0, save: Roll | None = None) -> None:
+    gained, lost = _effects_changed(before, play.state, play.events[mark:])
+    outcome = HitResult(before[hit.target].sheet.vitals, play[hit.target].sheet.vitals, dealt, gained, lost, save)
+    play.emit(Struck(changed(hit, outcome=outcome)))
+
+
+@contextmanager
+def recorded(play: LondolonPlay, hit: Hit) -> Iterator[None]:
+    """Record whatever is done inside to the target's hit points, and to anyone's conditions, as this hit's."""
+    before, mark = play.state, len(play.events)
+    yield
+    if play.witnessed:
+        _record(play, changed(hit, serial=play.state.scene.last_serial + 1), before, mark)
 
 
 def _effects_changed(before: State, after: State, events: Iterable[Event]) -> tuple[tuple[Held, ...], tuple[Held, ...]]:
@@ -261,3 +368,13 @@ def bolster(play: LondolonPlay, who: Id, points: int) -> None:
         play.emit(Bolstered(who, changed(one.sheet.vitals, temp_hp=points)))
     else:
         play.emit(Remarked(f"{one.name} keeps {one.sheet.temp_hp} temporary hit points: they do not stack"))
+
+
+def last_dealt(play: LondolonPlay, who: Id) -> int:
+    """What got through the last time that it was damaged, within the command being decided."""
+    for event in reversed(play.events):
+        if isinstance(event, Damaged) and event.who == who:
+            return sum(hurt.amount for hurt in event.hurts)
+        if event.cue:
+            break
+    return 0

@@ -10,6 +10,14 @@ from rules.core.events import Event, Harm, Voice
 from rules.core.views import Tone
 from rules.londolon.state import DamagePart, State, Vitals, with_fields
 
+_SPARED = {
+    "miss": "turns the hit into a miss",
+    "half": "halves the damage",
+    "less": "lessens the damage",
+    "more": "has the hit counted again",
+    "undone": "is spared what followed",
+}
+
 
 def death_saves(vitals: Vitals) -> str:
     return "✓" * vitals.successes + "✗" * vitals.failures
@@ -128,7 +136,7 @@ class Spared(VitalsEvent):
     source: Id | None = None
 
     def _what(self, *, figures: bool) -> str:
-        return {"miss": "turns the hit into a miss", "half": "halves the damage"}.get(self.how, "saves after all")
+        return _SPARED.get(self.how, "saves after all")
 
     def tone(self) -> Tone:
         return "good"

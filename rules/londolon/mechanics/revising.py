@@ -1,5 +1,6 @@
 """Late reactions: taking a hit back and landing it again as it should have fallen."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from rules.core import effects
@@ -12,7 +13,7 @@ from rules.core.text import either
 from rules.londolon.mechanics import budget, condition_rules, damage, resources
 from rules.londolon.mechanics.hp_events import Spared
 from rules.londolon.statblock import Ability
-from rules.londolon.state import Fighter, Held, Hit, LondolonPlay, Payload, State
+from rules.londolon.state import NOTHING_SPENT, Fighter, Held, Hit, LondolonPlay, Payload, State
 
 How = Literal["miss", "half", "saved"]
 _NOTHING_TO = {"miss": "hit to turn into a miss", "half": "damage to halve", "saved": "failed save to change"}
@@ -37,12 +38,26 @@ def _can_be(blow: Hit, how: How) -> bool:
 
 
 def last_blow(state: State, how: How, who: Id) -> Hit | None:
-    return next((each for each in reversed(state.scene.blows) if each.target == who and _can_be(each, how)), None)
+    fitting = [each for each in reversed(state.scene.blows) if each.target == who and _can_be(each, how)]
+    return min(fitting, key=lambda each: bool(each.cause) and how == "half", default=None)
 
 
 def is_fresh(state: State, blow: Hit) -> bool:
-    """A save made as a turn ends can only be answered once the next has begun."""
-    return bool(blow.shakes_off) or state.scene.struck_on == (state.round, state.active)
+    """A hit can be answered in its own turn, or later if turns have only been passed since."""
+    is_idle = state.active is not None and state[state.active].sheet.spent == NOTHING_SPENT
+    return bool(blow.shakes_off) or state.scene.struck_on == (state.round, state.active) or is_idle
+
+
+def close_turn(play: LondolonPlay) -> None:
+    """A turn in which something else was done puts earlier hits out of reach."""
+    if (blows := play.state.scene.blows) and not is_fresh(play.state, changed(blows[0], shakes_off=())):
+        damage.forget_blows(play)
+
+
+def by_serial(state: State, serial: int) -> Hit:
+    if hit := next((each for each in reversed(state.scene.blows) if each.serial == serial), None):
+        return hit
+    raise NotUnderstood("There is no hit or failed save left for that to change")
 
 
 def is_as_left(state: State, who: Id) -> bool:
@@ -66,8 +81,8 @@ def would_miss(state: State, who: Id, armour: int) -> bool:
     return narrow_hit(state, who, armour) is not None
 
 
-def _take_back(play: LondolonPlay, how: How, blow: Hit) -> list[Hit]:
-    """Undo a blow and those that fell on the same target after it, and return those later ones."""
+def _undo(play: LondolonPlay, how: str, blow: Hit) -> list[Hit]:
+    """Undo a hit and those that fell on the same target after it, and return those later ones."""
     blows, who = play.state.scene.blows, blow.target
     at = max(index for index, each in enumerate(blows) if each is blow)
     undone = [each for each in blows[at:] if each.target == who]
@@ -76,10 +91,35 @@ def _take_back(play: LondolonPlay, how: How, blow: Hit) -> list[Hit]:
     play.emit(Spared(who, outcomes[0].before, how, sum(each.dealt for each in outcomes), blow.source))
     for outcome in reversed(outcomes):
         for held in outcome.gained:
-            play.emit(EffectLifted(held.who, held.effect.name, held.effect.source))
+            play.emit(EffectLifted(held.who, held.effect.name, held.effect.source, held.effect.does))
         for held in outcome.lost:
             play.emit(EffectImposed(held.who, held.effect))
     return undone[1:]
+
+
+def _take_back(play: LondolonPlay, how: str, blow: Hit) -> list[Hit]:
+    """As `_undo`. A hit that is now a miss or a save takes with it all that it set off, on anyone."""
+    causes = {blow.serial} if blow.serial and how in ("miss", "saved") else set()
+    for each in play.state.scene.blows:
+        causes |= {each.serial} if each.cause in causes else set()
+    for serial in sorted(causes - {blow.serial}, reverse=True):
+        elsewhere = [each for each in play.state.scene.blows if each.serial == serial and each.target != blow.target]
+        if elsewhere and is_as_left(play.state, elsewhere[-1].target):
+            for later in _undo(play, "undone", elsewhere[-1]):
+                _land_again(play, later)
+    return [
+        each
+        for each in _undo(play, how, by_serial(play.state, blow.serial) if causes else blow)
+        if each.cause not in causes
+    ]
+
+
+def land_instead(play: LondolonPlay, how: str, blow: Hit, change: Callable[[Payload], Payload]) -> None:
+    """The same hit, with other damage."""
+    later = _take_back(play, how, blow)
+    _land_again(play, changed(blow, impact=change(blow.impact), if_saved=blow.if_saved and change(blow.if_saved)))
+    for each in later:
+        _land_again(play, each)
 
 
 def _pay(play: LondolonPlay, how: How, blow: Hit) -> None:
@@ -111,13 +151,15 @@ def _land_revised(play: LondolonPlay, how: How, blow: Hit) -> None:
             )
         if blow.if_missed:
             impact = Payload(damage.roll_damage(play, blow.source, blow.if_missed), (), blow.impact.qualities)
-            _land_again(play, changed(blow, impact=impact, if_missed=None, margin=None, if_saved=None))
+            _land_again(
+                play, changed(blow, impact=impact, if_missed=None, roll=None, margin=None, if_saved=None, short_by=None)
+            )
     elif blow.if_saved is None:
         damage.land(play, blow, steady=True)
     else:
         for effect in blow.shakes_off:
             effects.lift_effect(play, blow.target, effect)
-        _land_again(play, changed(blow, impact=blow.if_saved, if_saved=None, shakes_off=()))
+        _land_again(play, changed(blow, impact=blow.if_saved, if_saved=None, shakes_off=(), short_by=None))
 
 
 def revise_blow(play: LondolonPlay, how: How, blow: Hit, *, paid: bool = False) -> None:
@@ -154,8 +196,11 @@ def only_target(state: State, how: How) -> Id:
 
 
 def could_react(state: State, one: Fighter) -> bool:
-    """As it was before the blow, which may have felled it."""
-    blow = last_blow(state, "miss", one.id)
+    return could_react_to(state, one, last_blow(state, "miss", one.id))
+
+
+def could_react_to(state: State, one: Fighter, blow: Hit | None) -> bool:
+    """As it was before the hit, which may have felled it."""
     if not (blow and (outcome := blow.outcome)) or one.sheet.spent.reaction:
         return False
     kept = (effect for effect in one.effects if Held(one.id, effect) not in outcome.gained)

@@ -7,7 +7,9 @@ from attrs import frozen
 from rules.core import effects, initiative
 from rules.core.encounter import Id
 from rules.core.events import Event, Voice
+from rules.core.features import query, triggers
 from rules.londolon.mechanics import budget, condition_rules, d20, damage, resources
+from rules.londolon.mechanics.words import FIGHT_START, WORDS
 from rules.londolon.state import Fighter, LondolonPlay, Plan, State, with_fields
 
 HELD_SPELL = "a readied spell"
@@ -42,25 +44,27 @@ def drop_plan(play: LondolonPlay, who: Id, *, lapsed: bool) -> None:
             effects.lift(play, who, condition_rules.CONCENTRATING)
 
 
-def _initiative_throw(one: Fighter) -> d20.D20Roll:
-    """Initiative is a Dexterity check, so whatever hinders checks hinders it."""
+def _initiative_throw(state: State, one: Fighter) -> d20.D20Roll:
+    """Initiative is a Dexterity check, though not one that uses up Help."""
     printed = one.sheet.block.initiative
     bonus = ("Dex", one.sheet.modifier("dex")) if printed is None else ("initiative", printed)
-    if not one.effects:
+    if not condition_rules.has_any_rules(one):
         return d20.plain_throw("initiative", bonus)
-    leans = [(name, min(0, rule.checks)) for name, rule in condition_rules.rules_on(one)]
-    return d20.prepare("initiative", (bonus,), leans, d20.PLAIN)
+    occasion = query.Occasion(state, one, None, ("dex",))
+    rules = [rule for rule in query.in_force(WORDS, occasion, "checks") if not rule.clause.limit]
+    change = query.adjustment_by(WORDS, occasion, (*rules, *query.in_force(WORDS, occasion, "initiative")))
+    return d20.prepare("initiative", (bonus,), change, d20.PLAIN)
 
 
 def _roll_initiative(play: LondolonPlay, members: Iterable[Id]) -> None:
     sharing: dict[object, list[Id]] = {}
     for one in map(play.state.__getitem__, members):
         if one.initiative is None:
-            throw = _initiative_throw(one)
+            throw = _initiative_throw(play.state, one)
             alike = one.id if one.hero else (one.kind, one.sheet.batch, throw.purpose, throw.bonuses)
             sharing.setdefault(alike, []).append(one.id)
     groups = {group[0]: tuple(group) for group in sharing.values()}
-    throws = {first: _initiative_throw(play[first]) for first in groups}
+    throws = {first: _initiative_throw(play.state, play[first]) for first in groups}
     for first, roll in d20.make_all(play, "initiative", throws, None).items():
         play.emit(initiative.InitiativeSet(groups[first], roll))
 
@@ -72,6 +76,8 @@ def sort(play: LondolonPlay, joining: Sequence[Id] = ()) -> None:
 def open_fight(play: LondolonPlay) -> None:
     _roll_initiative(play, play.state.order)
     sort(play)
+    for who in play.state.order:
+        triggers.fire(play, FIGHT_START, who, now=True)
 
 
 def join(play: LondolonPlay, joining: Sequence[Id]) -> None:

@@ -9,6 +9,7 @@ from rules.core.errors import NotUnderstood
 from rules.londolon.reader.areas import read_reach
 from rules.londolon.reader.attacks import is_attack, read_attack
 from rules.londolon.reader.damage import DICE, read_dice
+from rules.londolon.reader.features import with_features
 from rules.londolon.reader.multiattack import read_routines, read_use
 from rules.londolon.reader.prose import NUMBER, number, one_line, regular, sentences
 from rules.londolon.reader.references import Repertoire
@@ -202,7 +203,7 @@ def read_entries(entries: Iterable[Entry], known: Sequence[Ability] = ()) -> tup
             joined[-1] = evolve(joined[-1], text=f"{joined[-1].text}\n{entry.text}")
         elif entry.text.strip():
             joined.append(evolve(entry, heading=_UNNAMED))
-    return linked(_told_apart(with_options(map(_read_entry, joined), _read_option)), known)
+    return linked(list(map(with_features, _told_apart(with_options(map(_read_entry, joined), _read_option)))), known)
 
 
 def _told_apart(abilities: Iterable[Ability]) -> list[Ability]:

@@ -8,32 +8,78 @@ from attrs import frozen
 from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
-from rules.core.events import Event, Voice
+from rules.core.events import Event, Remarked, Voice
+from rules.core.features.triggers import ON_USE
 from rules.core.language.kinds import Number, Several, Text, one_of
 from rules.core.text import fold, listed
 from rules.core.verbs import verb
 from rules.londolon.arguments import LairAction, LegendaryAction, OwnAbility, Points, find_name
 from rules.londolon.keys import with_abilities
 from rules.londolon.magic import srd_spells
-from rules.londolon.mechanics import budget, damage, resources, special_traits
-from rules.londolon.mechanics.abilities import can_use, pay_for, take_effect
+from rules.londolon.mechanics import budget, damage, offers, resources, revising
+from rules.londolon.mechanics.abilities import Used, can_use, pay_for, take_effect
+from rules.londolon.mechanics.attack import rules_of
 from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
 from rules.londolon.statblock import USUAL_LEGENDARY_ACTIONS, Ability, Section, StatBlock
-from rules.londolon.state import LondolonPlay, LondolonSheet, State, with_fields
+from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, State, with_fields
 from rules.londolon.verbs import cast as cast_verbs
 from rules.londolon.verbs.attack import use_multiattack
+from rules.londolon.verbs.items import use_item
+
+
+def _as_abilities(one: Fighter) -> list[Ability]:
+    """The GM's own features, and the conditions that offer something, can be used as traits are."""
+    offered = [each for each in one.effects if "may " in each.does or " within " in each.does or " if " in each.does]
+    lines = {each.name: each.does for each in offered} | {each.name: each.does for each in one.sheet.features}
+    return [Ability(name=name, section="trait", does=does) for name, does in lines.items()]
+
+
+def _use_as_feature(play: LondolonPlay, ability: Ability, targets: Sequence[Id]) -> bool:
+    """Use it if it answers the last roll, or if it is a standing feature. Otherwise it is an action like any other."""
+    one, rules = play.actor, rules_of(ability)
+    if ability is revising.legendary_resistance(one) and revising.last_blow(play.state, "saved", one.id):
+        revising.revise_last(play, "saved", one.id)
+    elif openings := offers.openings_for(play.state, one, ability.name, targets):
+        _answer(play, ability, openings, targets)
+    elif why := offers.nothing_to_answer(one, ability.name, rules):
+        if ability.section != "trait" or ability.limit:
+            play.forbid(why)
+            return False
+        play.emit(Remarked(why))
+    elif (
+        rules and ability.section == "trait" and not (ability.save or any(rule.clause.key == ON_USE for rule in rules))
+    ):
+        play.emit(Used(one.id, ability.name, tuple(targets)))
+        offers.use_by_hand(play, one, rules, targets)
+    else:
+        return False
+    return True
+
+
+def _answer(play: LondolonPlay, ability: Ability, openings: Sequence[offers.Opening], targets: Sequence[Id]) -> None:
+    one = play.actor
+    play.emit(Used(one.id, ability.name, tuple(targets)))
+    if ability.section == "reaction" and offers.can_pay(play.state, openings[0]):
+        # The hit may have felled it, and it reacts as it stood before. A turn begun since keeps its own reaction.
+        is_late = play.state.is_up(one.id) and play.state.scene.struck_on != (play.state.round, play.state.active)
+        if not is_late and "free" not in play.command.riders:
+            budget.record(play, one.id, reaction=True)
+        resources.expend(play, one.id, ability)
+    else:
+        pay_for(play, ability)
+    offers.take(play, openings, targets)
 
 
 def _use(play: LondolonPlay, name: str, section: Section | None, targets: Sequence[Id], options: AttackOptions) -> None:
     one = play.actor
-    among = one.sheet.section(section) if section else one.sheet.block.abilities
+    among = one.sheet.section(section) if section else (*one.sheet.block.abilities, *_as_abilities(one))
     name = find_name(one, name, [each.name for each in among], f"{section} action" if section else "ability")
     # A vampire's Bite is both an action and a legendary action.
     namesakes = [each for each in among if each.name == name]
     ability = next((each for each in namesakes if can_use(play.state, one, each)), namesakes[0])
     if budget.is_multiattack(ability) and ability.section == "action" and targets and one.sheet.listed_attacks:
         use_multiattack(play, targets, options, described=ability)
-    elif not special_traits.use_by_own_rule(play, ability):
+    elif not _use_as_feature(play, ability, targets):
         if targets:
             damage.forget_blows(play)
         pay_for(play, ability)
@@ -47,7 +93,7 @@ def _is_only_a_spell(sheet: LondolonSheet, name: str) -> bool:
     return name in srd_spells.listed_spells(sheet) and all(fold(each.name) != name for each in sheet.block.abilities)
 
 
-@verb("use", "Use an ability of the stat block, at its own cost and limit.", cost="action")
+@verb("use", "Use an ability at its own cost and limit, or a potion from the loot.", cost="action")
 def use(
     play: LondolonPlay,
     name: OwnAbility,
@@ -61,6 +107,8 @@ def use(
     average: bool = False,
     ranged: bool = False,
 ) -> None:
+    if use_item(play, name, targets):
+        return
     if _is_only_a_spell(play.actor.sheet, fold(name)):
         cast = cast_verbs.cast.handler
         cast(play, name, None, targets, total=total, damage=damage, mod=mod, adv=adv, dis=dis, average=average)
@@ -142,10 +190,14 @@ def ability(
 ) -> None:
     # Imported here so that opening a save does not compile the reader's patterns.
     from rules.londolon.reader.abilities import read_abilities
+    from rules.londolon.reader.features import with_features
 
     for who in targets:
         block = play[who].sheet.block
-        added = [changed(each, section=section or each.section) for each in read_abilities(text, block.abilities)]
+        added = [
+            with_features(changed(each, section=section or each.section))
+            for each in read_abilities(text, block.abilities)
+        ]
         play.emit(AbilitiesAdded(who, tuple(each.name for each in added), _with_added(block, added)))
         for name, pieces in resources.roll_ammunition(play, play[who], added).items():
             play.emit(resources.AmmoCounted(who, name, pieces))

@@ -11,6 +11,7 @@ from rules.core.verbs import verb
 from rules.londolon.arguments import Difficulty, Quoted, Skill
 from rules.londolon.mechanics import budget, d20
 from rules.londolon.mechanics.condition_rules import DISENGAGED, DODGING, HELPED, HIDING
+from rules.londolon.statblock import SKILLS
 from rules.londolon.state import Fighter, LondolonPlay
 
 _TOLD = {
@@ -88,7 +89,7 @@ def hide(
     dis: bool = False,
 ) -> None:
     one = take(play, "hide")
-    throw = d20.check_throw(one, "dex", "stealth", d20.Circumstances(adv, dis, mod, total))
+    throw = d20.check_throw(play.state, one, "dex", "stealth", d20.Circumstances(adv, dis, mod, total))
     stealth = d20.roll_check(play, one.id, throw, dc).total
     if dc is None or stealth >= dc:
         play.emit(EffectImposed(one.id, Effect(HIDING, amount=stealth)))
@@ -108,7 +109,7 @@ def search(
     dis: bool = False,
 ) -> None:
     one = take(play, "search")
-    throw = d20.check_throw(one, d20.SKILLS.get(skill, "wis"), skill, d20.Circumstances(adv, dis, mod, total))
+    throw = d20.check_throw(play.state, one, SKILLS.get(skill, "wis"), skill, d20.Circumstances(adv, dis, mod, total))
     found = d20.roll_check(play, one.id, throw, dc).total
     for foe in play.state.opponents(one):
         if any(effect.name == HIDING and effect.amount <= found for effect in foe.effects):

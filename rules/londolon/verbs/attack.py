@@ -16,9 +16,10 @@ from rules.londolon.keys import EXTRA_DAMAGE
 from rules.londolon.mechanics import budget, resources
 from rules.londolon.mechanics.abilities import Used, pay_for, take_effect
 from rules.londolon.mechanics.attack import UNLISTED, is_ranged, strike
-from rules.londolon.mechanics.condition_rules import DISENGAGED
+from rules.londolon.mechanics.condition_rules import grant_on
 from rules.londolon.mechanics.d20 import USUAL, AttackOptions, Circumstances
 from rules.londolon.mechanics.damage import forget_blows, qualities
+from rules.londolon.mechanics.words import UNPROVOKING
 from rules.londolon.statblock import Ability, Damage, Routine, Strikes
 from rules.londolon.state import Fighter, LondolonPlay, State
 
@@ -57,8 +58,8 @@ def _begin_blows(play: LondolonPlay) -> None:
 def _take_opportunity(play: LondolonPlay, ability: Ability, target: Fighter, options: AttackOptions) -> None:
     if ability.attack and is_ranged(ability.attack, options):
         play.forbid("An opportunity attack is a single melee attack")
-    if target.has(DISENGAGED):
-        play.forbid(f"{target.name} has Disengaged, and draws no opportunity attacks")
+    if why := grant_on(target, UNPROVOKING):
+        play.forbid(f"{target.name} has {why.title()}, and draws no opportunity attacks")
     budget.pay(play, play.actor.id, budget.flagged(play, "reaction"))
     resources.expend(play, play.actor.id, ability)
 
@@ -99,6 +100,7 @@ def attack(
             ranged=ranged,
             alternative="two-handed" if two_handed else "other" if other else "",
             qualities=qualities(magical=magical, silvered=silvered, adamantine=adamantine),
+            kinds=("opportunity",) * opportunity,
         )
     if opportunity and with_.lower().startswith("multi"):
         raise NotUnderstood(NO_MULTIATTACK)

@@ -12,6 +12,7 @@ from rules.core.dice import Dice
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
+from rules.core.features import triggers
 from rules.core.language.kinds import Kind, Number, Scope, Several, always, read_name, read_whole
 from rules.core.text import did_you_mean, fold, listed, shorten
 from rules.core.verbs import verb
@@ -21,6 +22,7 @@ from rules.londolon.magic.resolve import Casting
 from rules.londolon.magic.spell import Spell
 from rules.londolon.mechanics import budget, condition_rules, conditions, damage
 from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
+from rules.londolon.mechanics.words import ON_CAST
 from rules.londolon.state import Fighter, LondolonPlay
 
 _SHORTEST_ABBREVIATION = 4
@@ -36,6 +38,9 @@ class Cast(Event):
     slot: int = 0
     targets: tuple[Id, ...] = ()
     again: bool = False
+
+    def means(self) -> tuple[Id, str]:
+        return self.who, self.spell
 
     def tell(self, voice: Voice) -> str:
         return self._line(voice, f" at level {self.slot}" if self.slot and not self.again else "")
@@ -118,10 +123,13 @@ def release_spell(play: LondolonPlay, cast: Casting) -> None:
     if cast.targets and spell.name != "Shield":
         damage.forget_blows(play)
     resolve.take_effect(play, cast)
+    triggers.fire(play, ON_CAST, who)
 
 
 def spell_options(spell: Spell, options: AttackOptions) -> AttackOptions:
-    return changed(options, qualities=("magical",), sustained=options.sustained or spell.concentration)
+    return changed(
+        options, qualities=("magical",), kinds=("spell",), sustained=options.sustained or spell.concentration
+    )
 
 
 def _use_again(play: LondolonPlay, spell: Spell, targets: Sequence[Id], options: AttackOptions, dc: int | None) -> None:

@@ -10,7 +10,8 @@ from rules.core.text import listed
 from rules.core.verbs import verb
 from rules.londolon.arguments import AbilityOrSkill, Difficulty, Quoted, Skill, Words
 from rules.londolon.mechanics import budget, clock, d20, damage
-from rules.londolon.state import Fighter, LondolonPlay
+from rules.londolon.statblock import SKILLS
+from rules.londolon.state import Fighter, LondolonPlay, State
 
 _RULINGS = {
     "impossible": ("failure", "fails with no roll: it cannot succeed"),
@@ -49,11 +50,13 @@ def _ruling(*, warn: bool, **rulings: bool) -> str:
     return "warn" if warn else "".join(given)
 
 
-def _throw(one: Fighter, ability: str, skill: str, given: d20.Circumstances, *, proficient: bool) -> d20.D20Roll:
+def _throw(
+    state: State, one: Fighter, ability: str, skill: str, given: d20.Circumstances, *, proficient: bool
+) -> d20.D20Roll:
     """A skill named in place of the ability brings its usual one."""
-    if ability in d20.SKILLS:
-        ability, skill = d20.SKILLS[ability], skill or ability
-    return d20.check_throw(one, ability, skill, given, proficient=proficient)
+    if ability in SKILLS:
+        ability, skill = SKILLS[ability], skill or ability
+    return d20.check_throw(state, one, ability, skill, given, proficient=proficient)
 
 
 def _resolve(play: LondolonPlay, throw: d20.D20Roll, dc: int | None, ruling: str, intent: str) -> None:
@@ -96,7 +99,7 @@ def check(
     takes_time = committed and not warn
     if play.state.round and (takes_time or "bonus" in play.command.riders):
         budget.take(play, "improvise")
-    throw = _throw(one, ability, skill, d20.Circumstances(adv, dis, mod, total), proficient=prof)
+    throw = _throw(play.state, one, ability, skill, d20.Circumstances(adv, dis, mod, total), proficient=prof)
     _resolve(play, throw, dc, ruling, intent)
     if takes_time and not play.state.round:
         clock.pass_time(play, clock.step(play.state))
@@ -122,5 +125,5 @@ def improvise(
 ) -> None:
     ruling = _ruling(warn=warn, impossible=impossible, certain=certain, retry=retry)
     one = play.actor if warn else budget.take(play, "improvise")
-    throw = _throw(one, ability, skill, d20.Circumstances(adv, dis, mod, total), proficient=prof)
+    throw = _throw(play.state, one, ability, skill, d20.Circumstances(adv, dis, mod, total), proficient=prof)
     _resolve(play, throw, dc, ruling, what)

@@ -6,11 +6,11 @@ from typing import Annotated
 from rules.core import effects
 from rules.core.body import ABILITY
 from rules.core.copying import changed
-from rules.core.effects import Condition, Rounds, TurnEdge
 from rules.core.encounter import Effect, Expiry, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
-from rules.core.language.kinds import Kind, Scope, Several, Who, read_whole, whole
+from rules.core.features.verbs import Condition, Does, OngoingType, Rounds, TurnEdge, rules_given
+from rules.core.language.kinds import Amount, Kind, Scope, Several, Who, read_whole, whole
 from rules.core.verbs import verb
 from rules.londolon.mechanics import condition_rules
 from rules.londolon.mechanics.condition_rules import CONCENTRATING, DEADLY_EXHAUSTION, EXHAUSTION, GRAPPLED
@@ -40,12 +40,16 @@ def _read_save(text: str, scope: Scope) -> tuple[str, int]:
     return ABILITY.read(ability, scope), read_whole(dc, least=1)
 
 
-@verb("condition", "Give a condition of any name. The SRD's own change rolls and budgets.", key="c", on_selection=True)
+@verb(
+    "condition", "Give a condition of any name, with damage each turn or rules of your own.", key="c", on_selection=True
+)
 def condition(
     play: LondolonPlay,
     targets: Several,
     name: Condition,
     rounds: Rounds | None = None,
+    amount: Amount | None = None,
+    type_: OngoingType = "",
     *,
     until: TurnEdge | None = None,
     of: Who | None = None,
@@ -53,12 +57,14 @@ def condition(
     save: Annotated[tuple[str, int], Kind("ABILITY:DC", _read_save)] | None = None,
     by: Who | None = None,
     level: Annotated[int, whole(1, DEADLY_EXHAUSTION)] | None = None,
+    does: Does = "",
+    secret: bool = False,
 ) -> None:
     name = _SPELLINGS.get(name, name)
-    effects.note_misspelling(play, name)
+    rounds, does = rules_given(play, name, rounds, amount, type_, does)
     if level and name != EXHAUSTION:
         raise NotUnderstood("Only exhaustion has levels")
-    immune = [who for who in targets if is_immune(play[who], name)]
+    immune = [who for who in targets if is_immune(play.state, play[who], name)]
     if len(immune) == len(targets):
         play.forbid(f"{play[immune[0]].name} is immune to being {name}")
     if conc is not None and condition_rules.concentration(play[conc]) is None:
@@ -69,7 +75,7 @@ def condition(
     tie = ON_CONCENTRATION if conc is not None else ON_GRAPPLE if name == GRAPPLED and by is not None else ""
     for who in targets:
         expiry = effects.read_expiry(play.state, who, rounds, until, of)
-        effect = Effect(name, expiry, source, tie=tie, save=save, amount=level or 0)
+        effect = Effect(name, expiry, source, tie=tie, save=save, amount=level or 0, does=does, secret=secret)
         if _lasts_longer_already(play.state, who, effect) and not play.command.force:
             play.emit(Remarked(f"{play[who].name} has {name} for longer already: force shortens it"))
         else:

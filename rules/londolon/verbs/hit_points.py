@@ -7,7 +7,7 @@ from rules.core.language.kinds import Number, Several, Who
 from rules.core.verbs import verb
 from rules.londolon.arguments import DamageType, Points
 from rules.londolon.mechanics import budget, d20
-from rules.londolon.mechanics.condition_rules import rules_on
+from rules.londolon.mechanics.condition_rules import adjustment
 from rules.londolon.mechanics.damage import (
     DECIDING_SAVES,
     after_failures,
@@ -76,8 +76,8 @@ def deathsave(
     one = play.actor if who is None else play[who]
     if one.sheet.status != "dying":
         raise NotUnderstood(f"{one.name} is {one.sheet.status}, and only the dying make death saves")
-    leans = [(name, rule.saves) for name, rule in rules_on(one)]
-    throw = d20.prepare(DEATH_SAVE, (), leans, d20.Circumstances(adv, dis, mod, total)).with_spells_on(one)
+    change = adjustment(play.state, one, "saves", None, ("death",))
+    throw = d20.prepare(DEATH_SAVE, (), change, d20.Circumstances(adv, dis, mod, total))
     roll = throw.make(play, one.id, _DEATH_SAVE_DC)
     # Nothing is usually added to a death save, so a called 1 or 20 is the face.
     face = roll.natural or roll.total

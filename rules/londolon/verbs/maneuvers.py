@@ -13,7 +13,7 @@ from rules.core.verbs import verb
 from rules.londolon.arguments import Difficulty
 from rules.londolon.mechanics import budget, condition_rules, conditions, d20, damage
 from rules.londolon.mechanics.abilities import Used
-from rules.londolon.mechanics.condition_rules import GRAPPLED, HELPED, PRONE
+from rules.londolon.mechanics.condition_rules import GRAPPLED, PRONE
 from rules.londolon.state import Fighter, LondolonPlay
 from rules.londolon.verbs import actions
 
@@ -37,10 +37,9 @@ Maneuver = Annotated[
 def _wins_contest(play: LondolonPlay, who: Id, throw: d20.D20Roll, other: Id, skills: tuple[str, ...]) -> bool:
     """A tie leaves things as they were."""
     roll = throw.make(play, who)
-    opposing = d20.best_skill(play[other], skills).make(play, other)
+    opposing = d20.best_skill(play.state, play[other], skills).make(play, other)
     won = roll.total > opposing.total
     play.emit(Tested(who, throw.purpose, roll, opposing.total, d20.verdict(won), target=other, opposing=opposing))
-    effects.lift(play, who, HELPED)
     return won
 
 
@@ -49,11 +48,11 @@ def _wrestle(play: LondolonPlay, name: str, target: Fighter, given: d20.Circumst
     effect = Effect(GRAPPLED, source=one.id, tie=conditions.ON_GRAPPLE) if name == "grapple" else Effect(PRONE)
     if SIZES.index(target.sheet.size) > SIZES.index(one.sheet.size) + 1:
         play.forbid(f"{target.name} is more than one size larger than {one.name}")
-    if not push and conditions.is_immune(target, effect.name):
+    if not push and conditions.is_immune(play.state, target, effect.name):
         play.forbid(f"{target.name} is immune to being {effect.name}")
     damage.forget_blows(play)
     play.emit(actions.Acted(one.id, name, target.id))
-    throw = d20.best_skill(one, _ATHLETICS, given)
+    throw = d20.best_skill(play.state, one, _ATHLETICS, given)
     won = condition_rules.incapacity(target) or _wins_contest(play, one.id, throw, target.id, _EITHER_SKILL)
     if won and not push:
         conditions.impose(play, target.id, effect)
@@ -110,7 +109,7 @@ def escape(
     if dc is None and not has_known_difficulty(hold):
         raise NotUnderstood("The DC to escape is not known: give it, as in escape 13")
     one = actions.take(play, "escape")
-    throw = d20.best_skill(one, _EITHER_SKILL, d20.Circumstances(adv, dis, mod, total))
+    throw = d20.best_skill(play.state, one, _EITHER_SKILL, d20.Circumstances(adv, dis, mod, total))
     if dc is None and not hold.amount and hold.source is not None:
         free = _wins_contest(play, one.id, throw, hold.source, _ATHLETICS)
     else:

@@ -38,16 +38,16 @@ def objection(state: State, one: Fighter, feet: int, *, free: bool = False) -> s
         return ""
     if why := budget.off_turn(state, one):
         return why
-    left = budget.movement_left(one)
+    left = budget.movement_left(state, one)
     return f"{one.name} has {left} feet of movement left, and needs {feet}" if left < feet else ""
 
 
-def standing_cost(one: Fighter) -> int:
-    return max(1, condition_rules.speed(one) // 2)
+def standing_cost(state: State, one: Fighter) -> int:
+    return max(1, condition_rules.speed(state, one) // 2)
 
 
 def can_stand(state: State, one: Fighter) -> bool:
-    return one.has(PRONE) and not objection(state, one, standing_cost(one))
+    return one.has(PRONE) and not objection(state, one, standing_cost(state, one))
 
 
 def _require_movement(play: LondolonPlay, feet: int) -> None:
@@ -86,7 +86,7 @@ def route_cost(state: State, one: Fighter, route: Route, *, difficult: bool = Fa
     """In feet. Even the slowest can take one plain step in a turn."""
     step = zones.STEP_FEET.number(state)
     steps = len(route) * zones.DIFFICULT_STEPS.number(state) if difficult else zones.effort(state, route)
-    return min(step, condition_rules.speed(one) or step) * (steps + len(route) * one.has(PRONE))
+    return min(step, condition_rules.speed(state, one) or step) * (steps + len(route) * one.has(PRONE))
 
 
 def opportunity_attack(state: State, foe: Fighter) -> Ability | None:
@@ -164,6 +164,6 @@ def stand(play: LondolonPlay) -> None:
     one = play.actor
     if not one.has(PRONE):
         raise NotUnderstood(f"{one.name} is not prone")
-    _spend(play, standing_cost(one))
+    _spend(play, standing_cost(play.state, one))
     play.emit(Acted(one.id, "stand"))
     effects.lift(play, one.id, PRONE)

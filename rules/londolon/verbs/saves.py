@@ -1,8 +1,8 @@
 """`save`: calling for saving throws."""
 
 from rules.core.body import AbilityName
-from rules.core.effects import Condition, Rounds
 from rules.core.errors import NotUnderstood
+from rules.core.features.verbs import Condition, Rounds
 from rules.core.language.kinds import Number, Several
 from rules.core.verbs import verb
 from rules.londolon.arguments import DamageType, Difficulty, Points

@@ -6,12 +6,14 @@ from rules.core import effects
 from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
+from rules.core.features import triggers
 from rules.core.language.kinds import Count, Several, one_of
 from rules.core.text import HOUR, MINUTE
 from rules.core.verbs import verb
 from rules.londolon.mechanics import condition_rules, conditions, resources
 from rules.londolon.mechanics.clock import PACE, PaceSet, Rested, pass_time, step
 from rules.londolon.mechanics.hp_events import VitalsSet
+from rules.londolon.mechanics.words import AFTER_REST
 from rules.londolon.state import LondolonPlay
 
 _RESTS = {"short": HOUR, "long": 8 * HOUR}
@@ -21,7 +23,7 @@ def _sleep(play: LondolonPlay, who: Id) -> None:
     if level := condition_rules.exhaustion(play[who]):
         conditions.set_exhaustion(play, who, level - 1)
     one = play[who]
-    most = condition_rules.hit_point_maximum(one)
+    most = condition_rules.hit_point_maximum(play.state, one)
     woken = changed(one.sheet.vitals, hp=most, taken=0, temp_hp=0, status="up", successes=0, failures=0)
     if woken != one.sheet.vitals:
         play.emit(VitalsSet(who, woken))
@@ -54,6 +56,7 @@ def rest(play: LondolonPlay, length: Annotated[str, one_of(*_RESTS)], targets: S
     play.emit(Rested(length, resting))
     pass_time(play, _RESTS[length])
     for who in resting:
+        triggers.fire(play, AFTER_REST, who, now=True, kinds=(length,))
         if length == "long":
             _sleep(play, who)
         else:

@@ -50,9 +50,9 @@ def _gauge(label: str, left: int, most: int = 1) -> tuple[Span, Span]:
 def budget_lines(state: State, one: Fighter) -> list[Line]:
     if not state.round:
         return [[("No budget applies outside a fight.", "dim")]]
-    if (why := condition_rules.hindrance(one)) and not condition_rules.speed(one):
+    if (why := condition_rules.hindrance(one)) and not condition_rules.speed(state, one):
         return [[(f"{why.capitalize()}: cannot act, move or react", "bad")]]
-    left, full = budget_left(state, one), full_movement(one)
+    left, full = budget_left(state, one), full_movement(state, one)
     moving: list[Span] = [("Move ", "plain"), (f"0 ({condition_rules.immobility(one) or 'no speed'})  ", "bad")]
     if full:
         moving[1:] = [
@@ -78,7 +78,7 @@ def can_afford(state: State, one: Fighter, action: Verb) -> bool:
     def has(cost: Cost) -> bool:
         return not objection(state, one, cost)
 
-    may_move = not off_turn(state, one) and movement_left(one) > 0
+    may_move = not off_turn(state, one) and movement_left(state, one) > 0
     may_act = has("action") or (has("bonus") and action.name in granted_bonus_actions(sheet))
     match action.name:
         case "attack":

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from rules.core.language.names import reference
 from rules.core.text import quote
 from rules.core.views import Line, Offer, Panel, pips
 from rules.londolon.magic.cost import shield_slot
-from rules.londolon.mechanics import abilities, budget, dying, resources, revising, special_traits
+from rules.londolon.mechanics import abilities, budget, dying, resources, revising
+from rules.londolon.mechanics.offers import Opening, open_now
 from rules.londolon.mechanics.revising import could_react
 from rules.londolon.state import Fighter, Hit, State
 
@@ -22,13 +25,10 @@ def _short(one: Fighter) -> str:
 
 
 def _offer(state: State, one: Fighter, label: str, command: str, *, ready: bool = True) -> Offer:
-    return Offer(_YES, f"{_short(one)}: {label}", f"{reference(state, one)}: {command}", ready)
+    return Offer(_YES, f"{_short(one)}: {label}", f"{reference(state, one)}: {command}", ready, who=one.id)
 
 
 def _against_a_hit(state: State, one: Fighter) -> Iterator[Offer]:
-    for ability in one.sheet.section("reaction"):
-        if special_traits.parries(state, one, ability):
-            yield _offer(state, one, f"{ability.name} turns the hit", f"use {quote(ability.name)}")
     if level := shield_slot(state, one):
         yield _offer(state, one, "Shield turns the hit", f"cast shield {level}")
 
@@ -46,14 +46,10 @@ def _answers_to_blows(state: State, one: Fighter) -> Iterator[Offer]:
         if left != 0:
             count = f" {pips(left, resistance.limit.uses)}" if left and resistance.limit else ""
             yield _offer(state, one, f"Legendary Resistance{count}", "revise saved")
-    if state.scene.struck_on != (state.round, state.active):
+    if not revising.is_fresh(state, state.scene.blows[0]):
         return
     if could_react(state, one):
         yield from _against_a_hit(state, one)
-    if dc := special_traits.fortitude_dc(state, one):
-        yield _offer(
-            state, one, f"{special_traits.UNDEAD_FORTITUDE}, DC {dc}", f"use {quote(special_traits.UNDEAD_FORTITUDE)}"
-        )
     for trait in one.sheet.section("trait") if one.sheet.finished else ():
         if " dies, " in trait.text[:60] and trait.save:
             yield _offer(state, one, trait.name, f"use {quote(trait.name)} ", ready=False)
@@ -62,8 +58,6 @@ def _answers_to_blows(state: State, one: Fighter) -> Iterator[Offer]:
 def _on_own_turn(state: State, one: Fighter) -> Iterator[Offer]:
     if dying.owes_death_save(one):
         yield _offer(state, one, "death save", "deathsave")
-    if regeneration := abilities.regeneration_due(one):
-        yield _offer(state, one, f"{regeneration.name}, {regeneration.healing} HP", f"use {quote(regeneration.name)}")
     if one.sheet.spent.action or one.sheet.finished:
         return
     for foe in state.opponents(one):
@@ -79,10 +73,22 @@ def _on_others_turns(state: State, one: Fighter) -> Iterator[Offer]:
         yield _offer(state, one, f"release, when {plan.trigger}", "release ", ready=False)
 
 
+def _opening(state: State, opening: Opening) -> Offer:
+    owner, holder, name = opening.owner, opening.occasion.one, opening.rule.name
+    label = ", ".join(filter(None, (name, opening.proviso or opening.gist)))
+    aimed = "" if holder.id == owner.id else f" {reference(state, holder)}"
+    offer = _offer(
+        state, owner, label, f"use {quote(name)}{aimed}{' ' * opening.needs_names}", ready=not opening.needs_names
+    )
+    # What nobody chooses is for the GM to vouch for.
+    return offer if opening.is_choice else evolve(offer, who=None)
+
+
 def _due(state: State) -> list[Offer]:
     """The most pressing first."""
     struck = dict.fromkeys(blow.target for blow in reversed(state.scene.blows) if blow.target in state.combatants)
     due = [offer for who in struck for offer in _answers_to_blows(state, state[who])]
+    due += [_opening(state, opening) for opening in open_now(state)]
     if state.active is not None:
         due += _on_own_turn(state, state[state.active])
         due += [offer for one in state.lineup() for offer in _on_others_turns(state, one)]

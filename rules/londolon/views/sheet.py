@@ -6,6 +6,7 @@ from rules.core import effects
 from rules.core.body import ABILITIES
 from rules.core.dice import sum_of
 from rules.core.encounter import Effect
+from rules.core.features.triggers import ON_USE
 from rules.core.language import names
 from rules.core.text import fold, quote
 from rules.core.views import SHORTCUT_KEYS, Line, Offer, Span, glued, pips
@@ -14,7 +15,8 @@ from rules.londolon.magic.spell import Spell, casting_of, spell_attack, spell_dc
 from rules.londolon.mechanics import abilities, budget, condition_rules, conditions, d20, resources
 from rules.londolon.mechanics.attack import listed_damage
 from rules.londolon.mechanics.hp_events import death_saves
-from rules.londolon.statblock import Ability, Damage, Inflicted, Save
+from rules.londolon.mechanics.words import WORDS
+from rules.londolon.statblock import SKILLS, Ability, Damage, Inflicted, Save
 from rules.londolon.state import Fighter, LondolonSheet, State
 from rules.londolon.verbs import cast
 
@@ -23,7 +25,10 @@ _SECTIONS = ("action", "bonus", "reaction", "legendary", "lair", "trait")
 
 def _is_usable(ability: Ability) -> bool:
     if ability.section == "trait":
-        return bool(ability.limit or ability.save or ability.healing) and "Spellcasting" not in ability.name
+        is_used = (
+            ability.limit or ability.save or (ability.healing and not ability.does) or ON_USE in (ability.does or "")
+        )
+        return bool(is_used) and "Spellcasting" not in ability.name
     return True
 
 
@@ -54,7 +59,7 @@ def _ability_command(state: State, one: Fighter, ability: Ability) -> str:
     if ability.section in ("legendary", "lair"):
         return f"{ability.section} {name} "
     if ability.attack:
-        off_turn = state.round and state.active != one.id and ability.section == "action" and ability.attack.melee
+        off_turn = state.round and not state.is_up(one.id) and ability.section == "action" and ability.attack.melee
         return f"attack with={name} {'opportunity ' if off_turn else ''}"
     return "multiattack " if ability is budget.multiattack_of(one.sheet) else f"use {name} "
 
@@ -150,18 +155,31 @@ def spell_line(one: Fighter, digit: str, spell: Spell) -> Line:
     return [*line, _cost(" ".join(filter(None, facts)))] if any(facts) else line
 
 
-def _headline(one: Fighter) -> Line:
-    sheet, most = one.sheet, condition_rules.hit_point_maximum(one)
+def _headline(state: State, one: Fighter) -> Line:
+    sheet, most = one.sheet, condition_rules.hit_point_maximum(state, one)
     points = f"{sheet.hp}/{most}" if sheet.hp is not None else f"? ({sheet.taken} taken)" if sheet.taken else "?"
     return [
-        *(("AC ", "dim"), ("?" if sheet.ac is None else str(condition_rules.armour_class(one)), "strong")),
+        *(("AC ", "dim"), ("?" if sheet.ac is None else str(condition_rules.armour_class(state, one)), "strong")),
         *(("  HP ", "dim"), (points, "strong"), (f"+{sheet.temp_hp}" if sheet.temp_hp else "", "good")),
-        *(("  Speed ", "dim"), (str(condition_rules.speed(one) if sheet.status == "up" else sheet.speed), "strong")),
+        *(
+            ("  Speed ", "dim"),
+            (str(condition_rules.speed(state, one) if sheet.status == "up" else sheet.speed), "strong"),
+        ),
     ]
 
 
+def _reasons(state: State, one: Fighter) -> Iterator[Line]:
+    """Why a figure of the headline is not the sheet's own."""
+    shifts = {
+        "AC": condition_rules.wards(state, one),
+        "Max HP": condition_rules.maximum_shifts(state, one),
+        "Speed": condition_rules.speed_shifts(state, one),
+    }
+    for figure, each in shifts.items():
+        yield from _labelled(figure, (glued(f"{amount:+} {reason}") for reason, amount in each))
+
+
 def _meaning(state: State, effect: Effect) -> str:
-    rule = condition_rules.rule_of(effect)
     source = "" if effect.source is None else state[effect.source].name
     escapable = effect.amount and effect.name in (condition_rules.GRAPPLED, "restrained")
     said = [
@@ -170,7 +188,7 @@ def _meaning(state: State, effect: Effect) -> str:
         f"DC {effect.save[1]} {effect.save[0].title()} save ends it" if effect.save else "",
         f"escape DC {effect.amount}" if escapable else "",
         f"Stealth {effect.amount}" if effect.amount and effect.name == condition_rules.HIDING else "",
-        rule.meaning if rule else "",
+        f"level {effect.amount}" if effect.name == condition_rules.EXHAUSTION else "",
     ]
     return "; ".join(filter(None, said))
 
@@ -188,7 +206,7 @@ def _state_lines(state: State, one: Fighter) -> Iterator[Line]:
                 (f" {effects.duration(state, effect)}", "dim"),
             ]
         elif effect.listed:
-            yield effects.effect_line(state, effect, _meaning(state, effect))
+            yield effects.effect_line(WORDS, state, effect, _meaning(state, effect))
     if plan := sheet.readied:
         yield [(f"readied {plan.name or plan.kind}", "accent"), (f" {plan.trigger}", "dim")]
 
@@ -210,7 +228,7 @@ def _other_spells(sheet: LondolonSheet, shown: Collection[str]) -> Iterator[Line
     yield from _labelled("Spells", (*numbers, *(f"{name}{daily_pips(sheet, name)}" for name in names)))
 
 
-def _number_lines(one: Fighter) -> Iterator[Line]:
+def _number_lines(state: State, one: Fighter) -> Iterator[Line]:
     sheet, block = one.sheet, one.sheet.block
     yield from _labelled("Resists", (each.text for each in block.resistances), "; ")
     yield from _labelled(
@@ -220,7 +238,7 @@ def _number_lines(one: Fighter) -> Iterator[Line]:
     yield [span for name in ABILITIES for span in _score(sheet, name)]
     saves = [name for name in ABILITIES if name in block.saves or name in sheet.trained_saves]
     yield from _labelled("Saves", (glued(f"{a.title()} {sum_of(d20.save_bonuses(one, a)):+}") for a in saves))
-    yield from _labelled("Skills", (_skill(one, name) for name in (*block.skills, *sheet.trained_skills)))
+    yield from _labelled("Skills", (_skill(state, one, name) for name in (*block.skills, *sheet.trained_skills)))
     yield from _labelled("Attacks", [f"{sheet.attacks} in an action"] if sheet.attacks else ())
     yield from _labelled("Bonus actions", sheet.bonus_actions)
     yield from _labelled("Maneuvers", sheet.maneuvers)
@@ -230,10 +248,10 @@ def _score(sheet: LondolonSheet, name: str) -> tuple[Span, Span]:
     return (name.title(), "dim"), (f"{sheet.modifier(name):+} ", "plain")
 
 
-def _skill(one: Fighter, name: str) -> str:
-    if name not in d20.SKILLS:
+def _skill(state: State, one: Fighter, name: str) -> str:
+    if name not in SKILLS:
         return name
-    return glued(f"{name.title()} {d20.check_throw(one, d20.SKILLS[name], name).bonus:+}")
+    return glued(f"{name.title()} {d20.check_throw(state, one, SKILLS[name], name).bonus:+}")
 
 
 def _prose_lines(sheet: LondolonSheet) -> Iterator[Line]:
@@ -255,13 +273,15 @@ def sheet_lines(state: State, one: Fighter) -> list[Line]:
     shown = {ability.name for _, ability in usable}
     traits = [each.name for each in sheet.section("trait") if each.name not in shown]
     return [
-        _headline(one),
+        _headline(state, one),
+        *_reasons(state, one),
         *_state_lines(state, one),
+        *effects.feature_lines(WORDS, one),
         *(ability_line(state, one, digit, ability) for digit, ability in usable),
         *_slot_line(sheet),
         *(spell_line(one, digit, spell) for digit, spell in spells),
         *_other_spells(sheet, [fold(spell.name) for _, spell in spells]),
         *_labelled("Traits", (name for name in traits if "Spellcasting" not in name)),
-        *_number_lines(one),
+        *_number_lines(state, one),
         *_prose_lines(sheet),
     ]

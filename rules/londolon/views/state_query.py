@@ -13,7 +13,7 @@ def budget_left(state: State, one: Fighter) -> dict[str, int]:
         "action": int(able and not spent.action),
         "bonus": int(able and not spent.bonus),
         "reaction": int(able and not spent.reaction and not condition_rules.daze(one)),
-        "movement": budget.movement_left(one),
+        "movement": budget.movement_left(state, one),
         "attacks": budget.attacks_left(one.sheet) if able and state.is_up(one.id) else 0,
         "legendary": budget.legendary_left(one.sheet) if able else 0,
     }
@@ -23,7 +23,7 @@ def combatant_fields(state: State, one: Fighter) -> dict[str, Any]:
     sheet = one.sheet
     return {
         **body_fields(one),
-        "max_hp": condition_rules.hit_point_maximum(one),
+        "max_hp": condition_rules.hit_point_maximum(state, one),
         "temp_hp": sheet.temp_hp,
         "concentration": condition_rules.concentration(one),
         "uses": resources.all_uses_left(sheet),

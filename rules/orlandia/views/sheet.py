@@ -6,6 +6,7 @@ from rules.core.body import ABILITIES, body_health
 from rules.core.dice import sum_of
 from rules.core.effects import effect_line
 from rules.core.engagement import engaged_with
+from rules.core.features.vocabulary import Vocabulary
 from rules.core.text import listed
 from rules.core.views import NO_BREAK, SHORTCUT_KEYS, Line, Span, glued, pips, spaced
 from rules.orlandia.mechanics.armour import armour_class, stances
@@ -46,7 +47,7 @@ def sheet_lines(state: State, one: Fighter) -> list[Line]:
         *_armour_lines(state, one),
         *_contact_lines(state, one),
         *(_attack_line(one, place, attack) for place, attack in enumerate(sheet.attacks)),
-        *(effect_line(state, effect, meaning(state, effect.name)) for effect in shown),
+        *(effect_line(Vocabulary(), state, effect, meaning(state, effect.name)) for effect in shown),
         *_details(one),
     ]
 

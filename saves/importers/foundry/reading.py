@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from rules.core.body import ABILITIES
 from rules.core.errors import NotUnderstood
 from rules.core.text import clean, shorten
-from rules.londolon.mechanics.d20 import SKILLS
 from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.fivebits import Record
 from rules.londolon.reader.prose import one_line
 from rules.londolon.reader.statblock import Draft
+from rules.londolon.statblock import SKILLS
 from saves.importers import phrases
 from saves.importers.base import Found, Noted, Source, place
 from saves.importers.checks import read_draft

@@ -105,3 +105,10 @@ def test_in_hippogryph_a_potion_takes_the_action_and_clears_physical_stress():
 
 def test_coins_are_shown_added_up():
     assert counted(["40 gp", "rope", "1,200gp", "5 sp", "rope"]) == ["1,240 gp", "5 sp", "rope ×2"]
+
+
+def test_in_londolon_a_potion_takes_the_action_and_may_be_given_to_the_dying():
+    table = Table("londolon", HEROES + 'loot "2 potions of healing" to=Aria')
+    table.run("Aria: use potion @ 2 2\ndamage Bron 40\nstart\nuse healing potion Bron @ 1 1")
+    assert (table["Aria"]["hp"], table["Bron"]["hp"], table["Aria"]["budget"]["action"]) == (16, 4, 0)
+    assert "potion" in table.refusal("force use potion")

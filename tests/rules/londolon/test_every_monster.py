@@ -18,7 +18,7 @@ def test_every_monster_loads_and_every_ability_can_be_used_and_shown():
         commands = [f"{one.tag}: use {quote(each.name)} Target" for each in one.sheet.block.abilities]
         commands += [each.command + " Target" * (not each.ready) for each in game.system.shortcuts(state, one)]
         for command in commands:
-            events = game.decide(command).record.events
+            events = game.decide(f"force {command}").record.events
             assert narrate(state, events), (name, command)
             narrate(state, events, for_players=True)
         table.run("undo")

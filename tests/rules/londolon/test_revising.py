@@ -21,7 +21,7 @@ def test_it_needs_a_reaction_and_a_roll_to_answer(fight):
     fight.refusal("revise miss", NotUnderstood)
     fight.run("next\nnext\nAria: attack Ogre opportunity @ 2\nattack Aria @ 15 1 1")
     assert "reaction" in fight.refusal("revise miss", AgainstRules)
-    fight.run("next")
+    fight.run("next\ndodge")
     assert "earlier turn" in fight.refusal("revise miss", AgainstRules)
     fight.run("heal Aria 1")
     assert "have changed" in fight.refusal("revise miss", NotUnderstood)
@@ -57,5 +57,4 @@ def test_a_parry_turns_only_a_narrow_hit(table):
 
 def test_a_parry_does_nothing_against_an_arrow(table):
     t = table('add knight init=1\nset Aria attack="Longbow +5 4 piercing"\nstart\nattack Knight with=longbow @ 14')
-    t.run("Knight: use parry")
-    assert t["Knight"]["hp"] == 48
+    assert "nothing to answer" in t.refusal("Knight: use parry")

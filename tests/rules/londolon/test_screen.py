@@ -62,10 +62,9 @@ def test_a_dragon_runs_from_its_reminders(screen):
     ("script", "reminder"),
     [
         ("add ogre init=1\ndamage Aria 40\nstart", "Aria: death save"),
-        ("add troll init=30\nstart\ndamage Troll 20", "Troll: Regeneration, 10 HP"),
         ("add ghast init=1\nstart", "Ghast: Stench, if near"),
         ("add zombie hp=1 init=1\nstart\ndamage Zombie 1", "Zombie: Undead Fortitude, DC 6"),
-        ("add knight init=1\nstart\nattack Knight 18 3", "Knight: Parry turns the hit"),
+        ("add knight init=1\nstart\nattack Knight 18 3", "Knight: Parry, turns the hit"),
         ("add ogre init=30\nstart\nattack Ione @ 7 1 1", "Ione: Shield turns the hit"),
     ],
 )

@@ -157,7 +157,7 @@ def test_each_tactic_picks_its_own_target():
 
 def test_an_ally_brings_pack_tactics_and_martial_advantage():
     assert attacks(turn_of("wolf")) == ["Bite"]
-    assert attacks(turn_of("wolf", "add rat init=0")) == ["Bite with advantage"]
+    assert attacks(turn_of("wolf", "add rat init=0")) == ["Bite with advantage (Pack Tactics)"]
     assert said(turn_of("hobgoblin", "add rat init=0", "set Aria ac=-9"), "2d6 (")
 
 
