@@ -75,7 +75,7 @@ ACTIONS = (
     Action("down", ("j", "down"), "Select the next combatant.", lambda fight, _: fight.selection.move(1)),
     Action("up", ("k", "up"), "Select the previous combatant.", lambda fight, _: fight.selection.move(-1)),
     Action("find", ("/",), "Select by name or tag.", lambda fight, _: fight.stack.open(CombatantFinder(fight))),
-    Action("alike", ("&",), "Select all of this kind, to act together.", lambda fight, _: fight.select_alike()),
+    Action("alike", ("tab",), "Select all of this kind, to act together.", lambda fight, _: fight.select_alike()),
     Action("reselect", ("escape",), "Select whoever is up.", lambda fight, _: fight.selection.reset()),
     Action("page-down", ("right", "pagedown"), "Read on in the Combatant pane.", lambda fight, _: fight.turn_page(1)),
     Action("page-up", ("left", "pageup"), "Read back in the Combatant pane.", lambda fight, _: fight.turn_page(-1)),

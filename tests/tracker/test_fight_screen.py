@@ -3,10 +3,10 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from rules.registry import SYSTEMS
+from rules.registry import SYSTEMS, load_system
 from saves.examples import open_demo
 from tests.keyboard import Keyboard
-from tracker.wiring import screen_for
+from tracker.wiring import ACTIONS, screen_for
 
 FIGHT = """
 pc Aria hp=28 ac=15 init=19
@@ -52,11 +52,29 @@ class TestKeyCounts:
         assert keys.press("Ecpr⇥3⏎") <= 8
         assert "prone 3" in keys.text
 
-    def test_a_fireball_on_four(self, keys):
-        keys.press(":add 3 ogre⏎")
-        assert keys.press("EFGHsdex 15 8d6 fi⇥h⇥⏎") == 22
-        assert keys.last_command == "save E,F,G,H dex 15 8d6 fire half"
+    @pytest.mark.parametrize(
+        ("caster", "typed"),
+        [
+            (":set A spell-dc=15⏎", "EFGHzfi⇥⏎"),
+            ("", "EFGHzfi⇥⏎15⏎"),
+            (":add mage init=18⏎n", "EFGHzfireb⏎"),
+            ("n", "EFGHsfi⇥15⏎"),
+        ],
+        ids=["a hero", "a hero with no numbers", "a monster", "no caster"],
+    )
+    def test_any_fireball_on_four(self, keys, caster, typed):
+        keys.press(f":add 3 ogre init=1⏎{caster}")
+        assert keys.press(typed) <= 12
         assert all(keys[name]["hp"] < 59 for name in ("Ogre", "Ogre 2", "Ogre 3", "Ogre 4"))
+        assert "of 4 saved" in keys.text
+
+    @pytest.mark.parametrize(("typed", "weapon"), [("⇥aA⏎", "Scimitar"), ("⇥2A⏎", "Shortbow")])
+    def test_a_whole_turn_for_twelve_goblins(self, keys, typed, weapon):
+        keys.press(":add 10 goblin init=14⏎:set A hp=500⏎n")
+        assert keys.press(typed) == 4
+        assert "12 attacks" in keys.text and f"Goblin 12 → Aria, {weapon}" in keys.text
+        keys.press("n")
+        assert keys.state["active"] == "Bron"
 
 
 @pytest.mark.parametrize(
@@ -308,3 +326,10 @@ def test_the_next_monster_repeats_an_attack_in_two_keys(keys):
     keys.press("naA⏎n.")
     assert keys.state["active"] == "Goblin 2"
     assert keys["Goblin 2"]["budget"]["action"] == 0
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_no_two_things_share_a_key(system):
+    verbs = {verb.name: verb for verb in load_system(system).verbs.values()}
+    bound = [*(verb.key for verb in verbs.values() if verb.key), *(key for action in ACTIONS for key in action.keys)]
+    assert [key for key in bound if bound.count(key) > 1] == []

@@ -7,6 +7,7 @@ from itertools import islice
 
 from attrs import frozen
 
+from rules.core.copying import changed
 from rules.core.dice_sources import TableDice
 from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Id
 from rules.core.errors import Refusal
@@ -65,10 +66,17 @@ def public_view(game: Game) -> PublicView:
         clock=game.system.clock(state),
         up="" if up is None else state[up].name,
         coming=coming,
-        figures=tuple(_figure(game, one, secrets, up, following) for one in everyone if one.seen),
+        figures=tuple(_figure(game, without_secrets(one), secrets, up, following) for one in everyone if one.seen),
         log=tuple(islice(_log_backwards(game.timeline, secrets), _MOST_LINES))[::-1],
         field=public_field(state, up, secrets.named_in),
     )
+
+
+def without_secrets(one: AnyCombatant) -> AnyCombatant:
+    """A system's views cannot show a note or a secret condition that they are not given."""
+    if not one.note and not one.effects:
+        return one
+    return changed(one, note="", effects=tuple(effect for effect in one.effects if not effect.secret))
 
 
 def _figure(game: Game, one: AnyCombatant, secrets: "Secrets", up: Id | None, following: Id | None) -> Figure:
@@ -153,7 +161,7 @@ class Secrets:
     def told(self, event: Event, before: AnyEncounter, after: AnyEncounter) -> list[LogLine]:
         """The line that the players may have of an event, if there is one."""
         text = event.announce(voice := _Hindsight(before, after, self.state))
-        public = text and not voice.named_unseen and not self.named_in(text)
+        public = text and not voice.named_unseen and not self.named_in(text) and not voice.gives_away(text)
         return [LogLine(text, event.tone(), event.heading)] if public else []
 
 
@@ -163,10 +171,18 @@ class _Hindsight(Voice):
     def __init__(self, before: AnyEncounter, after: AnyEncounter, now: AnyEncounter) -> None:
         super().__init__(before, after)
         self._now = now
+        self._named: list[Id] = []
 
     def name(self, who: Id) -> str:
         self.named_unseen |= not self._now[who].seen
+        self._named.append(who)
         return super().name(who)
+
+    def gives_away(self, text: str) -> bool:
+        """Whether the line has the name of a secret condition on someone in it, as a roll's reasons may."""
+        held = (state[who] for who in self._named for state in (self.before, self.after) if who in state.combatants)
+        secrets = {name for one in held if one.effects for name in one.conditions if name not in one.public_conditions}
+        return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", fold(text)) for name in secrets)
 
     def is_open(self, who: Id | None) -> bool:
         return who is not None and super().is_open(who) and self._now[who].side == PARTY

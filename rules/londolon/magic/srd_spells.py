@@ -62,6 +62,16 @@ def every_spell() -> Mapping[str, Spell]:
     return {fold(spell.name): spell for spell in spells}
 
 
+@cache
+def likeliest_first() -> Mapping[str, Spell]:
+    """For completion: what blasts a crowd, then what harms or heals, then the rest, each from the lowest level."""
+
+    def rank(spell: Spell) -> tuple[bool, bool, int]:
+        return not (spell.amounts and spell.area), not spell.amounts, spell.level or 0
+
+    return dict(sorted(every_spell().items(), key=lambda each: rank(each[1])))
+
+
 def find(name: str) -> Spell:
     """The SRD's spell of this name, or else one with nothing but the name."""
     return every_spell().get(fold(name)) or Spell(name=capwords(name) if name.islower() else name)

@@ -85,11 +85,12 @@ def make_all(play: LondolonPlay, purpose: str, throws: Mapping[Id, D20Roll], aga
     together = {}
     if PLAYERS_ROLL.is_on(play.state) and not play.dice.has_typed():
         together = {who: each.bonuses for who, each in throws.items() if play[who].hero and each.called is None}
-        together = {who: bonuses for who, bonuses in together.items() if throws[who].dice == D20}
     made = {}
     if len(together) > 1:
         extras = [f"{play[who].name} {each}" for who in together for each in throws[who].change.added]
-        asked = play.roll_each(D20, ", ".join((purpose, *extras)), together)
+        dcs = {} if against is None else dict.fromkeys(together, against)
+        dice = {who: throws[who].dice for who in together}
+        asked = play.roll_each(D20, ", ".join((purpose, *extras)), together, dcs, dice)
         made = {who: rolls.finish(play, roll, throws[who].change) for who, roll in asked.items()}
     return {who: made.get(who) or each.make(play, who, against) for who, each in throws.items()}
 

@@ -58,7 +58,7 @@ def _own_spells(scope: Scope) -> list[str]:
 
 
 def _spell_names(scope: Scope) -> list[str]:
-    return list(dict.fromkeys((*_own_spells(scope), *srd_spells.every_spell())))
+    return list(dict.fromkeys((*_own_spells(scope), *srd_spells.likeliest_first())))
 
 
 def _read_spell(text: str, scope: Scope) -> str:
