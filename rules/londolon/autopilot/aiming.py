@@ -9,7 +9,7 @@ from rules.londolon.autopilot.options import Candidate, Targets
 from rules.londolon.mechanics import areas, reach, resources
 from rules.londolon.state import Fighter, State
 
-# What is left of a shot's worth at disadvantage.
+# What is left of a throw's worth at disadvantage.
 _HINDERED = 0.55
 
 
@@ -25,11 +25,11 @@ def reaches(state: State, one: Fighter, candidate: Candidate, target: Fighter) -
 
 
 def _weight(state: State, one: Fighter, candidate: Candidate, target: Fighter) -> float:
+    """A weapon that can be thrown is scored as if it were kept in hand, so this allows for the throw."""
     attack = candidate.attack
-    if attack is None or (attack.melee and not zones.apart(one, target)):
+    if not (attack and attack.melee and attack.ranged and zones.apart(one, target)):
         return 1
-    # One who has a foe within 5 feet, and a weapon for that, does not turn its back to throw it.
-    if attack.melee and not candidate.spell and state.engaged.get(one.id):
+    if state.engaged.get(one.id):
         return 0
     return _HINDERED if reach.hindrances(state, one, attack, target) else 1
 

@@ -62,7 +62,7 @@ def _chance(needed: float, dice: Dice) -> float:
 
 def _chance_to_hit(state: State, one: Fighter, attack: Attack, foe: Fighter) -> float:
     needed = min(20, max(2, (condition_rules.armour_class(state, foe) or _USUAL_AC) - attack.bonus))
-    if has_any_rules(one) or has_any_rules(foe):
+    if one.zone or has_any_rules(one) or has_any_rules(foe):
         return _chance(needed, attack_throw(state, one, "", attack, foe, guessed=(one.id,)).dice)
     return (21 - needed) / 20
 

@@ -12,6 +12,7 @@ from rules.core.features import query, rolls, triggers
 from rules.core.features.query import ADVANTAGE, DISADVANTAGE, UNCHANGED, Adjustment, Occasion, Rule
 from rules.core.language.kinds import read_whole
 from rules.core.text import quote
+from rules.core.zones import apart, ran_up
 from rules.londolon.mechanics import conditions, d20, damage, reach, resources, saves, words
 from rules.londolon.mechanics.condition_rules import adjustment, grant_on, has_any_rules, wards
 from rules.londolon.mechanics.d20 import USUAL, AttackOptions
@@ -76,7 +77,7 @@ def attack_throw(
     options: AttackOptions = USUAL,
     guessed: Collection[Id] = (),
 ) -> d20.D20Roll:
-    if options is USUAL and not _has_rules(attacker, target, options):
+    if options is USUAL and not (attacker.zone or _has_rules(attacker, target, options)):
         return d20.plain_throw(name, (name, attack.bonus))
     kinds = kinds_of(attacker, attack, options)
     change = query.adjustment(WORDS, Occasion(state, attacker, target, kinds, 0, guessed, options.rules), "attack")
@@ -218,6 +219,9 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, options: A
     attacker, victim, attack = play[who], play[target], ability.attack
     assert attack
     check_target(play, attacker, ability, victim)
+    if attacker.zone:
+        options = changed(options, ranged=True) if attack.ranged and apart(attacker, victim) else options
+        reach.close_in(play, attacker, ability.name, attack, victim, ranged=is_ranged(attack, options))
     if options.ranged and not attack.ranged:
         play.forbid(f"{ability.name} is a melee attack, and cannot be made at range")
     if options.alternative and all(each.when != options.alternative for each in attack.alternatives):
@@ -251,6 +255,8 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, options: A
             triggers.fire(play, words.ON_MISS, who, target, kinds=kinds, own=options.rules)
             triggers.fire(play, words.WHEN_MISSED, target, who, kinds=kinds)
         triggers.fire(play, words.ON_ATTACK, who, target, kinds=kinds)
+    if attacker.zone and ran_up(play.state, who):
+        play.emit(reach.RunUpSpent(who))
 
 
 def _added_damage(play: LondolonPlay, occasion: Occasion, options: AttackOptions) -> Adjustment:

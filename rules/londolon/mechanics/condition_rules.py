@@ -73,12 +73,16 @@ def exhaustion(one: Fighter) -> int:
     return next((effect.amount for effect in one.effects if effect.name == EXHAUSTION), 0)
 
 
+def _usual_speed(one: Fighter) -> int:
+    return one.sheet.speed or (one.sheet.block.flight if one.zone else 0)
+
+
 def speed_shifts(state: State, one: Fighter) -> list[Bonus]:
-    return adjustment(state, one, "speed").shifts(one.sheet.speed)
+    return adjustment(state, one, "speed").shifts(_usual_speed(one))
 
 
 def speed(state: State, one: Fighter) -> int:
-    return 0 if immobility(one) else max(0, one.sheet.speed + sum_of(speed_shifts(state, one)))
+    return 0 if immobility(one) else max(0, _usual_speed(one) + sum_of(speed_shifts(state, one)))
 
 
 def wards(state: State, one: Fighter, attacker: Fighter | None = None, kinds: Collection[str] = ()) -> list[Bonus]:

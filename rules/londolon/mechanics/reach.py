@@ -2,18 +2,38 @@
 
 from collections.abc import Iterable
 
+from attrs import frozen
+
 from rules.core import engagement, zones
+from rules.core.copying import changed
 from rules.core.encounter import Id
+from rules.core.events import Event
 from rules.londolon.mechanics import condition_rules
 from rules.londolon.statblock import Attack
 from rules.londolon.state import Fighter, LondolonPlay, State
+
+
+@frozen
+class RunUpSpent(Event):
+    """Only the first attack after entering a zone has the run behind it."""
+
+    tag = "run-up-spent"
+    who: Id
+
+    def apply(self, state: State) -> State:
+        return changed(state, trails={**state.trails, self.who: changed(zones.trail_of(state, self.who), run_up=False)})
+
+
+def _floats(attack: Attack) -> bool:
+    """Whether it is a melee attack that a spell makes away from its caster, as Spiritual Weapon does."""
+    return attack.spell and bool(attack.range) and not attack.ranged
 
 
 def objection(state: State, one: Fighter, name: str, attack: Attack, target: Fighter, *, ranged: bool) -> str:
     """Why the attack cannot be made from here, or nothing."""
     if not zones.apart(one, target):
         return ""
-    if not ranged:
+    if not (ranged or _floats(attack)):
         return f"{name} is a melee attack, and needs the same zone: {zones.whereabouts(one, target)}"
     return range_objection(state, one, name, attack.range[-1] if attack.range else None, target.zone)
 
@@ -40,10 +60,14 @@ def hindrances(state: State, one: Fighter, attack: Attack, target: Fighter) -> l
     return found
 
 
-def close_with(play: LondolonPlay, who: Id, target: Id) -> None:
-    """Engagement is kept only for those who have been placed."""
-    if play[who].zone and play[target].zone:
-        engagement.engage(play, play[who], play[target])
+def close_in(play: LondolonPlay, one: Fighter, name: str, attack: Attack, target: Fighter, *, ranged: bool) -> None:
+    """Refuse an attack that does not reach. One made hand to hand engages the two, if both have been placed."""
+    # The blow that was offered as the target left is struck as if it were still there.
+    is_parting = play.command.arguments.get("opportunity") and one.id in zones.trail_of(play.state, target.id).provoked
+    if not is_parting and (why := objection(play.state, one, name, attack, target, ranged=ranged)):
+        play.forbid(why)
+    if target.zone and not (ranged or _floats(attack)):
+        engagement.engage(play, one, target)
 
 
 def part_the_fallen(play: LondolonPlay) -> None:

@@ -16,8 +16,8 @@ from rules.core.verbs import verb
 from rules.londolon.arguments import LairAction, LegendaryAction, OwnAbility, Points, find_name
 from rules.londolon.keys import with_abilities
 from rules.londolon.magic import srd_spells
-from rules.londolon.mechanics import budget, damage, offers, resources, revising
-from rules.londolon.mechanics.abilities import Used, can_use, pay_for, take_effect
+from rules.londolon.mechanics import areas, budget, damage, offers, resources, revising
+from rules.londolon.mechanics.abilities import Used, can_use, pay_for, take_effect, underlying
 from rules.londolon.mechanics.attack import rules_of
 from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
 from rules.londolon.statblock import USUAL_LEGENDARY_ACTIONS, Ability, Section, StatBlock
@@ -83,6 +83,8 @@ def _use(play: LondolonPlay, name: str, section: Section | None, targets: Sequen
         if targets:
             damage.forget_blows(play)
         pay_for(play, ability)
+        inner = underlying(one.sheet, ability)
+        targets = areas.aim(play, ability.name, inner.range, inner.area, targets)
         take_effect(play, one.id, ability, targets, options)
         if ability.section == "trait" and play.state.active in (one.id, *targets):
             budget.note_chore(play, play.state.active or one.id, ability.name)
