@@ -7,7 +7,7 @@ from attrs import field, frozen
 
 from rules.core.copying import changed
 from rules.core.dice import Dice, parse_dice
-from rules.londolon.statblock import Ability, Attack, Damage, Inflicted, Save, Spellcasting
+from rules.londolon.statblock import Ability, Area, Attack, Damage, Inflicted, Save, Spellcasting
 from rules.londolon.state import LondolonSheet
 
 _MENTAL = ("int", "wis", "cha")
@@ -55,7 +55,11 @@ class Spell:
     concentration: bool = False
     rounds: int | None = None
     on_self: bool = False
+    # It can have several targets.
     area: bool = False
+    # As the range and the area of an `Ability`.
+    range: int | None = None
+    shape: Area | None = None
     text: str = ""
 
     attack: Literal["melee", "ranged"] | None = None
@@ -110,7 +114,13 @@ class Spell:
         if self.attack:
             bonus, melee, damage = spell_attack(sheet) or 0, self.attack == "melee", self.damage(sheet, slot)
             attack = Attack(
-                bonus=bonus, melee=melee, ranged=not melee, spell=True, damage=damage, inflicts=self.inflicts
+                bonus=bonus,
+                melee=melee,
+                ranged=not melee,
+                spell=True,
+                range=(self.range,) if self.range else (),
+                damage=damage,
+                inflicts=self.inflicts,
             )
             return Ability(name=self.name, attack=attack)
         if self.save:

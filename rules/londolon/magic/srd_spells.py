@@ -11,6 +11,7 @@ from attrs import evolve
 from rules.core.text import fold
 from rules.londolon.magic.spell import Spell, casting_of
 from rules.londolon.magic.spell_fixes import PARTICULARS
+from rules.londolon.reader.areas import spell_area, spell_range
 from rules.londolon.statblock import Inflicted
 from rules.londolon.state import LondolonSheet
 
@@ -37,6 +38,7 @@ def _read(record: Mapping[str, Any]) -> Spell:
         rounds=_seconds(record["duration"]) // _SECONDS["round"] or None,
         on_self=record["range"] == "Self",
         area="area_of_effect" in record,
+        range=spell_range(record),
         text=" ".join([*record["desc"], *record.get("higher_level", ())]),
         attack=record.get("attack_type"),
         save=save["dc_type"]["index"] if save else "",
@@ -46,6 +48,8 @@ def _read(record: Mapping[str, Any]) -> Spell:
         types=(damage["damage_type"]["index"],) if "damage_type" in damage else (),
     )
     spell = evolve(spell, **PARTICULARS.get(spell.name, {}))
+    if spell.area and not spell.shape:
+        spell = evolve(spell, shape=spell_area(record))
     # A lasting spell whose only effect is prose goes on its victim as a condition of its own name.
     if (spell.save or spell.attack) and spell.rounds and not (spell.amounts or spell.inflicts):
         spell = evolve(spell, inflicts=(Inflicted(spell.name.lower()),))

@@ -34,11 +34,11 @@ def caught(user: Fighter, feet: int | None, area: Area, present: Sequence[Fighte
 
 def aim(
     play: LondolonPlay, name: str, feet: int | None, area: Area | None, targets: Sequence[Id], *, kindly: bool = False
-) -> Sequence[Id]:
+) -> tuple[Id, ...]:
     """The targets of the actor's spell or ability, once range and any zone that was named have had their say."""
     state, user = play.state, play.actor
     if not state.field:
-        return targets
+        return tuple(targets)
     most = furthest(feet, area)
     if isinstance(targets, Occupants):
         if (area or feet is not None) and not fills_a_zone(state, area):
@@ -47,11 +47,11 @@ def aim(
             play.forbid(why)
         present = [play[who] for who in targets]
         if kindly:
-            return [one.id for one in present if one.side == user.side]
-        return [one.id for one in caught(user, feet, area, present)] if area else targets
+            return tuple(one.id for one in present if one.side == user.side)
+        return tuple(one.id for one in caught(user, feet, area, present)) if area else targets
     if area and feet is not None:
         most = feet + area.feet
     for zone in dict.fromkeys(play[who].zone for who in targets):
         if why := reach.range_objection(state, user, name, most, zone):
             play.forbid(why)
-    return targets
+    return tuple(targets)

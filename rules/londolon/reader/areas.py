@@ -27,7 +27,7 @@ _TOUCH = re.compile(r"\btouches\b|\bin (?:the \w+'s|its) space\b")
 
 def read_reach(words: str) -> tuple[int | None, Area | None]:
     """The range and the area, from lower-case text. An area around its user has no range."""
-    point, area = _POINT.search(words), _area(words)
+    point, area = _POINT.search(words), _area(words, chosen=bool(_CHOSEN.search(words)))
     if area:
         return int(point[1]) if point else None, area
     if within := _WITHIN.search(words):
@@ -35,9 +35,8 @@ def read_reach(words: str) -> tuple[int | None, Area | None]:
     return 0 if _TOUCH.search(words) else None, None
 
 
-def _area(words: str) -> Area | None:
+def _area(words: str, *, chosen: bool) -> Area | None:
     around = _AROUND.search(words)
-    chosen = bool(_CHOSEN.search(words))
     if (shaped := _SHAPED.search(words)) and int(shaped[1]) >= _SMALLEST:
         return Area(int(shaped[1]), shaped[2] in ("radius", "sphere", "emanation"), chosen)
     if line := _LINE.search(words):
@@ -45,15 +44,16 @@ def _area(words: str) -> Area | None:
     return Area(int(around[1]), True, chosen) if around else None
 
 
-def spell_reach(record: Mapping[str, Any]) -> tuple[int | None, Area | None]:
-    """The range and the area of a spell of the SRD."""
-    printed, shape = record["range"].lower(), record.get("area_of_effect")
-    count, _, unit = printed.partition(" ")
-    feet = int(count) * (1 if unit == "feet" else _MILE) if count.isdecimal() else _RANGES_IN_WORDS.get(printed, _MILE)
-    if not shape:
-        return feet, None
-    words = " ".join(record["desc"]).lower()
-    # The record gives some cylinders by their height.
-    radius = _area(words) if shape["type"] == "cylinder" else None
+def spell_range(record: Mapping[str, Any]) -> int | None:
+    """Of a spell of the SRD. Sight and the like count as a mile."""
+    count, _, unit = record["range"].lower().partition(" ")
+    return int(count) * (1 if unit == "feet" else _MILE) if count.isdecimal() else _RANGES_IN_WORDS.get(count, _MILE)
+
+
+def spell_area(record: Mapping[str, Any]) -> Area | None:
+    shape, words = record.get("area_of_effect"), " ".join(record["desc"]).lower()
+    # The record leaves some areas out, and gives some cylinders by their height.
+    if (not shape or shape["type"] == "cylinder") and _SHAPED.search(words):
+        return _area(words, chosen=False)
     chosen = "creatures of your choice" in words
-    return feet, Area(radius.feet if radius else shape["size"], shape["type"] in ("sphere", "cylinder"), chosen)
+    return Area(shape["size"], shape["type"] in ("sphere", "cylinder"), chosen) if shape else None

@@ -20,7 +20,7 @@ from rules.londolon.arguments import DamageType, Difficulty, Points, read_points
 from rules.londolon.magic import cost, resolve, srd_spells
 from rules.londolon.magic.resolve import Casting
 from rules.londolon.magic.spell import Spell
-from rules.londolon.mechanics import budget, condition_rules, conditions, damage
+from rules.londolon.mechanics import areas, budget, condition_rules, conditions, damage
 from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
 from rules.londolon.mechanics.words import ON_CAST
 from rules.londolon.state import Fighter, LondolonPlay
@@ -185,6 +185,7 @@ def cast(
         raise NotUnderstood("Name whom the spell is cast on")
     if heal and spell.gives == "damage":
         spell = changed(spell, gives="healing", attack=None, save="")
+    targets = areas.aim(play, spell.name, spell.range, spell.shape, targets, kindly=spell.gives == "healing")
     roll = Circumstances(adv, dis, mod, total)
     options = AttackOptions(roll=roll, damage=heal or damage, damage_type=type_, critical=crit, average=average)
     options = spell_options(spell, changed(options, sustained=concentration))
