@@ -9,8 +9,10 @@ from pathlib import Path
 
 from attrs import frozen
 
-from saves.examples import open_demo
+from saves.examples import open_demo, read_script
+from saves.folders import new_save_path
 from saves.follow import Follower
+from saves.live_game import LiveGame
 from tracker.fight.screen import FightScreen
 from tracker.replay.screen import ReplayScreen
 from tracker.ui.app import AffrayApp
@@ -38,6 +40,16 @@ def demo(system: str, commands: Sequence[str] = ()) -> Callable[[ScreenStack], F
         return screen_for(stack, save)
 
     return screen
+
+
+def delving(stack: ScreenStack) -> FightScreen:
+    """Four heroes at a fork in the barrow, with a fight behind them."""
+    save = LiveGame(new_save_path("Barrow delve"), "londolon", seed=3)
+    for command in (*read_script("londolon-heroes")[1], "delve barrow", "choose 2", "choose", "auto all"):
+        save.run(command)
+    for command in ("choose", "choose 1", "choose"):
+        save.run(command)
+    return screen_for(stack, save)
 
 
 def watching(fight: Callable[[ScreenStack], FightScreen]) -> Callable[[ScreenStack], Screen]:
@@ -68,6 +80,7 @@ PICTURES = (
     Picture("londolon", (140, 30), AT_THE_BRIDGE, "2A,B"),
     Picture("orlandia", (80, 24), demo("orlandia", ("auto", "auto", "auto")), "aA"),
     Picture("hippogryph", (132, 33), demo("hippogryph"), f"aE @ 9 10{ENTER}", LIGHT),
+    Picture("delve", (80, 24), delving),
     Picture("replay", (132, 38), lambda stack: ReplayScreen.of_example(stack, screen_for, "londolon"), "]]>"),
     Picture("watch", (100, 30), watching(AT_THE_BRIDGE)),
 )

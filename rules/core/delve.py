@@ -84,7 +84,8 @@ class Delve:
     visited: tuple[Site, ...] = ()
     # Empty during a fight, and once it has ended.
     choices: tuple[Choice, ...] = ()
-    marks: int = 0
+    # The party is a little late already, so that a short cut is always worth something.
+    marks: int = 1
     knows_secret: bool = False
     # The feature of the fight in progress, until it is used.
     feature: Feature | None = None

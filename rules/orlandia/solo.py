@@ -70,7 +70,7 @@ class OrlandiaSolo(HitPointRules[OrlandiaSheet, Scene]):
         return [
             Offer("t", f"called shot −{depth}", f"called-shot {target} {depth}"),
             Offer("g", "charge", f"charge {target}"),
-            Offer("s", "two weapons", f"two-weapon {target}"),
+            *[Offer("s", "two weapons", f"two-weapon {target}")] * bool(repertoire(one).pair),
             Offer("e", "grapple", f"grapple {target}"),
             Offer("i", "overbear", f"overbear {target}"),
         ]
@@ -90,7 +90,7 @@ class OrlandiaSolo(HitPointRules[OrlandiaSheet, Scene]):
 
     def check(self, play: OrlandiaPlay, who: Id, skill: str, shift: int) -> None:
         """The challenge level rises with the hero's own, as the places that they go to do."""
-        level = play[who].sheet.rank - 3 + shift
+        level = play[who].sheet.rank - 2 + shift
         play.do(Command(play.system.verbs["check"], {"targets": (who,), "ability": SKILLS[skill], "cl": level}))
 
     def rest(self, play: OrlandiaPlay, heroes: Sequence[Id], *, long: bool) -> None:

@@ -77,6 +77,10 @@ def _draw(play: AnyPlay, table: Sequence[str]) -> str:
     return table[play.dice.face(len(table)) - 1]
 
 
+def chance_of_yes(likelihood: str) -> float:
+    return 1 - LADDERS[likelihood][ANSWERS.index("no, but")] / 20
+
+
 def consult(play: AnyPlay, question: str, likelihood: str, *, twisted: bool = True) -> OracleAnswered:
     face = play.roll(D20, purpose=f"Oracle, {likelihood}").total
     answer = next(each for each, highest in zip(ANSWERS, LADDERS[likelihood], strict=True) if face <= highest)

@@ -22,7 +22,7 @@ _USUAL_BUILDS, _STRETCHED_BUILDS = (0.7, 1.4), (0.15, 6.0)
 _HALVINGS = 6
 _MOST_FOES = 8
 # A longer fight is a chore.
-_MOST_ROUNDS = 9
+_MOST_ROUNDS = 7
 # Reading a stat block takes a few milliseconds, and no key may wait.
 _MOST_KINDS = 40
 
@@ -47,7 +47,7 @@ class Draw:
         self._system = system
         self._scales = scales
         self._margin = margin
-        self._most = min(_MOST_FOES, 2 * len(scales.party) + 1)
+        self._most = min(_MOST_FOES, 2 * len(scales.party) + 1, len(scales.party) + 3)
 
     def of_one_kind(self, kinds: Iterable[AnyCombatant]) -> Band:
         """Nothing, if none of them makes a fight of it."""

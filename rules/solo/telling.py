@@ -31,8 +31,7 @@ class Passage:
 
     def lines(self) -> list[LogLine]:
         if self.who is None:
-            told = (each for each in self.events if not (isinstance(each, TurnBegan) and self._is_auto(each.who)))
-            return narrate(self.before, told)
+            return _between_turns(self.before, self.events)
         cuts = [index for index, event in enumerate(self.events) if event.cue]
         state, clauses = self.before, []
         for start, stop in pairwise([*cuts, len(self.events)]):
@@ -44,9 +43,6 @@ class Passage:
         said = "; ".join(each.removeprefix(f"{name} ").removeprefix(f"{name}: ") for each in clauses)
         opening = f"{name} " if clauses[0].startswith(f"{name} ") else f"{name}: "
         return [LogLine(". ".join([opening + said, *self._outcomes()]), self._tone())]
-
-    def _is_auto(self, who: Id | None) -> bool:
-        return who is not None and self.after[who].auto
 
     def _outcomes(self) -> Iterator[str]:
         for one in self.before.combatants.values():
@@ -71,37 +67,60 @@ def _fold(state: AnyEncounter, events: Sequence[Event]) -> AnyEncounter:
     return state
 
 
+def _between_turns(state: AnyEncounter, events: Sequence[Event]) -> list[LogLine]:
+    """Without whose turn it is, or the rolls for the order: the panes show both."""
+    lines, ordering = [], False
+    for event in events:
+        ordering = ordering and not isinstance(event, TurnBegan)
+        if not ordering and not isinstance(event, TurnBegan):
+            lines += narrate(state, [event])
+        ordering |= isinstance(event, RoundBegan)
+        state = event.apply(state)
+    return lines
+
+
 def _clauses(state: AnyEncounter, move: Sequence[Event]) -> list[str]:
-    """One command of the autopilot's. If it was aimed at nobody, the log's own words will do."""
+    """One command of the autopilot's, and any attack that it drew. If it was aimed at nobody, the log's words do."""
     chose, *events = move
     assert isinstance(chose, Chose)
+    after = _fold(state, events)
+    answers = {each.who: each for each in events if isinstance(each, Tested) and each.attack and each.who != chose.who}
+    if results := _results(after, events, chose.who):
+        own = (each for each in events if isinstance(each, Tested) and each.attack and each.who == chose.who)
+        deed = chose.deed.replace("-", " ")
+        if deed in ("", "attack") and (test := next(own, None)):
+            deed = _weapon(test)
+        clauses = [f"{deed} {results}".strip()]
+    else:
+        clauses = [line.text for line in narrate(state, events) if line.tone != "dim"][: 1 if answers else None]
+    drawn = (f"{after[who].name}'s {_weapon(test)} {_results(after, events, who)}" for who, test in answers.items())
+    return [*clauses, *drawn]
+
+
+def _weapon(test: Tested) -> str:
+    return test.purpose.partition(" (")[0]
+
+
+def _results(state: AnyEncounter, events: Sequence[Event], actor: Id) -> str:
+    """Whom the actor hit, for how much, and whom it missed."""
     attacks: dict[Id, Tested] = {}
     saves: dict[Id, Tested] = {}
     dealt: Counter[Id] = Counter()
     for event in events:
-        if (harm := event.harm()) and harm.source in (chose.who, None):
+        if (harm := event.harm()) and harm.source in (actor, None):
             dealt[harm.target] += harm.amount
-        elif isinstance(event, Tested) and event.attack and event.who == chose.who and event.target is not None:
+        elif isinstance(event, Tested) and event.who == actor and event.target is not None:
             attacks[event.target] = event
-        elif isinstance(event, Tested) and event.who != chose.who and not event.attack:
+        elif isinstance(event, Tested) and not event.attack and state[event.who].side != state[actor].side:
             saves.setdefault(event.who, event)
-    is_own_affair = any(isinstance(each, Tested) and each.attack and each.who != chose.who for each in events)
-    if is_own_affair or not (targets := [who for who in {**attacks, **saves, **dealt} if who != chose.who]):
-        return [line.text for line in narrate(state, events) if line.tone != "dim"]
-    after = _fold(state, events)
-    hit: list[str] = []
-    missed: list[str] = []
-    for who in targets:
+    told: dict[str, list[str]] = {"hits": [], "misses": []}
+    for who in (each for each in {**attacks, **saves, **dealt} if each != actor):
         saved = who in saves and who not in attacks and saves[who].outcome in SUCCESSES
         lands = dealt[who] > 0 or not (saved or (who in attacks and attacks[who].outcome not in SUCCESSES))
         critical = who in attacks and attacks[who].outcome == "critical"
         notes = f" for {dealt[who]}" * (dealt[who] > 0) + " (saved)" * saved + " (critical)" * critical
-        (hit if lands else missed).append(after[who].name + notes)
-    results = [f"{verb} {listed(names)}" for verb, names in (("hits", hit), ("misses", missed)) if names]
-    deed = chose.deed.replace("-", " ")
-    if deed in ("", "attack") and attacks:
-        deed = next(iter(attacks.values())).purpose.partition(" (")[0]
-    return [f"{deed} {', '.join(results)}".strip()]
+        told["hits" if lands else "misses"].append(state[who].name + notes)
+    return ", ".join(f"{verb} {listed(names)}" for verb, names in told.items() if names)
 
 
 def passages(state: AnyEncounter, events: Sequence[Event]) -> list[Passage]:

@@ -44,7 +44,7 @@ def journal(reel: Frames, outcomes: Mapping[int, str], secrets: Secrets | None) 
                 foes = counted(one.kind for one in state.present() if not one.hero and one.seen)
                 pages[-1].sentences += [f"They fought {listed(foes)}", *filter(None, [outcomes.get(state.fight)])]
             elif isinstance(event, events.ChoiceMade):
-                pages[-1].sentences.append(f"They chose: {event.label[:1].lower()}{event.label[1:]}")
+                pages[-1].sentences.append(f"They chose “{event.label}”")
             elif _belongs(event):
                 pages[-1].sentences += [line.text for line in lines if line.tone != "dim"]
     return pages

@@ -12,13 +12,15 @@ from rules.core.roster import Added, Removed
 from rules.core.text import listed
 from rules.core.turns import FightEnded
 from rules.core.views import Offer, bar
+from rules.core.xp import LevelEarned
 from rules.core.zone_verbs import FieldLaid, Placed
 from rules.solo.delve.events import DelveBegan, SceneBegan
+from rules.solo.quick_fight import PartyRefreshed
 from tracker.ui.bars import key_name
-from tracker.ui.drawing import Row, beside, box, fit, inside, restyle, spread, width_of, wrap, wrap_all
+from tracker.ui.drawing import Row, beside, box, fit, flow, inside, restyle, spread, width_of, wrap, wrap_all
 
 # The page shows the party and the foes as they are, so their comings and goings would only crowd the story.
-_UNTOLD = (Added, Removed, FieldLaid, Placed, OptionSet)
+_UNTOLD = (Added, Removed, FieldLaid, Placed, OptionSet, LevelEarned, PartyRefreshed)
 _OPENERS = (DelveBegan, SceneBegan, FightEnded)
 _WIDEST, _SIDE, _BAR = 120, 30, 6
 
@@ -100,7 +102,7 @@ def _side(game: Game, delve: Delve, width: int, height: int) -> list[Row]:
 def _choices(delve: Delve, offers: Sequence[Offer], width: int) -> list[Row]:
     """The default is marked. With no choices posed, the offers take their place."""
     if not delve.choices:
-        return [[(f"{key_name(offer.key)} ", "accent"), (offer.label, "plain")] for offer in offers]
+        return flow(([(f"{key_name(offer.key)} ", "accent"), (offer.label, "plain")] for offer in offers), width)
     labels: list[Row] = [
         [(f"{'⏎' if each.default else ' '} {number} ", "accent"), (f"{each.label}  ", "plain")]
         for number, each in enumerate(delve.choices, 1)

@@ -9,11 +9,11 @@ from rules.core.game import Game
 from rules.core.odds.preview import Preview
 from rules.core.odds.verb import percent
 from rules.core.views import glued
-from tracker.ui.drawing import Row, fit
+from tracker.ui.drawing import Row, fit, wrap_all
 
 _LABEL_WIDTH, _NARROW_LABEL_WIDTH = 19, 11
-# Beside a crowd at 80x24, the pane has this many lines.
-_ROOM = 6
+# Beside a crowd at 80x24, the pane has this many lines and columns.
+_ROOM, _WIDTH = 6, 36
 
 
 @frozen
@@ -27,7 +27,7 @@ def lines(game: Game, options: Sequence[Option], others: Sequence[tuple[str, str
     """`others` are the keys that have no odds, with their labels."""
     keys = [piece for key, does in others for piece in ((glued(f"{key} "), "accent"), (glued(does) + "  ", "plain"))]
     last = [keys] * bool(keys)
-    if len(options) + len(last) <= _ROOM:
+    if len(options) + len(wrap_all(last, _WIDTH)) <= _ROOM:
         return [*(_in_full(game, each) for each in options), *last]
     cells = [_in_brief(game, each) for each in options]
     pairs = zip_longest(cells[::2], cells[1::2], fillvalue=())

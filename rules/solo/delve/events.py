@@ -5,7 +5,7 @@ from typing import Any
 from attrs import frozen
 
 from rules.core.copying import changed
-from rules.core.delve import MOST_MARKS, WON, Choice, Delve, Site, Theme
+from rules.core.delve import WON, Choice, Delve, Site, Theme
 from rules.core.encounter import AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
@@ -104,8 +104,9 @@ class ClockMarked(PublicEvent):
         return _with(state, marks=self.marks)
 
     def tell(self, voice: Voice) -> str:
-        theme = delve_of(voice.after).theme
-        return f"{theme.clock} {self.marks} of {MOST_MARKS}: time is on the side of {theme.leader}"
+        before, theme = delve_of(voice.before).marks, delve_of(voice.after).theme
+        change = "harder" if self.marks > before else "easier"
+        return f"{theme.clock} {before} → {self.marks}: the last fight will be {change}"
 
     def tone(self) -> Tone:
         return "warn"

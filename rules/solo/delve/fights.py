@@ -11,7 +11,7 @@ from rules.core.errors import NotUnderstood, Refusal
 from rules.core.history.redecide import Retake
 from rules.core.library.transfer import offstage
 from rules.core.play import AnyPlay
-from rules.core.text import shorten
+from rules.core.text import listed, shorten
 from rules.core.zone_verbs import Placed, lay_out, line_of
 from rules.core.zones import steps_between
 from rules.solo.delve import party
@@ -40,10 +40,12 @@ def drafts(play: AnyPlay, theme: Theme, entries: Iterable[str]) -> Iterator[AnyC
         stage.store = play.store
         try:
             give(stage, f"add {entry}")
+            foe, *_ = stage.state.combatants.values()
+            if missing := play.system.tactics.missing(foe):
+                raise NotUnderstood(f"it has no {listed(missing)}")
         except Refusal as refusal:
             raise NotUnderstood(f'{theme.name}.toml, the foe "{shorten(entry)}": {refusal}') from None
-        foe = stage.state.present()[0]
-        yield changed(foe, id=0, name=foe.kind, side=FOES, auto=True)
+        yield changed(foe, id=0, name=foe.kind, side=FOES, auto=True, waiting="")
 
 
 def _draw(play: AnyPlay, site: Site, seed: str) -> Band:
@@ -76,8 +78,8 @@ def _drawn_before(play: AnyPlay) -> Band:
 
 
 def set_the_field(play: AnyPlay, site: Site) -> None:
-    """The zones are a line, with the party at its start. On each side, those who shoot stand behind."""
-    seed, solo, theme = f"delve:{play.dice.face(_SEEDS)}", play.system.solo, delve_of(play.state).theme
+    """The zones are a line, with the party at its start and the foes at its end."""
+    seed, theme = f"delve:{play.dice.face(_SEEDS)}", delve_of(play.state).theme
     feature = site.feature
     lay_out(
         play,
@@ -90,14 +92,22 @@ def set_the_field(play: AnyPlay, site: Site) -> None:
             for zone in line_of(site.zones)
         ],
     )
-    for one in party.living(play):
-        play.emit(Placed(one.id, site.zones[0 if solo.keeps_back(one) else 1]))
+    heroes = party.living(play)
+    for one, zone in zip(heroes, _ranks(play, heroes, site.zones[:2]), strict=True):
+        play.emit(Placed(one.id, zone))
     if not (foes := list(_drawn_before(play))):
         foes = list(_draw(play, site, seed))
         if site.kind == LAIR:
             play.emit(Narrated(f"{theme.leader} ({foes[0].kind}) is here", "dim"))
             foes[0] = changed(foes[0], kind=theme.leader, morale=FEARLESS)
-    roster.enlist(play, [changed(one, zone=site.zones[-1 if solo.keeps_back(one) else 2]) for one in foes])
+    places = _ranks(play, foes, site.zones[:1:-1][:2])
+    roster.enlist(play, [changed(one, zone=zone) for one, zone in zip(foes, places, strict=True)])
+
+
+def _ranks(play: AnyPlay, side: Sequence[AnyCombatant], zones: Sequence[str]) -> list[str]:
+    """All stand in the first zone, unless some shoot: then the rest stand before them."""
+    behind = [play.system.solo.keeps_back(one) for one in side]
+    return [zones[0 if keeps_back or not any(behind) else -1] for keeps_back in behind]
 
 
 def foes_standing(play: AnyPlay) -> list[AnyCombatant]:

@@ -39,8 +39,9 @@ def heft(play: AnyPlay, share: float) -> int:
 
 
 def mark_clock(play: AnyPlay, marks: int) -> None:
-    if (before := delve_of(play.state).marks) < MOST_MARKS:
-        play.emit(ClockMarked(min(MOST_MARKS, before + marks)))
+    before = delve_of(play.state).marks
+    if (after := max(0, min(MOST_MARKS, before + marks))) != before:
+        play.emit(ClockMarked(after))
 
 
 def has_time(play: AnyPlay, marks: int) -> bool:

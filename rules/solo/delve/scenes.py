@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from statistics import fmean
+from typing import NamedTuple
 
 from rules.core import xp
 from rules.core.autopilot.loop import MOST_ROUNDS, Pilot
@@ -13,21 +14,34 @@ from rules.core.play import AnyPlay
 from rules.core.text import listed
 from rules.solo.delve import fights, party
 from rules.solo.delve.events import ChoiceMade, ChoicesPosed, DelveEnded, Narrated, SceneBegan, SecretLearned, delve_of
-from rules.solo.oracle import consult
+from rules.solo.oracle import chance_of_yes, consult
 from rules.solo.quick_fight import refresh_party
 
+
+class _Rest(NamedTuple):
+    label: str
+    gain: str
+    marks: int
+    # The oracle's likelihood that something finds the party.
+    discovery: str
+
+
+_RESTS = {"rest": _Rest("Rest an hour", "mend some", 1, "unlikely"), "camp": _Rest("Camp", "recover all", 3, "even")}
 _MINUTES_ON_THE_WAY, _MINUTES_A_MARK = 10, 60
-# The marks of the clock that each kind of rest takes.
-_RESTS = {"rest": 1, "camp": 3}
 # By default the party drinks, rests and camps below these shares of its health.
 _THIRSTY, _WEARY, _SPENT = 0.5, 0.75, 0.45
 # The share of a hero's endurance that each mishap costs.
 _HAZARD, _TRAP, _PARTING_BLOW = 0.25, 0.2, 0.35
 # What is added to a check's difficulty.
 _SLIPPING_BY, _ALERT_LEADER, _GOODWILL = 5, 3, 3
-# Below this chance, the default is the slow way round a hazard.
+# Below this chance, the default is not to try.
 _WORTH_TRYING = 0.45
-_HINTS = {HAZARD: "a hazard", FIND: "something to find", PARLEY: "someone to talk to", FIGHT: "a few foes"}
+_HINTS = {
+    HAZARD: "a short cut, with a hazard",
+    FIND: "something to find",
+    PARLEY: "someone to talk to",
+    FIGHT: "a few foes",
+}
 
 
 def _pose(play: AnyPlay, choices: Sequence[Choice], default: Choice) -> None:
@@ -35,7 +49,7 @@ def _pose(play: AnyPlay, choices: Sequence[Choice], default: Choice) -> None:
 
 
 def _costing(play: AnyPlay, marks: int) -> str:
-    return f"{delve_of(play.state).theme.clock} +{marks}"
+    return f"{delve_of(play.state).theme.clock} {marks:+}"
 
 
 def _site(play: AnyPlay) -> Site:
@@ -83,12 +97,10 @@ def fork(play: AnyPlay, ways: Sequence[Site] = (), *, may_rest: bool = True) -> 
     health = fmean(party.health(play, one) for one in heroes)
     if may_rest and delve_of(play.state).visited:
         limits = {"rest": _WEARY, "camp": _WEARY if ways[0].kind == LAIR else _SPENT}
-        for act, label, gain, risk in (
-            ("rest", "Rest an hour", "mend a little", "may"),
-            ("camp", "Camp", "recover everything", "may well"),
-        ):
-            if party.has_time(play, _RESTS[act]):
-                choices.append(Choice(act, label, f"{gain} · {_costing(play, _RESTS[act])}, and you {risk} be found"))
+        for act, rest in _RESTS.items():
+            if party.has_time(play, rest.marks):
+                risk = f"{chance_of_yes(rest.discovery):.0%} to be found"
+                choices.append(Choice(act, rest.label, f"{rest.gain} · {_costing(play, rest.marks)} · {risk}"))
                 default = choices[-1] if health < limits[act] else default
     if party.health(play, weakest) < 1 and party.potion(play, weakest.id):
         choices.append(Choice("drink", f"{weakest.name} drinks a potion", who=weakest.id))
@@ -99,8 +111,8 @@ def fork(play: AnyPlay, ways: Sequence[Site] = (), *, may_rest: bool = True) -> 
 def _rest(play: AnyPlay, act: str, ways: Sequence[Site]) -> None:
     """Whatever finds the party takes the place of the next scene."""
     play.system.solo.rest(play, [one.id for one in party.living(play)], long=act == "camp")
-    party.mark_clock(play, _RESTS[act])
-    answer = consult(play, "Does anything find you?", "even" if act == "camp" else "unlikely", twisted=False).answer
+    party.mark_clock(play, _RESTS[act].marks)
+    answer = consult(play, "Does anything find you?", _RESTS[act].discovery, twisted=False).answer
     if not answer.startswith("yes"):
         fork(play, ways, may_rest=False)
     elif ways[0].kind == LAIR:
@@ -153,17 +165,19 @@ def _pose_trial(play: AnyPlay, site: Site) -> None:
     if site.kind == PARLEY:
         answer = consult(play, "Are you welcome?", "even", twisted=False).answer
         shift = -_GOODWILL if answer.startswith("yes") else 0
-    risk = {HAZARD: "or all are hurt", FIND: "or be hurt, and lose it", PARLEY: f"a secret, or {_costing(play, 1)}"}
+    gain = _costing(play, -1) if delve_of(play.state).knows_secret else "a secret"
+    risk = {
+        HAZARD: f"{_costing(play, -1)}, or all are hurt",
+        FIND: "or be hurt, and lose it",
+        PARLEY: f"{gain}, or {_costing(play, 1)}",
+    }
     tries = [party.attempt(play, site.kind, label, skill, risk[site.kind], shift) for skill, label in site.tries]
     chance, default = max(tries, key=lambda each: each[0])
     choices = [choice for _, choice in tries]
-    if site.kind != PARLEY and party.has_time(play, 1):
-        label = "Find a way round" if site.kind == HAZARD else "Take your time over it"
-        choices.append(Choice("slow", label, f"certain · {_costing(play, 1)}"))
-        default = choices[-1] if chance < _WORTH_TRYING else default
-    if site.kind != HAZARD:
-        choices.append(Choice("leave", "Pass by"))
-    _pose(play, choices, default)
+    if site.kind == FIND and party.has_time(play, 1):
+        choices.append(Choice("slow", "Take your time over it", f"certain · {_costing(play, 1)}"))
+    choices.append(Choice("leave", "Go the long way round" if site.kind == HAZARD else "Pass by"))
+    _pose(play, choices, default if chance >= _WORTH_TRYING else choices[-1])
 
 
 def _settle_trial(play: AnyPlay, choice: Choice) -> None:
@@ -189,10 +203,12 @@ def _settle_trial(play: AnyPlay, choice: Choice) -> None:
 def _succeed(play: AnyPlay, site: Site) -> None:
     if site.kind == FIND:
         party.take_treasure(play, site)
-    elif site.kind == PARLEY:
+    elif site.kind == PARLEY and not delve_of(play.state).knows_secret:
         play.emit(SecretLearned(site.secret))
     else:
-        play.emit(Narrated("Everyone is through, and in one piece.", "good"))
+        news = "Everyone is through, and in one piece." if site.kind == HAZARD else "You are shown a quicker way."
+        play.emit(Narrated(news, "good"))
+        party.mark_clock(play, -1)
 
 
 def _close_scene(play: AnyPlay) -> None:
@@ -280,18 +296,20 @@ def _finish(play: AnyPlay, ending: str) -> None:
     fights.clear_up(play)
     for who in left:
         solo.abandon(play, who)
-    play.emit(DelveEnded(ending))
     for who in _fallen(play):
         if who not in left:
             solo.revive(play, who)
     if ending == WON:
-        play.emit(Narrated(theme.victory, "good"))
         party.award_levels(play, 1)
         for one in party.living(play):
             solo.reach_milestone(play, one.id)
     party.gain_levels(play)
+    refresh_party(play, [one.id for one in party.living(play)])
+    play.emit(DelveEnded(ending))
+    if ending == WON:
+        play.emit(Narrated(theme.victory, "good"))
     if dead := [one.name for one in play.state.present() if one.side == PARTY and one.sheet.finished]:
         play.emit(Narrated(f"{listed(dead)} did not come back.", "bad"))
-    refresh_party(play, [one.id for one in party.living(play)])
-    if heroes := tuple(one.id for one in party.living(play) if one.hero):
-        keep.handler(play, Chosen(heroes, as_group=False), keys={})
+    if heroes := [one for one in party.living(play) if one.hero]:
+        play.emit(Narrated(f"Home again, and kept in your library: {listed(one.name for one in heroes)}."))
+        keep.handler(play, Chosen(tuple(one.id for one in heroes), as_group=False), keys={})

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Collection, Mapping
+from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -54,6 +55,8 @@ def load_theme(store: CreatureStore, name: str, system: str) -> Theme:
     fights = sum(site.kind == FIGHT for site in sites)
     if fights < 2 or len(sites) - fights < 2:
         raise top.fault("it needs two [[fight]], and two of [[hazard]], [[find]] and [[parley]]")
+    if system not in data and (slips := [key for key in data if get_close_matches(fold(key), [system], cutoff=0.8)]):
+        raise top.fault(f"[{slips[0]}] is not a system. Did you mean {system}?")
     foes = top.table(system, required=False)
     foes.allow(("bands", "leaders"))
     bands = tuple(foes.texts("bands", each) for each in foes.listed("bands"))
