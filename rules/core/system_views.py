@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Generic
 
-from rules.core.encounter import C, Combatant, Encounter, S
+from rules.core.encounter import C, Combatant, Encounter, Id, S
 from rules.core.verbs import Verb
 from rules.core.views import Health, Line, Offer, Panel
 
@@ -58,6 +58,10 @@ class SystemViews(ABC, Generic[S, C]):
     def offers(self, state: Encounter[S, C]) -> Sequence[Offer]:
         """Choices and reminders that apply just now. Their keys, "enter" among them, come before all others."""
         return ()
+
+    def offers_to(self, state: Encounter[S, C], who: Id) -> Sequence[Offer]:
+        """A hero's own, for their phone. Override it if some wait their turn for a key."""
+        return [offer for offer in self.offers(state) if offer.who == who]
 
     def panels(self, state: Encounter[S, C]) -> Sequence[Panel]:
         return ()

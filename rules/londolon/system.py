@@ -187,6 +187,9 @@ class Londolon(System[LondolonSheet, Scene]):
     def offers(self, state: State) -> Sequence[Offer]:
         return reminders.offers(state)
 
+    def offers_to(self, state: State, who: Id) -> Sequence[Offer]:
+        return reminders.offers_to(state, who)
+
     def panels(self, state: State) -> Sequence[Panel]:
         return reminders.panels(state)
 

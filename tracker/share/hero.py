@@ -11,6 +11,7 @@ from rules.core.language.kinds import Scope
 from rules.core.language.lexer import before_colon
 from rules.core.library.creature_store import CreatureStore
 from rules.core.odds.preview import Preview
+from rules.core.text import fold
 from rules.core.timeline import Timeline
 from rules.core.views import NO_BREAK, Line, Offer
 from tracker.panes.budget import affordable
@@ -37,6 +38,9 @@ class HeroView:
         self._system = game.system
         self._true_state = game.state
         self._is_secret = Secrets(game.state).named_in
+        self._secret_conditions = {
+            fold(effect.name) for one in game.state.combatants.values() for effect in one.effects if effect.secret
+        }
         up = next((one.id for one in game.state.combatants.values() if one.name == public.up), None)
         self._state = masked(game.system, game.state, up)
         self.hero = self._state[who]
@@ -70,14 +74,18 @@ class HeroView:
         """A question's prompt, as this player may read it."""
         prompt = question.prompt.rpartition(": ")[0] if len(question.who) > 1 else question.prompt
         prompt = _DIFFICULTY.sub("", prompt)
-        return "Your roll" if self._is_secret(prompt) else prompt.removeprefix(f"{self.hero.name}, ").rstrip("?")
+        if self._is_secret(prompt):
+            return "Your roll"
+        for name in self._secret_conditions:
+            prompt = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "something", prompt, flags=re.I)
+        return prompt.removeprefix(f"{self.hero.name}, ").rstrip("?")
 
     @cached_property
     def forms(self) -> dict[str, dict[str, Form]]:
         """By group and label: the hero's `offers` at any time, and on their turn `usual`, `more` and `end`."""
         system, state, hero = self._system, self._state, self.hero
-        offers = (each for each in system.offers(self._true_state) if each.who == hero.id)
-        groups = {"offers": self._offered(offers)}
+        offers = system.offers_to(self._true_state, hero.id)
+        groups = {"offers": self._offered(each for each in offers if not self._tells_of_a_secret(each))}
         if self.figure.is_up:
             actions = [verb.name for verb in affordable(system, state, hero) if verb.name not in _GMS_VERBS]
             usual = [name for name in system.hinted if name in actions or name in _FREE_VERBS]
@@ -87,6 +95,9 @@ class HeroView:
                 "end": [form_for("End turn", "next", self.scope, self._is_secret)],
             }
         return {group: {form.label: form for form in forms} for group, forms in groups.items()}
+
+    def _tells_of_a_secret(self, offer: Offer) -> bool:
+        return any(name in fold(offer.label) for name in self._secret_conditions)
 
     def _for_verb(self, name: str) -> Form:
         return form_for(name.capitalize().replace("-", " "), name, self.scope, self._is_secret)

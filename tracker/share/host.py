@@ -72,7 +72,7 @@ class Proposal:
         """The turn, the hero and the targets. An offer also hangs on what has just happened."""
         state, hero = game.state, game.state.combatants.get(self.hero)
         budget = hero and game.system.budget_lines(state, hero)
-        offered = self.answers_an_offer and (state.scene, game.system.offers(state))
+        offered = self.answers_an_offer and (state.scene, game.system.offers_to(state, self.hero))
         return state.fight, state.round, state.active, hero, budget, offered, *map(state.combatants.get, self.targets)
 
 

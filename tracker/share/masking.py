@@ -3,6 +3,7 @@
 from rules.core.copying import changed
 from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Id
 from rules.core.system import AnySystem
+from tracker.views.public import without_secrets
 
 _UNSEEN = "someone"
 
@@ -12,7 +13,7 @@ def masked(system: AnySystem, state: AnyEncounter, up: Id | None) -> AnyEncounte
     blank = system.blank_sheet(hero=False)
 
     def mask(one: AnyCombatant) -> AnyCombatant:
-        one = changed(one, note="")
+        one = without_secrets(one)
         if not one.seen:
             return changed(one, name=_UNSEEN, kind=_UNSEEN, tag="?", sheet=blank, effects=())
         if one.side == PARTY:
@@ -21,7 +22,7 @@ def masked(system: AnySystem, state: AnyEncounter, up: Id | None) -> AnyEncounte
 
     everyone = {who: mask(one) for who, one in (*state.departed.items(), *state.combatants.items())}
     here = {who: everyone.pop(who) for who, one in state.combatants.items() if one.seen}
-    return changed(state, combatants=here, departed=everyone, active=up, sharing=(), rooms={})
+    return changed(state, combatants=here, departed=everyone, active=up, sharing=(), rooms={}, definitions={})
 
 
 def untagged(state: AnyEncounter) -> AnyEncounter:

@@ -141,7 +141,7 @@ def budget_lines(state: State, member: Fighter) -> list[Line]:
     lines: list[Line] = [[("Action ", "dim"), (pips(left, 1), "good" if left else "dim"), ("  Defend is free", "dim")]]
     if state.round and member.id == state.active:
         if waiting := turns.yet_to_act(state):
-            tags = " ".join(one.tag for one in waiting[:_MOST_TAGS]) + " …" * (len(waiting) > _MOST_TAGS)
+            tags = ", ".join(one.tag for one in waiting[:_MOST_TAGS]) + " …" * (len(waiting) > _MOST_TAGS)
             lines.append([("Hands off to ", "dim"), (tags, "accent")])
         else:
             lines.append([("Hands off to ", "dim"), (f"anyone, for round {state.round + 1}", "accent")])

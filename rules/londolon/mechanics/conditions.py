@@ -56,7 +56,8 @@ def inflict(play: LondolonPlay, who: Id, effect: Effect) -> None:
 
 def impose(play: LondolonPlay, who: Id, effect: Effect) -> None:
     if effect.name == EXHAUSTION:
-        set_exhaustion(play, who, effect.amount or condition_rules.exhaustion(play[who]) + 1, effect.expiry)
+        level = effect.amount or condition_rules.exhaustion(play[who]) + 1
+        set_exhaustion(play, who, level, effect.expiry, secret=effect.secret)
         return
     effects.impose(play, who, effect)
     if effect.name == UNCONSCIOUS and not play[who].has(PRONE) and not is_immune(play.state, play[who], PRONE):
@@ -66,12 +67,15 @@ def impose(play: LondolonPlay, who: Id, effect: Effect) -> None:
     keep_to_maximum(play, who)
 
 
-def set_exhaustion(play: LondolonPlay, who: Id, level: int, expiry: Expiry | None = None) -> None:
+def set_exhaustion(
+    play: LondolonPlay, who: Id, level: int, expiry: Expiry | None = None, *, secret: bool = False
+) -> None:
     if level < 1:
         effects.lift(play, who, EXHAUSTION)
         return
     level = min(level, DEADLY_EXHAUSTION)
-    play.emit(EffectImposed(who, Effect(EXHAUSTION, expiry, amount=level)))
+    secret |= any(each.name == EXHAUSTION and each.secret for each in play[who].effects)
+    play.emit(EffectImposed(who, Effect(EXHAUSTION, expiry, amount=level, secret=secret)))
     play.emit(Remarked(f"{play[who].name} is at level {level} of exhaustion"))
     if level == DEADLY_EXHAUSTION:
         vitals = play[who].sheet.vitals

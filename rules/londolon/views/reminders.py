@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
+from rules.core.encounter import Id
 from rules.core.language.names import reference
 from rules.core.text import quote
 from rules.core.views import Line, Offer, Panel, pips
@@ -110,6 +111,10 @@ def _legendary(state: State) -> list[Offer]:
 
 def offers(state: State) -> list[Offer]:
     return [*_due(state)[:1], *_legendary(state)[:1]]
+
+
+def offers_to(state: State, who: Id) -> list[Offer]:
+    return [offer for offer in _due(state) if offer.who == who]
 
 
 def panels(state: State) -> list[Panel]:

@@ -27,6 +27,8 @@ POINTED = (
     *("force Zyxhid: attack A", "force A: attack Zyxhid", "force Brute: attack A", "force A: attack Brute"),
     *("condition A zyxhid-bane", "condition A dazed until=end of=Zyxhid", "condition A held save=wis:777"),
     *("set A,B,Brute note=zyxnote", "zones Gate Yard", "set A,Zyxhid,Brute at=Yard", 'zone Gate feature="Zyxhid lair"'),
+    *("condition A,B zyxhex secret save=wis:777", 'condition A zyxcurse secret does="ac +777; turn start: take 1"'),
+    *('condition A,Brute zyxrot secret does="when hit: save con 777 or take 1"', "clear A zyxhex", "clear A zyxcurse"),
     *("note zyxnote", "save A,B dex 777 1d4", "force A: engage Zyxhid", "force Zyxhid: grapple A", "heal party 50"),
     *("force A: overcome 777 secret", "force A: attack Brute against=-777", "accept", "absorb", "next", "next", "next"),
 )
@@ -87,6 +89,26 @@ def give(save, order):
         save.give(order)
     except Refusal:
         save.withdraw(order)
+
+
+@pytest.mark.parametrize(
+    "does", ["ac -2; speed -10", "turn end: save con 12 or take 1d4", "when hit: save con 12 or take 1"]
+)
+def test_a_secret_condition_changes_nothing_on_its_bearers_phone(tmp_path, does):
+    with LiveGame(tmp_path / "fight.json", "londolon", 1) as save:
+        for command in ("option players-roll=on", "pc Aria hp=30 ac=12 init=20", "add ogre init=1", "start"):
+            save.run(command)
+        phone = Phone(Host(save, lambda: None, print), "phone", "Aria")
+        before = phone.html
+        save.run(f'condition Aria zyxhex secret does="{does}"')
+        save.run("condition Aria exhaustion secret")
+        assert phone.html == before
+        for command in ("next", "next", "force Ogre: attack Aria 19 1"):
+            save.give(order := Order(command))
+            while order in save.pending:
+                assert not SECRET.search(phone.html)
+                save.answer(order, "")
+            assert not SECRET.search(phone.html)
 
 
 def test_every_system_is_covered():

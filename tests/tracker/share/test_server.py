@@ -10,7 +10,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from rules.core.errors import Refusal
+from saves.live_game import LiveGame
 from tests.keyboard import Keyboard
+from tracker.cli import main
 from tracker.share import server
 from tracker.share.addresses import USUAL_PORT, Address, candidates
 from tracker.share.panel import SharePanel
@@ -137,3 +139,11 @@ def test_an_address_is_read_without_looking_anything_up(adapters):
     for slip in ("laptop:80", "127.0.0.1:70000", "127.0.0.1:x"):
         with pytest.raises(Refusal):
             candidates(slip)
+
+
+def test_a_port_in_use_ends_the_flag_with_one_line(tmp_path, capsys):
+    LiveGame(path := tmp_path / "fight.json").close()
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main([str(path), "--share", f"127.0.0.1:{taken.getsockname()[1]}"]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "is in use" in line

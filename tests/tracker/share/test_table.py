@@ -225,3 +225,9 @@ def test_names_stay_text(shared):
     name = "<i onclick='x'>{{7}}&"
     _, hero = shared(f'pc "{name}" init=9\nadd ogre init=1\nstart\ncondition A <script>', name)
     assert not hero.page.select("i, script") and name in hero.text and "<script>" in hero.text
+
+
+def test_a_death_save_is_rolled_on_the_phone(shared):
+    gm, bron = shared(f"option players-roll=on trust-phones=on\n{FIGHT}\ndamage Bron 20\nnext", "Bron")
+    assert bron.send("offers:Death save") == "" and bron.send("face", number=20) == ""
+    assert (gm["Bron"]["status"], gm["Bron"]["hp"]) == ("up", 1)
