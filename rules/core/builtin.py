@@ -14,6 +14,7 @@ from rules.core import (
     turns,
     xp,
     zone_verbs,
+    zones,
 )
 from rules.core.autopilot import loop
 from rules.core.autopilot import verb as auto
@@ -24,7 +25,7 @@ from rules.core.library import verbs as library
 from rules.core.odds import verb as odds
 
 MODULES = (
-    *(events, turns, groups, tally, roster, roster_verbs, zone_verbs),
+    *(events, turns, groups, tally, roster, roster_verbs, zones, zone_verbs),
     *(library, rooms, xp, loot),
     *(effects, features, triggers, table_verbs, options, undo, amend, auto, loop, odds),
 )

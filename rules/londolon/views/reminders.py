@@ -13,6 +13,7 @@ from rules.londolon.mechanics import abilities, budget, dying, resources, revisi
 from rules.londolon.mechanics.offers import Opening, open_now
 from rules.londolon.mechanics.revising import could_react
 from rules.londolon.state import Fighter, Hit, State
+from rules.londolon.verbs import movement
 
 _YES, _LEGENDARY = "y", "e"
 _MOST_SHOWN = 3
@@ -85,11 +86,22 @@ def _opening(state: State, opening: Opening) -> Offer:
     return offer if opening.is_choice else evolve(offer, who=None)
 
 
+def _opportunity_attacks(state: State) -> Iterator[Offer]:
+    for who, trail in state.trails.items():
+        mover = state[who]
+        for foe in (state[each] for each in dict.fromkeys(trail.provoked)):
+            if {who, foe.id} <= state.combatants.keys() and movement.may_strike(state, foe, mover):
+                weapon = movement.opportunity_attack(state, foe)
+                using = f" with={quote(weapon.name)}" if weapon else ""
+                yield _offer(state, foe, "opportunity attack", f"attack {reference(state, mover)} opportunity{using}")
+
+
 def _due(state: State) -> list[Offer]:
     """The most pressing first."""
     struck = dict.fromkeys(blow.target for blow in reversed(state.scene.blows) if blow.target in state.combatants)
     due = [offer for who in struck for offer in _answers_to_blows(state, state[who])]
     due += [_opening(state, opening) for opening in open_now(state)]
+    due += _opportunity_attacks(state)
     if state.active is not None:
         due += _on_own_turn(state, state[state.active])
         due += [offer for one in state.lineup() for offer in _on_others_turns(state, one)]
