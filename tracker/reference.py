@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from rules.core.features.vocabulary import Vocabulary
 from rules.core.roster import CORE_KEYS
 from rules.core.system import AnySystem
 from rules.core.verbs import Key
@@ -108,9 +109,33 @@ def keys_page() -> str:
     return "\n".join(parts)
 
 
+def _words_of(words: Vocabulary) -> dict[str, list[str]]:
+    return {
+        "Subjects": list(words.subjects),
+        "Kinds": list(words.kinds),
+        "Moments": list(words.moments),
+        "Grants": [term.pattern for term in words.grants],
+        "Facts, after `if` or `unless`": [term.pattern for term in words.facts],
+        "Outcomes": [term.pattern for term in words.outcomes],
+        "Quantities, in an amount": list(words.quantities),
+    }
+
+
+def words_page() -> str:
+    parts = [
+        f"# Words of the effects language\n\n{_GENERATED}\n",
+        "[Effects](../effects.md) explains how they combine. As you type a line, the preview says what it means.\n",
+    ]
+    for system in map(load_system, SYSTEMS):
+        groups = _words_of(system.vocabulary).items()
+        rows = [[group, " · ".join(map(_code, dict.fromkeys(words)))] for group, words in groups if words]
+        parts.append(_table(system.title, ("Part", "Words"), rows))
+    return "\n".join(filter(None, parts))
+
+
 def pages() -> dict[str, str]:
     """Each page's text, by its path under docs."""
-    return {"keys.md": keys_page(), **commands_pages()}
+    return {"keys.md": keys_page(), "commands/effects.md": words_page(), **commands_pages()}
 
 
 if __name__ == "__main__":

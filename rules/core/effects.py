@@ -137,8 +137,8 @@ def lift_effect(play: AnyPlay, who: Id, effect: Effect) -> None:
 
 
 def definition(play: AnyPlay, name: str) -> str:
-    """The rules that a name brings: this save's, or else the game's."""
-    return play.state.definitions.get(name) or play.system.vocabulary.named(name)
+    """The rules that a name brings: this save's, or the library's, or else the game's."""
+    return play.state.definitions.get(name) or play.store.effects().get(name) or play.system.vocabulary.named(name)
 
 
 def is_immune(words: Vocabulary, state: AnyEncounter, one: AnyCombatant, name: str) -> bool:

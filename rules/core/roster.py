@@ -10,6 +10,7 @@ from rules.core.copying import changed
 from rules.core.encounter import FOES, OBJECT, PARTY, AnyCombatant, AnyEncounter, Combatant, Creature, Id, Sheet
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
+from rules.core.features.verbs import FEATURE_KEY, with_features
 from rules.core.language import names
 from rules.core.language.kinds import COUNT, NAME, YES_NO, Kind, one_of
 from rules.core.options import has_no_gm
@@ -31,6 +32,7 @@ CORE_KEYS = (
         Kind('"TEXT"', lambda text, scope: text.strip()),
         'Private, and shown on its turn. `note=""` clears it.',
     ),
+    FEATURE_KEY,
     *PILOT_KEYS,
 )
 
@@ -194,7 +196,7 @@ def with_keys(play: AnyPlay, combatant: AnyCombatant, keys: Mapping[str, Any], *
         zone=keys.get(AT.name, combatant.zone),
         morale=keys.get("morale", combatant.morale),
     )
-    sheet = play.system.equip(play, combatant, keys, fresh=fresh)
+    sheet = with_features(play.system.equip(play, combatant, keys, fresh=fresh), keys.get("feature", ()))
     if "xp" in keys:
         sheet = changed(sheet, xp=keys["xp"], assumed_xp=0) if combatant.hero else changed(sheet, worth=keys["xp"])
     return changed(combatant, sheet=sheet)

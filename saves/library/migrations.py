@@ -16,5 +16,9 @@ def _create(system: str, database: Connection) -> None:
     database.execute("CREATE TABLE bands (key TEXT PRIMARY KEY, name TEXT, party INTEGER, data TEXT)")
 
 
+def _add_effects(system: str, database: Connection) -> None:
+    database.execute("CREATE TABLE effects (name TEXT PRIMARY KEY, does TEXT)")
+
+
 # MIGRATIONS[n] turns one system's library of version n into version n + 1. A released step never changes.
-MIGRATIONS: list[Callable[[str, Connection], None]] = [_create]
+MIGRATIONS: list[Callable[[str, Connection], None]] = [_create, _add_effects]

@@ -12,6 +12,7 @@ from attrs import define
 from rules.core.copying import changed
 from rules.core.encounter import AnyCombatant, AnyEncounter, Creature
 from rules.core.errors import NotUnderstood
+from rules.core.features.verbs import Defined
 from rules.core.game import Game
 from rules.core.library.creature_store import Band, CreatureStore, Listing
 from rules.core.library.verbs import Kept
@@ -81,6 +82,9 @@ class Library(CreatureStore):
     def band(self, name: str) -> Band | None:
         return self._decoded("bands", name, Band)
 
+    def effects(self) -> dict[str, str]:
+        return {str(name): str(does) for name, does in self._rows("SELECT name, does FROM effects ORDER BY name")}
+
     def parties(self) -> list[str]:
         return [str(name) for (name,) in self._rows("SELECT name FROM bands WHERE party ORDER BY key")]
 
@@ -139,6 +143,10 @@ class Library(CreatureStore):
         codec, sheet_format = codec_for(self.system), self.system.sheet_format()
         return {fold(each.name): (*sheet_format.listing(each), compact_json(codec.write(each))) for each in creatures}
 
+    def store_effect(self, name: str, does: str) -> None:
+        with transaction(self.path) as database:
+            database.execute("REPLACE INTO effects VALUES (?, ?)", (name, does))
+
     def delete(self, name: str) -> None:
         self._listed = None
         with transaction(self.path) as database:
@@ -161,6 +169,8 @@ class SaveLibrary(Library):
             for event in step.events:
                 if isinstance(event, Kept):
                     self.store(event.creatures, [event.band] if event.band else [])
+                elif isinstance(event, Defined) and event.kept:
+                    self.store_effect(event.name, event.does)
 
     def saves(self) -> list[str]:
         return [path.stem for path in self._recent()]

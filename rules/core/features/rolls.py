@@ -38,6 +38,8 @@ def finish(play: AnyPlay, roll: Roll, adjustment: Adjustment) -> Roll:
 
 
 def plus(roll: Roll, more: Sequence[Bonus]) -> Roll:
+    if not more:
+        return roll
     return changed(roll, total=roll.total + sum(amount for _, amount in more), bonuses=(*roll.bonuses, *more))
 
 

@@ -1,5 +1,6 @@
 """The GM's own effects: `condition`, `feature`, `define` and `clear`."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from attrs import frozen
@@ -7,7 +8,7 @@ from attrs import frozen
 from rules.core import effects
 from rules.core.copying import changed
 from rules.core.dice import Dice
-from rules.core.encounter import AnyEncounter, Edge, Effect, Feature, Id
+from rules.core.encounter import AnyEncounter, Edge, Effect, Feature, Id, S
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
 from rules.core.features import parser
@@ -15,10 +16,16 @@ from rules.core.features.wording import describe
 from rules.core.language.kinds import Amount, Kind, Scope, Several, Who, one_of, read_name, whole
 from rules.core.play import AnyPlay
 from rules.core.text import did_you_mean, fold, listed
-from rules.core.verbs import verb
+from rules.core.verbs import Key, verb
 
 # Suggested in every system, for the short form that deals damage each turn.
 _ONGOING = ("burning", "bleeding")
+
+
+def with_features(sheet: S, features: Iterable[Feature]) -> S:
+    """Each replaces any of its name, and one that does nothing is dropped."""
+    by_name = {fold(each.name): each for each in (*sheet.features, *features)}
+    return changed(sheet, features=tuple(each for each in by_name.values() if each.does))
 
 
 @frozen
@@ -32,8 +39,7 @@ class FeatureSet(Event):
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
         sheet = state[self.who].sheet
-        kept = tuple(each for each in sheet.features if fold(each.name) != fold(self.feature.name))
-        return state.with_sheet(self.who, changed(sheet, features=(*kept, self.feature) if self.feature.does else kept))
+        return state.with_sheet(self.who, with_features(sheet, [self.feature]))
 
     def tell(self, voice: Voice) -> str:
         name = voice.name(self.who)
@@ -50,12 +56,14 @@ class Defined(Event):
     name: str
     does: str
     meaning: str = ""
+    # Whoever saves this event also writes it to the library.
+    kept: bool = False
 
     def apply(self, state: AnyEncounter) -> AnyEncounter:
         return changed(state, definitions={**state.definitions, self.name: self.does})
 
     def tell(self, voice: Voice) -> str:
-        return f"From now on, {self.name} means: {self.meaning}"
+        return f"From now on, {self.name} means: {self.meaning}" + " (kept in the library)" * self.kept
 
 
 def _read_condition(text: str, scope: Scope) -> str:
@@ -71,7 +79,11 @@ def _in_play(scope: Scope) -> list[str]:
 
 def _named(scope: Scope) -> list[str]:
     catalogues = scope.system.vocabulary.catalogues
-    return [*scope.state.definitions, *(name for catalogue in catalogues for name in catalogue())]
+    return [
+        *scope.state.definitions,
+        *scope.store.effects(),
+        *(name for catalogue in catalogues for name in catalogue()),
+    ]
 
 
 def _conditions(scope: Scope) -> list[str]:
@@ -97,6 +109,13 @@ def _read_does(text: str, scope: Scope) -> str:
     return text.strip()
 
 
+def _read_feature(text: str, scope: Scope) -> Feature:
+    name, colon, does = text.partition(":")
+    if not colon:
+        raise NotUnderstood('Give a name and its rules, as in "Hot Hide: when hit melee: attacker takes 1d10 fire"')
+    return Feature(read_name(name, scope), _read_does(does, scope))
+
+
 def _damage_types(scope: Scope) -> list[str]:
     return list(scope.system.vocabulary.lists.get("TYPE", ()))
 
@@ -106,6 +125,7 @@ def _read_type(text: str, scope: Scope) -> str:
 
 
 DOES = Kind('"RULES"', _read_does, complete=lambda text, scope: parser.what_follows(scope.system.vocabulary, text))
+FEATURE_KEY = Key("feature", Kind('"NAME: RULES"', _read_feature), 'A feature, as `"Ward: ac +2"`.', repeats=True)
 Does = Annotated[str, DOES]
 Condition = Annotated[str, Kind("NAME", _read_condition, _conditions, joins=_is_named)]
 HeldCondition = Annotated[str, Kind("NAME", _read_condition, _on_those_named, joins=_is_wordy)]
@@ -165,9 +185,9 @@ def feature(play: AnyPlay, targets: Several, name: FeatureName, *, does: Does = 
         play.emit(FeatureSet(who, Feature(name, does), describe(play.system.vocabulary, does)))
 
 
-@verb("define", "Name an effect, so that a condition or a feature of that name brings its rules.")
-def define(play: AnyPlay, name: FeatureName, *, does: Does) -> None:
-    play.emit(Defined(_read_condition(name, play.scope()), does, describe(play.system.vocabulary, does)))
+@verb("define", "Name an effect, for conditions and features to bring. `keep` puts it in the library.")
+def define(play: AnyPlay, name: FeatureName, *, does: Does, keep: bool = False) -> None:
+    play.emit(Defined(_read_condition(name, play.scope()), does, describe(play.system.vocabulary, does), keep))
 
 
 @verb("clear", "End a condition, or take away a feature.", key="x", on_selection=True)

@@ -57,6 +57,10 @@ class CreatureStore:
         """The party or encounter with this name, in any letter case."""
         return None
 
+    def effects(self) -> Mapping[str, str]:
+        """What `define` has kept: each name's line of the effects language."""
+        return {}
+
     def saves(self) -> Iterable[str]:
         """The names of other saves of this system."""
         return ()

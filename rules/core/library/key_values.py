@@ -11,6 +11,7 @@ from rules.core.body import ABILITIES, HitPoints
 from rules.core.copying import changed
 from rules.core.encounter import Creature
 from rules.core.errors import NotUnderstood
+from rules.core.features.verbs import FEATURE_KEY
 from rules.core.language.kinds import Kind, Scope, read_name
 from rules.core.library import transfer
 from rules.core.library.sheet_format import Written
@@ -37,7 +38,7 @@ class KeyValues:
         self.system = system
         self.sheet_format = system.sheet_format()
         # An initiative is a place in one fight, which a library creature does not have.
-        every = (*system.keys, *self.sheet_format.keys)
+        every = (*system.keys, *self.sheet_format.keys, FEATURE_KEY)
         self.keys: Mapping[str, Key] = {key.name: key for key in every if key.name != "init"}
         self._scope = Scope(system, system.initial_state(), system.bestiary())
 
@@ -47,7 +48,7 @@ class KeyValues:
         values = {key: self._read(key, each) for key, each in texts.items()}
         _check_hit_points(values)
         play = transfer.offstage(self.system, self._scope.state)
-        common = {key.name: values[key.name] for key in self.system.keys if key.name in values}
+        common = {key.name: values[key.name] for key in (*self.system.keys, FEATURE_KEY) if key.name in values}
         sheet = roster.with_keys(play, roster.draft_of(blank), common, fresh=True).sheet
         return changed(blank, sheet=self.sheet_format.carried(self.sheet_format.with_keys(sheet, values), {}))
 
@@ -58,7 +59,8 @@ class KeyValues:
         return changed(creature, sheet=roster.with_keys(play, roster.draft_of(creature), values, fresh=False).sheet)
 
     def written(self, creature: Creature) -> Written:
-        every = self.sheet_format.written(creature.sheet)
+        features = [f"{each.name}: {each.does}" for each in creature.sheet.features]
+        every = {**self.sheet_format.written(creature.sheet), FEATURE_KEY.name: features}
         return {key: value for key, value in every.items() if value not in (None, "", [])}
 
     def _read(self, name: str, texts: Sequence[str]) -> Any:
