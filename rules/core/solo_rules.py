@@ -143,5 +143,8 @@ class SoloRules(Generic[S, C]):
     def promote(self, play: Play[S, C], who: Id) -> None:
         """Take a hero who has the XP up a level."""
 
+    def hearten(self, play: Play[S, C], who: Id) -> None:
+        """What finding coin gives a hero, in a system with no XP."""
+
     def reach_milestone(self, play: Play[S, C], who: Id) -> None:
         """What winning a delve gives a hero, in a system with no XP."""

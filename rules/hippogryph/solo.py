@@ -13,7 +13,7 @@ from rules.core.verbs import Command
 from rules.core.views import Offer
 from rules.hippogryph.autopilot import options, scoring
 from rules.hippogryph.autopilot.choices import AUTO_DIFFICULTY, let_stand
-from rules.hippogryph.mechanics import rolls, turns
+from rules.hippogryph.mechanics import hero_points, rolls, turns
 from rules.hippogryph.mechanics.damage import Scale, capacity
 from rules.hippogryph.state import (
     OUT,
@@ -140,6 +140,9 @@ class HippogryphSolo(SoloRules[HippogryphSheet, Scene]):
             attacks = tuple(changed(each, traits=(*each.traits, "+1")) for each in options.attacks(sheet))
             return changed(sheet, attacks=attacks)
         return changed(sheet, defence=(*sheet.defence, "+1"))
+
+    def hearten(self, play: HippogryphPlay, who: Id) -> None:
+        hero_points.award(play, who, 1, "for the treasure")
 
     def reach_milestone(self, play: HippogryphPlay, who: Id) -> None:
         """A hero's weakest skill rises by one."""

@@ -84,13 +84,14 @@ def _clauses(state: AnyEncounter, move: Sequence[Event]) -> list[str]:
     chose, *events = move
     assert isinstance(chose, Chose)
     after = _fold(state, events)
-    answers = {each.who: each for each in events if isinstance(each, Tested) and each.attack and each.who != chose.who}
-    if results := _results(after, events, chose.who):
-        own = (each for each in events if isinstance(each, Tested) and each.attack and each.who == chose.who)
+    attacks = [each for each in events if isinstance(each, Tested) and each.attack and not each.restated]
+    answers = {each.who: each for each in attacks if each.who != chose.who}
+    if chose.deed and (results := _results(after, events, chose.who)):
+        own = (each for each in attacks if each.who == chose.who)
         deed = chose.deed.replace("-", " ")
-        if deed in ("", "attack") and (test := next(own, None)):
+        if deed == "attack" and (test := next(own, None)):
             deed = _weapon(test)
-        clauses = [f"{deed} {results}".strip()]
+        clauses = [f"{deed} {results}"]
     else:
         clauses = [line.text for line in narrate(state, events) if line.tone != "dim"][: 1 if answers else None]
     drawn = (f"{after[who].name}'s {_weapon(test)} {_results(after, events, who)}" for who, test in answers.items())

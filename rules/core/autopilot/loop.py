@@ -25,7 +25,7 @@ class Chose(Event):
     cue = True
     who: Id
     why: str = ""
-    # The ability, spell or verb that it uses.
+    # The ability, spell or action that it uses, if any.
     deed: str = ""
 
     def tell(self, voice: Voice) -> str:
@@ -138,8 +138,8 @@ class Pilot:
 
     def carry_out(self, who: Id, move: Move, cued: bool = True) -> None:
         if cued or move.why:
-            given = move.command.arguments
-            self.play.emit(Chose(who, move.why, given.get("name") or given.get("with_") or move.command.verb.name))
+            verb, given = move.command.verb, move.command.arguments
+            self.play.emit(Chose(who, move.why, verb.cost and (given.get("name") or given.get("with_") or verb.name)))
         self.play.do(move.command)
 
     def _react(self, since: int) -> None:

@@ -88,6 +88,8 @@ def take_treasure(play: AnyPlay, site: Site) -> None:
     else:
         loot.give(play, site.item or "a purse of old coin")
         award_levels(play, _COIN)
+        for one in living(play):
+            play.system.solo.hearten(play, one.id)
 
 
 def award_levels(play: AnyPlay, share: float) -> None:

@@ -36,6 +36,7 @@ _HAZARD, _TRAP, _PARTING_BLOW = 0.25, 0.2, 0.35
 _SLIPPING_BY, _ALERT_LEADER, _GOODWILL = 5, 3, 3
 # Below this chance, the default is not to try.
 _WORTH_TRYING = 0.45
+_HOARDS = {"potions": "potions", "coin": "coin", "weapon": "a weapon", "armour": "armour"}
 _HINTS = {
     HAZARD: "a short cut, with a hazard",
     FIND: "something to find",
@@ -71,7 +72,7 @@ def _ways(play: AnyPlay) -> list[Site]:
     pool.remove(first)
     second = _pick(play, pool, lambda site: 2 * seen.count(site.name) + (site.kind == first.kind))
     if fighting:
-        second = changed(second, treasure=("potions", "coin", "weapon", "armour")[play.dice.face(4) - 1])
+        second = changed(second, treasure=list(_HOARDS)[play.dice.face(len(_HOARDS)) - 1])
     return [first, second]
 
 
@@ -84,7 +85,9 @@ def _pick(play: AnyPlay, sites: Sequence[Site], staleness: Callable[[Site], int]
 def _way_to(play: AnyPlay, site: Site) -> Choice:
     if site.kind == LAIR:
         return Choice("way", f"On to {site.name}", f"{delve_of(play.state).theme.leader} is there", site=site)
-    hint = f"more foes, guarding {site.treasure}" if site.kind == FIGHT and site.treasure else _HINTS[site.kind]
+    hint = (
+        f"more foes, guarding {_HOARDS[site.treasure]}" if site.kind == FIGHT and site.treasure else _HINTS[site.kind]
+    )
     return Choice("way", f"Towards {site.sign or site.name}", hint, site=site)
 
 
