@@ -38,4 +38,5 @@ def as_text(state: AnyEncounter, tally: Tally) -> str:
     ]
     if falls := chances_to_fall(state, tally):
         lines += ["Chance of falling:", *(f"  {percent(chance):>4}  {name}" for name, chance in falls.items())]
-    return "\n".join([*lines, "There is no map, and everyone fights as the autopilot would."])
+    ground = "The zones are used" if any(one.zone for one in state.present()) else "There is no map"
+    return "\n".join([*lines, f"{ground}, and everyone fights as the autopilot would."])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rules.core.encounter import Id
+from rules.core.events import Remarked
 from rules.core.field import Occupants
 from rules.core.language.kinds import whole
 from rules.core.options import Option
@@ -14,6 +15,9 @@ FILLING_RADIUS = Option("zone-radius", "15", whole(0, 1000), "The radius of an a
 FILLING_LENGTH = Option(
     "zone-length", "30", whole(0, 1000), "The length of a cone, line or cube that fills a zone.", house=True
 )
+
+
+_FEW = 8
 
 
 def fills_a_zone(state: State, area: Area | None) -> bool:
@@ -32,6 +36,11 @@ def caught(user: Fighter, feet: int | None, area: Area, present: Sequence[Fighte
     return [one for one in present if one.id != user.id or feet is not None]
 
 
+def _roll_call(user: Fighter, victims: Sequence[Fighter]) -> str:
+    friends_first = sorted(victims, key=lambda one: one.side != user.side)
+    return ", ".join(one.name + " (same side)" * (one.side == user.side) for one in friends_first)
+
+
 def aim(
     play: LondolonPlay, name: str, feet: int | None, area: Area | None, targets: Sequence[Id], *, kindly: bool = False
 ) -> tuple[Id, ...]:
@@ -48,7 +57,11 @@ def aim(
         present = [play[who] for who in targets]
         if kindly:
             return tuple(one.id for one in present if one.side == user.side)
-        return tuple(one.id for one in caught(user, feet, area, present)) if area else targets
+        victims = caught(user, feet, area, present) if area else present
+        # The line that follows cuts a long list short, and a friend in the blast must not be missed.
+        if len(victims) > _FEW or any(one.side == user.side for one in victims):
+            play.emit(Remarked(f"In {targets.zone}: {_roll_call(user, victims)}"))
+        return tuple(one.id for one in victims)
     if area and feet is not None:
         most = feet + area.feet
     for zone in dict.fromkeys(play[who].zone for who in targets):

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from rules.core import effects
+from rules.core import effects, engagement, zones
 from rules.core.body import SIZES
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
@@ -50,6 +50,10 @@ def _wrestle(play: LondolonPlay, name: str, target: Fighter, given: d20.Circumst
         play.forbid(f"{target.name} is more than one size larger than {one.name}")
     if not push and conditions.is_immune(play.state, target, effect.name):
         play.forbid(f"{target.name} is immune to being {effect.name}")
+    if zones.apart(one, target):
+        play.forbid(f"A {name} needs the same zone: {zones.whereabouts(one, target)}")
+    if one.zone and target.zone:
+        engagement.engage(play, one, target)
     damage.forget_blows(play)
     play.emit(actions.Acted(one.id, name, target.id))
     throw = d20.best_skill(play.state, one, _ATHLETICS, given)

@@ -13,7 +13,7 @@ from rules.core.verbs import Command, verb
 from rules.core.zone_verbs import Walked
 from rules.londolon.mechanics import budget, condition_rules, reach, resources
 from rules.londolon.mechanics.attack import is_charmed_by
-from rules.londolon.mechanics.condition_rules import DISENGAGED, HIDING, PRONE
+from rules.londolon.mechanics.condition_rules import DISENGAGED, GRAPPLED, HIDING, PRONE
 from rules.londolon.statblock import Ability
 from rules.londolon.state import Fighter, LondolonPlay, State
 from rules.londolon.verbs.actions import Acted
@@ -130,6 +130,15 @@ def _travel(play: LondolonPlay, route: Route, *, difficult: bool) -> None:
         _pay(play, feet)
         offered = tuple(foe.id for foes in threats[start:stop] for foe in foes if foe.id not in automatic)
         play.emit(Walked(one.id, leg, f"{feet} feet" if state.round else "", offered))
+        _let_go(play, one.id)
+
+
+def _let_go(play: LondolonPlay, who: Id) -> None:
+    """A grapple does not stretch from one zone to the next."""
+    for held in play.state.combatants.values():
+        for effect in held.effects if zones.apart(play[who], held) else ():
+            if effect.name == GRAPPLED and effect.source == who:
+                effects.lift_effect(play, held.id, effect)
 
 
 def _strikes_unbidden(play: LondolonPlay, foe: Fighter, mover: Fighter) -> bool:

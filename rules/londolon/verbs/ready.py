@@ -9,7 +9,7 @@ from rules.londolon.arguments import DamageType, Difficulty, Points, Words, find
 from rules.londolon.magic import cost
 from rules.londolon.magic.resolve import Casting
 from rules.londolon.magic.spell import Spell
-from rules.londolon.mechanics import budget, conditions, resources, turns
+from rules.londolon.mechanics import areas, budget, conditions, resources, turns
 from rules.londolon.mechanics.attack import strike
 from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
 from rules.londolon.mechanics.damage import forget_blows
@@ -88,6 +88,7 @@ def release(
     if plan.kind == "spell" and (plan.name or with_):
         spell, slot = (look_up(play, plan.name), plan.level) if plan.name else _spend_slot(play, with_, None)
         options = spell_options(spell, options)
+        targets = areas.aim(play, spell.name, spell.range, spell.shape, targets, kindly=spell.gives == "healing")
         cast = Casting(caster=one.id, spell=spell, slot=slot or 0, targets=targets, options=options, dc=dc)
         release_spell(play, cast)
     elif plan.kind == "attack" and targets:

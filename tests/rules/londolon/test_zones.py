@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.core.odds.preview import Preview
 from rules.core.zones import ran_up
 from tests.bench.zone_figures import wizard_falls
 from tests.support import Table
@@ -137,3 +138,24 @@ def test_a_beaten_creature_does_what_its_type_would(name, deed):
 
 def test_a_wizard_behind_a_fighter_falls_less_than_half_as_often():
     assert wizard_falls("ogre a zone away", 40) < wizard_falls("no zones", 40) / 2
+
+
+def test_a_grapple_needs_the_same_zone_and_ends_when_the_grappler_leaves():
+    table = keep("add goblin init=5 at=Yard\nstart")
+    assert "same zone" in table.refusal("maneuver grapple Goblin")
+    table.run("set Goblin at=Gate\nmaneuver grapple Goblin @ 20 1")
+    assert (table["Goblin"]["conditions"], table["Goblin"]["engaged"]) == (["grappled"], ["Aria"])
+    table.run("move Yard")
+    assert table["Goblin"]["conditions"] == []
+
+
+def test_the_preview_of_an_area_names_everyone_in_it():
+    table = keep(f"{WREN}set Wren at=Hall\nadd 12 kobold at=Gate")
+    kobolds = ", ".join(f"Kobold {number}" for number in range(1, 13))
+    assert f"In Gate: Aria (same side), {kobolds}" in Preview(table.game, "Wren: cast fireball Gate").lines
+
+
+def test_an_amendment_decides_a_later_move_again():
+    table = keep("add ogre init=5 at=Gate auto=on\nstart\nengage Ogre\nmove Yard @ 15 1 1")
+    table.run("amend 5 note nothing")
+    assert (table["Aria"]["zone"], table["Aria"]["hp"]) == ("Yard", 40)
