@@ -33,7 +33,9 @@ POINTED = (
     *("force A: overcome 777 secret", "force A: attack Brute against=-777", "accept", "absorb", "next", "next", "next"),
 )
 # These are the GM's own ways of telling the players.
-TELLING = re.compile(r"reveal|enter|hidden=|side=|rename|amend|undo|\b(add|pc|all|solo|end|remove)\b(?! of)", re.I)
+TELLING = re.compile(
+    r"zyxflaw|reveal|enter|hidden=|side=|rename|amend|undo|\b(add|pc|all|solo|end|remove)\b(?! of)", re.I
+)
 
 
 def tap(phone, chance):
