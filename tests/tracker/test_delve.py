@@ -69,3 +69,11 @@ def test_the_recap_opens_with_the_journal(tmp_path):
     headings = [line for line in text.splitlines() if line.startswith("## ")]
     assert [each[:14] for each in headings[:4]] == ["## The Salt Ki", "## Scene 2: Th", "## The delve i", "## Fight 1"]
     assert "They fought " in text
+
+
+def test_one_key_steps_to_the_target_and_attacks(tmp_path):
+    hero = 'pc Aria hp=40 ac=15 init=20 at=Gate attack="Longsword +5 1d8" attack="Javelin +5 1d6"'
+    keys = at(tmp_path, f"{FIELD}\n{hero}\nadd ogre at=Yard init=1\nstart", "londolon")
+    assert "a 1 »Longsword" in keys.text
+    keys.press("a")
+    assert (keys["Aria"]["zone"], keys["Aria"]["engaged"]) == ("Yard", ["Ogre"])

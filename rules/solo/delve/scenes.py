@@ -138,7 +138,7 @@ def _arrive(play: AnyPlay, site: Site, ambush: str = "") -> None:
         return
     fights.set_the_field(play, site)
     if ambush:
-        _begin_fight(play, PARTY if ambush.endswith("and") else "")
+        _begin_fight(play, "" if ambush.endswith("but") else PARTY)
     else:
         _pose_approach(play, site)
 
