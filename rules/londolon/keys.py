@@ -35,6 +35,8 @@ _WITH_TOTAL = re.compile(r"(?P<name>.*[^\s:]):? ?(?P<total>[+-]\d{1,3})", re.ASC
 _RATING = re.compile(r"[⅛¼½]|\d{1,2}(?:/\d|\.\d{1,3})?")
 _PROJECTILE = re.compile(r"(?:long|short|cross|\b)bow\b|\bsling\b|\bblowgun\b", re.IGNORECASE)
 _THROWABLE = re.compile(r"\b(?:javelin|spear|dagger|handaxe|trident|light hammer|dart)\b", re.IGNORECASE)
+# Matches "Fire Bolt", "Eldritch Blast" and "Ray of Frost".
+_BOLT = re.compile(r"\b(?:fire ?bolt|guiding bolt|blast|ray|chill touch|sacred flame)\b", re.IGNORECASE)
 _ONLY_THROWN = re.compile(r"\bdart\b", re.IGNORECASE)
 _MANNERS = ("melee", "ranged", "thrown", "spell")
 _WEAPON_TYPES = ("bludgeoning", "piercing", "slashing")
@@ -78,7 +80,7 @@ _USUAL_RANGES = {
 
 
 def _read_attack(text: str, scope: Scope) -> tuple[Ability, tuple[str, ...]]:
-    """The attack, and what the weapon is made of. Bows and throwing weapons are known by their names."""
+    """The attack, and what the weapon is made of. Bows, rays and throwing weapons are known by their names."""
     words = text.split()
     plain = [word.lower().translate(MINUS_SIGNS).rstrip(",") for word in words]
     starts = range(1, len(words) - 1)
@@ -89,7 +91,7 @@ def _read_attack(text: str, scope: Scope) -> tuple[Ability, tuple[str, ...]]:
     said = {word for word in rest if word in (*_MANNERS, *QUALITIES)}
     given = next(filter(_RANGE.fullmatch, rest), "")
     usual = next((feet for weapon, feet in _USUAL_RANGES.items() if weapon in fold(name)), ())
-    if given and not _THROWABLE.search(name):
+    if (given and not _THROWABLE.search(name)) or ("melee" not in said and _BOLT.search(name)):
         said.add("ranged")
     if any(map(_SIGNED.fullmatch, plain[:at])):
         said.add("magical")

@@ -9,7 +9,7 @@ from functools import lru_cache
 from rules.core import zones
 from rules.core.autopilot import positions
 from rules.core.autopilot.tactics import Move
-from rules.core.encounter import CUNNING
+from rules.core.encounter import BRUTE, CUNNING
 from rules.core.field import Route
 from rules.core.verbs import Command
 from rules.londolon.autopilot.aiming import reaches
@@ -20,6 +20,8 @@ from rules.londolon.verbs import actions, movement
 
 # The share of its hit points that it will risk to opportunity attacks, and the share of blows that is expected to land.
 _WORTH_THE_RISK, _USUAL_CHANCE = 0.15, 0.6
+# A hero is frail beside a friend if it has no more than this share of their hit points and of their blow.
+_FRAIL = 0.6
 
 
 @lru_cache(maxsize=1024)
@@ -48,6 +50,22 @@ def is_shooter(state: State, one: Fighter) -> bool:
     shooting = _best_round(state, one, from_afar=True)
     casts = one.sheet.block.spellcasting is not None and not repertoire(one.sheet).routines
     return bool(shooting) and (casts or shooting >= _best_round(state, one, from_afar=False))
+
+
+def _is_sheltered(state: State, one: Fighter) -> bool:
+    """Whether it is a frail hero with a feeble blow, who does better to leave the melee to a friend who is up."""
+
+    def outdoes(friend: Fighter) -> bool:
+        sturdier = (friend.sheet.max_hp or 0) * _FRAIL >= (one.sheet.max_hp or 0)
+        harder = _FRAIL * _best_round(state, friend, from_afar=False) > _best_round(state, one, from_afar=False)
+        return sturdier and harder and not is_shooter(state, friend)
+
+    friends = (each for each in state.combatants.values() if each.side == one.side and each.zone and each.fighting)
+    return one.hero and one.tactic != BRUTE and any(map(outdoes, friends))
+
+
+def _keeps_back(state: State, one: Fighter) -> bool:
+    return is_shooter(state, one) or _is_sheltered(state, one)
 
 
 def _holds_the_line(state: State, one: Fighter) -> bool:
@@ -91,7 +109,7 @@ def _leave(state: State, one: Fighter, route: Route, why: str) -> Move | None:
 
 
 def _fall_back(state: State, one: Fighter) -> Move | None:
-    ways = positions.ways_back(state, one, lambda each: is_shooter(state, each))
+    ways = positions.ways_back(state, one, lambda each: _keeps_back(state, each))
     if (way := next((way for way in ways if can_walk(state, one, way)), None)) is None:
         return None
     move = _leave(state, one, way, "falls back behind the line")
@@ -124,7 +142,7 @@ def before_acting(state: State, one: Fighter, foes: Sequence[Fighter]) -> Move |
     spent = one.sheet.spent
     if one.id in state.trails or (spent.action and not one.has(condition_rules.DISENGAGED)):
         return None
-    if is_shooter(state, one):
+    if _keeps_back(state, one):
         return _fall_back(state, one)
     if not (route := positions.way_to_nearest(state, one, foes)):
         return _get_by(state, one, foes)
@@ -149,6 +167,8 @@ def out_of_reach(state: State, one: Fighter, foes: Sequence[Fighter]) -> Move | 
     may_act = not budget.objection(state, one, "action")
     if _holds_the_line(state, one) and not one.sheet.spent.dashes and not budget.attacks_left(one.sheet):
         return Move(Command(actions.dodge, {}, (one.id,)), "holds the line") if may_act else None
+    if not is_shooter(state, one) and _is_sheltered(state, one):
+        return Move(Command(actions.dodge, {}, (one.id,)), "stays behind the line") if may_act else None
     if is_shooter(state, one):
         shots = [each for each, harm in _harms(repertoire(one.sheet)) if harm and each.is_ready(state, one)]
         if not may_act and any(reaches(state, one, each, foe) for each in shots for foe in foes):

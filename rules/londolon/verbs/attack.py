@@ -10,7 +10,7 @@ from rules.core.events import Remarked
 from rules.core.language.kinds import Dealt, Number, Several, whole
 from rules.core.text import plural
 from rules.core.verbs import verb
-from rules.core.zones import apart
+from rules.core.zones import apart, whereabouts
 from rules.londolon.arguments import DamageType, OwnAttack, Points, find_ability
 from rules.londolon.keys import EXTRA_DAMAGE
 from rules.londolon.mechanics import budget, resources
@@ -53,6 +53,19 @@ def _begin_blows(play: LondolonPlay) -> None:
     """Several attackers' blows all stay open to a reaction."""
     if len(play.command.actors) < 2:
         forget_blows(play)
+
+
+def _for_another_zone(play: LondolonPlay, usual: Ability, target: Fighter) -> Ability:
+    """A bow takes the place of a sword unasked, but nothing is thrown away unasked."""
+    one = play.actor
+    if usual is UNLISTED or not (usual.attack and usual.attack.melee):
+        return usual
+    reaching = [each for each in one.sheet.listed_attacks if each.attack and each.attack.ranged]
+    shots = (each for each in reaching if each.attack and not each.attack.melee)
+    shot = next((each for each in shots if resources.is_ready(play.state, one, each)), None)
+    if shot is None and reaching and (missile := reaching[0]).attack and missile.attack.melee:
+        play.forbid(f"Melee needs the same zone: {whereabouts(one, target)}. Add ranged to throw the {missile.name}")
+    return shot or usual
 
 
 def _take_opportunity(play: LondolonPlay, ability: Ability, target: Fighter, options: AttackOptions) -> None:
@@ -104,8 +117,9 @@ def attack(
         )
     if opportunity and with_.lower().startswith("multi"):
         raise NotUnderstood(NO_MULTIATTACK)
-    wanted = changed(options, ranged=True) if one.zone and apart(one, play[target]) and not opportunity else options
-    ability = pick_attack(play.state, one, with_, wanted, melee=opportunity)
+    ability = pick_attack(play.state, one, with_, options, melee=opportunity)
+    if one.zone and not (with_ or ranged or opportunity) and apart(one, play[target]):
+        ability = _for_another_zone(play, ability, play[target])
     _begin_blows(play)
     if opportunity:
         _take_opportunity(play, ability, play[target], options)

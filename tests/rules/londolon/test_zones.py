@@ -37,11 +37,12 @@ def test_the_slow_take_a_step_and_those_with_no_feet_fly(name, left):
 def test_range_is_counted_in_steps():
     table = keep("add ogre init=5 at=Yard\nstart")
     assert "same zone" in table.refusal("attack Ogre with=Longsword")
-    assert table.run("attack Ogre @ 15 2")["total"] == 20
+    assert "Add ranged to throw the Javelin" in table.refusal("attack Ogre")
+    assert table.run("attack Ogre ranged @ 15 2")["total"] == 20
     assert table["Aria"]["engaged"] == []
-    assert table.run("undo\nset Ogre at=Hall\nattack Ogre @ 15 2")["total"] == 7
+    assert table.run("undo\nset Ogre at=Hall\nattack Ogre with=Javelin @ 15 2")["total"] == 7
     table.run("undo\noption zone-feet=70")
-    assert "reaches 120 feet" in table.refusal("attack Ogre")
+    assert "reaches 120 feet" in table.refusal("attack Ogre ranged")
 
 
 def test_an_engagement_hampers_a_bow_and_ends_with_a_fall():
@@ -159,3 +160,16 @@ def test_an_amendment_decides_a_later_move_again():
     table = keep("add ogre init=5 at=Gate auto=on\nstart\nengage Ogre\nmove Yard @ 15 1 1")
     table.run("amend 5 note nothing")
     assert (table["Aria"]["zone"], table["Aria"]["hp"]) == ("Yard", 40)
+
+
+def test_a_bow_is_picked_for_another_zone():
+    table = keep("add goblin init=25 at=Hall\nstart\nattack Aria")
+    assert "Shortbow" in " ".join(table.log)
+
+
+@pytest.mark.parametrize(("attack", "deed"), [("Staff +2 1d4", "stays behind"), ("Fire Bolt +5 1d10 fire", "goes for")])
+def test_a_frail_hero_leaves_the_melee_to_the_fighter(attack, deed):
+    table = keep(f'set Aria at=Yard\npc Wren hp=14 ac=12 attack="{attack}" init=30 at=Gate\nadd ogre at=Yard init=1')
+    table.run("start\nauto")
+    assert table.log[0].startswith(f"Auto: Wren {deed}")
+    assert table["Wren"]["zone"] == "Gate"
