@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-VERSION = 1
+VERSION = 2
 
 # MIGRATIONS[n] turns one record of version n, given the system's name, into version n + 1.
-MIGRATIONS: dict[int, Callable[[str, Any], Any]] = {}
+MIGRATIONS: dict[int, Callable[[str, Any], Any]] = {
+    # Version 2 only adds events and fields. `System.upgrades` fills in those that need more than a default.
+    1: lambda system, record: record,
+}
 
 
 def migrate(system: str, record: Any, version: int) -> Any:

@@ -32,7 +32,7 @@ def edit_line(path, number, change):
 
 def test_a_save_is_json_with_one_record_to_a_line(path):
     document = json.loads(path.read_bytes())
-    assert (document["format"], document["version"], document["steps"][0]) == ("affray", 1, {"seed": 7})
+    assert (document["format"], document["version"], document["steps"][0]) == ("affray", 2, {"seed": 7})
     assert path.read_bytes().count(b"\n") == len(document["steps"]) + 1
 
 
@@ -135,11 +135,11 @@ def test_an_older_version_is_migrated_as_it_is_read(path, monkeypatch):
     def shout(system, record):
         return record | {"command": record["command"].upper()} if "command" in record else record
 
-    monkeypatch.setattr(migrations, "VERSION", 2)
-    monkeypatch.setitem(migrations.MIGRATIONS, 1, shout)
+    monkeypatch.setitem(migrations.MIGRATIONS, migrations.VERSION, shout)
+    monkeypatch.setattr(migrations, "VERSION", migrations.VERSION + 1)
     with LiveGame(path) as save:
         assert save.game.timeline.steps[2].command == "START"
-    assert json.loads(path.read_bytes())["version"] == 2
+    assert json.loads(path.read_bytes())["version"] == migrations.VERSION
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses to delete a file that is open")

@@ -113,7 +113,7 @@ def test_the_players_report_keeps_the_same_secrets(save, capsys, flags):
     assert main(["report", str(save.path), "--players", *flags.split()]) == 0
     story = capsys.readouterr().out
     assert "Aria" in story and "Lurk" not in story
-    assert ("1 foe fell" in story) == ("csv" not in flags)
+    assert ("Foes down" in story) == ("csv" not in flags)
 
 
 def test_the_players_report_does_not_add_up_a_foes_hit_points():

@@ -68,7 +68,7 @@ def test_each_revised_hit_takes_a_reaction_and_is_reported_as_a_miss(table):
     assert t.run("revise miss")["outcome"] == "miss"
     assert "reaction" in t.refusal("revise miss", AgainstRules)
     t.run("revise miss free")
-    totals = defaultdict(lambda: Totals("", ""))
+    totals = defaultdict(lambda: Totals("", "", ""))
     add_up(totals, [event for step in t.game.timeline.records for event in step.events])
     bear = totals[t.game.state.active]
     assert (bear.attacks, bear.hits, bear.criticals, bear.dealt, bear.faces) == (2, 0, 0, 0, [15, 20])
