@@ -96,6 +96,15 @@ def test_the_group_leaves_out_those_who_have_spent_their_action(keys):
     assert keys.last_command.startswith("G,H,")
 
 
+def test_one_key_vouches_for_the_whole_pack(keys):
+    keys.press(":init wolf* 19⏎n⇥")
+    assert "All 8: Pack Tactics" in keys.text
+    keys.press("yaA⏎")
+    assert "Wolf 8 → Aria, Bite with advantage (Pack Tactics" in "".join(
+        line.text for line in keys.first.log_view.lines(len(keys.game.timeline))
+    )
+
+
 def test_the_sum_of_a_breath_stays_in_view(keys):
     keys.press(":save party,F dex 99 30 fire⏎")
     assert "0 of 6 saved: Aria, Bron, Cade, Dara, Elowen take 30 each; Goblin 1" in keys.text

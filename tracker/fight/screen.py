@@ -149,14 +149,29 @@ class FightScreen(Screen):
             line.editor.insert(text.strip("\r\n"))
 
     def _offers(self) -> list[Offer]:
-        return [*self.game.system.offers(self.game.state), *table_offers(self.game.state)]
+        return [*map(self._for_the_group, self.game.system.offers(self.game.state)), *table_offers(self.game.state)]
+
+    def _for_the_group(self, offer: Offer) -> Offer:
+        """Before like monsters attack, what the GM vouches for of the first, such as Pack Tactics, goes for all."""
+        state, members = self.game.state, self.selection.acting_together()
+        if not members or offer.who is not None or state.active is None:
+            return offer
+        leader, (named, _, rest) = state[state.active], offer.command.partition(": ")
+        if named != reference(state, leader) or not self.game.system.can_afford(state, leader, self._attack):
+            return offer
+        label = f"All {len(members)}: {offer.label.partition(': ')[2] or offer.label}"
+        return evolve(offer, label=label, command=self._together(self._attack) + rest)
+
+    @property
+    def _attack(self) -> Verb:
+        return self.game.system.verbs["attack"]
 
     def _shortcuts(self, focus: AnyCombatant) -> Sequence[Offer]:
         state, system = self.game.state, self.game.system
         offers = system.shortcuts(state, focus)
-        if not (together := self._together(system.verbs["attack"])):
+        if not self.selection.acting_together():
             return offers
-        alone = f"{reference(state, focus)}: "
+        alone, together = f"{reference(state, focus)}: ", self._together(self._attack)
         return [evolve(offer, command=together + offer.command.removeprefix(alone)) for offer in offers]
 
     def _together(self, verb: Verb) -> str:
