@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rules.core.body import ABILITIES, ABILITY, BODY_KEYS, wants_hit_dice, with_body
+from rules.core.body import ABILITIES, ABILITY, BODY_KEYS, average_hit_points, wants_hit_dice, with_body
 from rules.core.copying import changed
 from rules.core.dice import parse_dice
 from rules.core.errors import NotUnderstood
@@ -12,6 +12,7 @@ from rules.core.language.kinds import COUNT, NUMBER, Kind, Scope, list_of, one_o
 from rules.core.text import MINUS_SIGNS, did_you_mean, fold, shorten
 from rules.core.verbs import Key
 from rules.londolon.arguments import find_name, skill_name
+from rules.londolon.heroes.keys import HERO_KEYS, HIT_POINTS, changing_list, wants_average, with_career
 from rules.londolon.magic import srd_spells
 from rules.londolon.mechanics import resources
 from rules.londolon.reader.challenge import proficiency_for, read_challenge
@@ -181,7 +182,6 @@ _FEET = re.compile(r"(\d{1,3}) ?f")
 _DEFENCES = {"resist": "resistances", "immune": "immunities", "vulnerable": "vulnerabilities"}
 _CASTING = {
     "slots": "slots",
-    "spells": "prepared",
     "caster": "ability",
     "level": "level",
     "spell-dc": "dc",
@@ -198,7 +198,8 @@ _AS_GIVEN = {
 }
 
 KEYS = (
-    *BODY_KEYS,
+    *(HIT_POINTS if key.name == HIT_POINTS.name else key for key in BODY_KEYS),
+    *HERO_KEYS,
     Key("attack", ATTACK, 'An attack, as `"Longsword +5 1d8+3 slashing"`. It may repeat.', repeats=True),
     Key("attacks", whole(1, 20), "Attacks in one Attack action."),
     Key("prof", whole(0, 20), "Proficiency bonus. The default is 2."),
@@ -210,9 +211,9 @@ KEYS = (
     Key("immune", IMMUNITIES, "Damage types and conditions that do nothing to it."),
     Key("vulnerable", DEFENCES, "Damage types that count double."),
     Key("slots", list_of(whole(0, 99)), "Spell slots from first level up, as `4,3,2`. All are unspent."),
-    Key("spells", list_of(SPELL), 'Spells known, as `"fire bolt,shield"`. Any other can still be cast.'),
+    Key("spells", changing_list(SPELL), 'Spells known, as `"fire bolt,shield"` or `+bless`. Any can still be cast.'),
     Key("caster", ABILITY, "Spellcasting ability."),
-    Key("level", whole(1, 30), "Level, for cantrips and for encounter difficulty."),
+    Key("level", whole(1, 30), "Level. It sets the proficiency bonus, and bears on cantrips and difficulty."),
     Key("spell-dc", whole(1, 99), "Spell save DC."),
     Key("spell-attack", NUMBER, "Spell attack bonus."),
     Key("cr", CHALLENGE, "Challenge rating. It sets the XP and the proficiency bonus."),
@@ -241,7 +242,10 @@ def _with_block(block: StatBlock, keys: Mapping[str, Any]) -> StatBlock:
     }
     if "immune" in keys:
         fields["condition_immunities"] = tuple(each for each in keys["immune"] if isinstance(each, str))
-    if casting := {field: keys[key] for key, field in _CASTING.items() if key in keys}:
+    casting = {field: keys[key] for key, field in _CASTING.items() if key in keys}
+    if "spells" in keys:
+        casting["prepared"] = keys["spells"].applied(block.spellcasting.prepared if block.spellcasting else ())
+    if casting:
         fields["spellcasting"] = changed(block.spellcasting or Spellcasting(), **casting)
     for key in ("skills", "saves"):
         if key in keys:
@@ -325,10 +329,12 @@ def equip(play: LondolonPlay, one: Fighter, keys: Mapping[str, Any], *, fresh: b
         if sheet.block.hit_dice is None:
             raise NotUnderstood(f"{one.name} has no hit dice to roll: give hp=N")
         rolled = max(1, play.roll(sheet.block.hit_dice, purpose="hit points").total)
+    elif wants_average(keys) and sheet.block.hit_dice:
+        rolled = average_hit_points(sheet.block.hit_dice)
     sheet = with_body(sheet, keys, fresh=fresh, rolled_hp=rolled)
     if sheet.scores != one.sheet.scores:
         sheet = _shift_printed_totals(one.sheet, sheet)
-    sheet = _with_status(one, _with_features(sheet, keys), keys)
+    sheet = with_career(play, one, _with_status(one, _with_features(sheet, keys), keys), keys, fresh=fresh)
     new_attacks = sheet.block.abilities if fresh else [ability for ability, _ in keys.get("attack", ())]
     sheet = changed(sheet, ammo={**sheet.ammo, **resources.roll_ammunition(play, one, new_attacks)})
     if fresh:

@@ -137,6 +137,8 @@ class Limit:
     # Printed as "Recharges after a Long Rest", which plays as once a day.
     long_rest: bool = False
     recharge_to: int = 6
+    # How many a long rest gives back, if not all.
+    back: int = 0
 
     @property
     def faces(self) -> str:
@@ -165,6 +167,10 @@ class Ability:
     uses: str = ""
     # The ability whose limit this one draws on, as with each of a metallic dragon's Breath Weapons.
     shares: str = ""
+    # How many of those uses, or of its own, it takes.
+    spends: int = 1
+    # The class, subclass, race or item that gives it. Such a feature is made afresh when the hero changes.
+    origin: str = ""
     # Standard actions, by verb name, that this lets the creature take as a bonus action.
     bonus_actions: tuple[str, ...] = ()
     healing: Dice | None = None

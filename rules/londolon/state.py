@@ -139,11 +139,42 @@ class Plan:
     level: int | None = None
 
 
+@frozen(slots=False)
+class ClassLevels:
+    """With no `subclass`, it has the class's usual one."""
+
+    name: str
+    level: int
+    subclass: str = ""
+
+
+@frozen(slots=False, kw_only=True)
+class Career:
+    """What the GM has said that a hero is, in lower case. What that gives is written into the rest of the sheet."""
+
+    # In the order taken.
+    classes: tuple[ClassLevels, ...] = ()
+    race: str = ""
+    styles: tuple[str, ...] = ()
+    # Those that were chosen or found, such as invocations and magic items.
+    features: tuple[str, ...] = ()
+    # Its maximum follows its levels and Constitution.
+    average_hp: bool = False
+
+    @property
+    def level(self) -> int:
+        return sum(each.level for each in self.classes)
+
+
+NO_CAREER = Career()
+
+
 @frozen(slots=False, kw_only=True)
 class LondolonSheet(Body):
     """Every field but the body's and `block` defaults to a rested creature with nothing spent."""
 
     block: StatBlock = field(factory=StatBlock)
+    career: Career = NO_CAREER
 
     # Features given by keys. `attacks` is None unless the GM said how many the Attack action makes.
     attacks: int | None = None

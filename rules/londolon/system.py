@@ -15,6 +15,7 @@ from rules.core.system import System, modules_in
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
 from rules.londolon import groups, magic, mechanics, verbs
+from rules.londolon.heroes.career import level_of
 from rules.londolon.keys import KEYS, equip
 from rules.londolon.mechanics import budget, clock, condition_rules, conditions, dying, reach, revising, saves, turns
 from rules.londolon.mechanics.words import WORDS
@@ -22,7 +23,7 @@ from rules.londolon.statblock import CONDITIONS, Ability
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.views import budget as budget_views
 from rules.londolon.views import reminders, sheet, state_query
-from rules.londolon.views.difficulty import appraisal, level_of
+from rules.londolon.views.difficulty import appraisal
 from rules.londolon.xp import XP_FOR_LEVEL, worth
 
 
@@ -132,7 +133,7 @@ class Londolon(System[LondolonSheet, Scene]):
             turns.drop_plan(play, who, lapsed=True)
 
     def level_of(self, hero: Fighter) -> int | None:
-        return level_of(hero)
+        return level_of(hero.sheet)
 
     def xp_for_level(self, hero: Fighter, level: int) -> int | None:
         return XP_FOR_LEVEL.get(level)

@@ -25,6 +25,7 @@ from saves.errors import SaveError
 from saves.file_format import compact_json
 from saves.files import stamp_of
 from saves.folders import data_folder, saves_folder
+from saves.homebrew import read_homebrew
 from saves.library.database import LibraryError, query, transaction
 from saves.load import load_game
 from saves.themes import own_themes, read_theme
@@ -72,6 +73,9 @@ class Library(CreatureStore):
 
     def creature(self, name: str) -> Creature | None:
         return self._decoded("creatures", name, Creature)
+
+    def homebrew(self, kind: str) -> dict[str, dict[str, Any]]:
+        return read_homebrew(kind)
 
     def themes(self) -> list[str]:
         return list(own_themes())

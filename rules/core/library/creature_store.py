@@ -69,6 +69,10 @@ class CreatureStore:
         """The state of another save, given its name or path. Refuses one that cannot be read."""
         return None
 
+    def homebrew(self, kind: str) -> Mapping[str, Mapping[str, Any]]:
+        """The GM's own tables of one kind, such as spells, by folded name. Refuses a file that cannot be read."""
+        return {}
+
     def themes(self) -> Iterable[str]:
         """The names of the user's own themes for a delve."""
         return ()

@@ -12,6 +12,8 @@ from rules.core.language.kinds import COUNT, TEXT, Kind, Scope, whole
 from rules.core.library.sheet_format import SheetFormat, Written
 from rules.core.text import fold, shorten
 from rules.core.verbs import Key
+from rules.londolon.heroes import keys as heroes
+from rules.londolon.heroes.career import level_of, proficiency_at
 from rules.londolon.reader.abilities import Entry, read_entries, split_name
 from rules.londolon.reader.challenge import proficiency_for, read_challenge
 from rules.londolon.reader.printing import heading_of, with_own_entries
@@ -62,13 +64,16 @@ _QUALIFIERS = {"magical": "nonmagical"}
 
 
 def written(sheet: LondolonSheet) -> Written:
-    block = sheet.block
+    block = changed(sheet.block, abilities=tuple(each for each in sheet.block.abilities if not each.origin))
+    level = level_of(sheet)
+    usual_proficiency = proficiency_at(level) if level and not block.challenge else proficiency_for(block.challenge)
     typed = [(each.name, each.attack) for each in block.abilities if each.attack and not each.text]
     return {
         "type": block.type,
         "cr": block.challenge,
         "xp": None if block.xp == read_challenge(block.challenge)[1] else block.xp,
-        "prof": None if block.proficiency == proficiency_for(block.challenge) else block.proficiency,
+        "prof": None if block.proficiency == usual_proficiency else block.proficiency,
+        **heroes.written(sheet.career),
         **body_written(sheet),
         "hit-dice": str(block.hit_dice or ""),
         "init-bonus": block.initiative,
@@ -84,6 +89,8 @@ def written(sheet: LondolonSheet) -> Written:
         "bonus-actions": ", ".join(sheet.bonus_actions),
         "maneuvers": ", ".join(sheet.maneuvers),
         **_casting(block),
+        # The classes give the level.
+        **({"level": None} if sheet.career.classes else {}),
         "legendary": block.legendary_actions or None,
         "attack": [_attack(name, attack, sheet.weapon_qualities.get(name, ())) for name, attack in typed],
         **{key: _prose(block.abilities, section) for section, key in SECTION_KEYS.items()},

@@ -107,18 +107,25 @@ def notation(limit: Limit) -> str:
     return f"{limit.uses}/{limit.per}"
 
 
-def count_use(play: LondolonPlay, who: Id, name: str, most: int) -> None:
-    play.emit(UsesCounted(who, {name: min(most, play[who].sheet.used.get(name, 0) + 1)}))
+def count_use(play: LondolonPlay, who: Id, name: str, most: int, uses: int = 1) -> None:
+    """Fewer than none gives some back."""
+    play.emit(UsesCounted(who, {name: max(0, min(most, play[who].sheet.used.get(name, 0) + uses))}))
 
 
-def expend(play: LondolonPlay, who: Id, ability: Ability) -> None:
-    one = play[who]
+def has_enough(sheet: LondolonSheet, ability: Ability) -> bool:
+    return (left := uses_left(sheet, ability)) is None or left >= max(1, ability.spends)
+
+
+def expend(play: LondolonPlay, who: Id, ability: Ability, uses: int | None = None) -> None:
+    one, uses = play[who], ability.spends if uses is None else uses
     counted = holder(one.sheet, ability)
     if (limit := counted.limit) is None or (limit.per == "turn" and not play.state.round):
         return
-    if not uses_left(one.sheet, ability):
+    if not (left := uses_left(one.sheet, ability)):
         play.forbid(f"{one.name}'s {counted.name} is spent: it returns {_RETURNS.get(limit.per) or _on(limit)}")
-    count_use(play, who, counted.name, limit.uses)
+    elif left < uses:
+        play.forbid(f"{one.name}'s {counted.name} has {left} left, and that takes {uses}")
+    count_use(play, who, counted.name, limit.uses, uses)
 
 
 def _on(limit: Limit) -> str:
@@ -131,6 +138,13 @@ def regain(play: LondolonPlay, who: Id, periods: Iterable[str]) -> None:
     back = [a.name for a in sheet.block.abilities if a.limit and a.limit.per in periods and a.name in sheet.used]
     if back:
         play.emit(UsesCounted(who, dict.fromkeys(back, 0)))
+
+
+def regain_overnight(play: LondolonPlay, who: Id) -> None:
+    sheet = play[who].sheet
+    back = {each.name: each.limit.back for each in sheet.block.abilities if each.limit and each.limit.back}
+    if sheet.used:
+        play.emit(UsesCounted(who, {name: max(0, gone - back.get(name, gone)) for name, gone in sheet.used.items()}))
 
 
 def recharge(play: LondolonPlay, who: Id) -> None:
@@ -166,7 +180,7 @@ def shoot(play: LondolonPlay, who: Id, name: str) -> None:
 def is_ready(state: State, one: Fighter, ability: Ability) -> bool:
     """Whether there is a use left, and ammunition if it cannot do without."""
     needs_ammo = ability.attack is not None and not ability.attack.melee
-    return uses_left(one.sheet, ability) != 0 and not (needs_ammo and ammo_left(state, one, ability.name) == 0)
+    return has_enough(one.sheet, ability) and not (needs_ammo and ammo_left(state, one, ability.name) == 0)
 
 
 def maxima(sheet: LondolonSheet) -> dict[str, int]:

@@ -28,8 +28,7 @@ def _sleep(play: LondolonPlay, who: Id) -> None:
     if woken != one.sheet.vitals:
         play.emit(VitalsSet(who, woken))
         conditions.follow_status(play, who)
-    if one.sheet.used:
-        play.emit(resources.UsesCounted(who, dict.fromkeys(one.sheet.used, 0)))
+    resources.regain_overnight(play, who)
 
 
 @verb("pace", "Set how long a Committed Action takes: 10 minutes, 4 hours or 8 hours.")

@@ -8,6 +8,7 @@ from attrs import frozen
 from rules.core.encounter import FOES, PARTY
 from rules.core.text import listed
 from rules.core.views import Line, Tone
+from rules.londolon.heroes.career import level_of
 from rules.londolon.state import Fighter, State
 from rules.londolon.xp import worth
 
@@ -49,14 +50,6 @@ def difficulty(levels: Sequence[int], xps: Sequence[int]) -> Difficulty:
     return Difficulty(sum(xps), _MULTIPLIERS[step], tuple(map(sum, zip(*rows, strict=True))))
 
 
-def level_of(hero: Fighter) -> int | None:
-    """What `level=` gave. Other tools keep a hero's level where a monster has its challenge rating."""
-    block = hero.sheet.block
-    if block.spellcasting and block.spellcasting.level:
-        return block.spellcasting.level
-    return int(block.challenge) or None if block.challenge.isdecimal() else None
-
-
 def appraisal(state: State) -> list[Line]:
     standing = [one for one in state.combatants.values() if not one.sheet.finished]
     heroes = [one for one in standing if one.hero and one.side == PARTY and not one.waiting]
@@ -66,14 +59,14 @@ def appraisal(state: State) -> list[Line]:
         return []
     unrated = dict.fromkeys(one.kind for one in foes if worth(one) is None)
     caveats: list[Line] = [[(f"Not counted, with no CR: {listed(unrated)}", "dim")]] if unrated else []
-    known = [level for hero in heroes if (level := level_of(hero))]
+    known = [level for hero in heroes if (level := level_of(hero.sheet))]
     if not known:
         advice = "To rate it: set party level=N" if heroes else "Add heroes to rate it"
         return [[(f"{sum(everyone):,} XP", "strong")], [(advice, "dim")], *caveats]
     usual = round(sum(known) / len(known))
-    if unknown := [hero.name for hero in heroes if not level_of(hero)]:
+    if unknown := [hero.name for hero in heroes if not level_of(hero.sheet)]:
         caveats.append([(f"Level {usual} assumed for {listed(unknown)}", "dim")])
-    levels = [level_of(hero) or usual for hero in heroes]
+    levels = [level_of(hero.sheet) or usual for hero in heroes]
     lines = [_verdict(difficulty(levels, here))] if here else []
     groups = dict.fromkeys(one.waiting for one in foes if one.waiting and worth(one) is not None)
     for group in groups:

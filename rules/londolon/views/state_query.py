@@ -3,6 +3,7 @@
 from typing import Any
 
 from rules.core.body import body_fields
+from rules.londolon.heroes.career import level_of
 from rules.londolon.mechanics import budget, condition_rules, resources
 from rules.londolon.state import Fighter, State
 
@@ -24,6 +25,8 @@ def combatant_fields(state: State, one: Fighter) -> dict[str, Any]:
     return {
         **body_fields(one),
         "max_hp": condition_rules.hit_point_maximum(state, one),
+        "level": level_of(sheet) if one.hero or not sheet.block.challenge else None,
+        "prof": sheet.block.proficiency,
         "temp_hp": sheet.temp_hp,
         "concentration": condition_rules.concentration(one),
         "uses": resources.all_uses_left(sheet),

@@ -4,7 +4,7 @@ from tests.keyboard import Keyboard
 
 PARTY = """
 pc Aria hp=40 ac=15 init=20
-pc Ione hp=30 ac=12 int=16 caster=int level=5 slots=4,3,2 spells="fire bolt,shield,fireball" init=15
+pc Ione hp=30 ac=12 int=16 caster=int level=5 prof=2 slots=4,3,2 spells="fire bolt,shield,fireball" init=15
 """
 TREMOR = "Tremor. Each creature must succeed on a DC 15 Dexterity saving throw or be knocked prone."
 DRAGON = f'add adult red dragon init=5\nability dragon "{TREMOR}" section=lair'
