@@ -5,6 +5,7 @@ from typing import Literal
 
 from attrs import field, frozen
 
+from rules.core.body import SIZES
 from rules.core.dice import Dice
 
 DAMAGE_TYPES = (
@@ -65,6 +66,8 @@ class Inflicted:
     escape_dc: int | None = None
     # Rules of its own, in the effects language.
     does: str = ""
+    # Another of the ability's conditions, which it comes and goes with.
+    under: str = ""
 
 
 @frozen(slots=False)
@@ -91,6 +94,36 @@ class Area:
 
 
 @frozen(kw_only=True)
+class Aim:
+    """Whom something is for."""
+
+    # How many it is taken to catch where there is no map.
+    most: int = 1
+    # A condition that the target must be in, or "self", "down", "subdued" or "loose".
+    need: str = ""
+    largest: str = SIZES[-1]
+    most_hp: int | None = None
+    # The only creature types that it affects, and those that it never does.
+    kinds: tuple[str, ...] = ()
+    spared: tuple[str, ...] = ()
+    # It needs something that the tracker does not know of, such as water.
+    situational: bool = False
+
+
+ANYONE = Aim()
+
+
+@frozen
+class Miss:
+    """What an attack does when it misses, besides any damage of its own."""
+
+    text: str
+    # It deals half of a hit's damage.
+    half: bool = False
+    inflicts: tuple[Inflicted, ...] = ()
+
+
+@frozen(kw_only=True)
 class Attack:
     bonus: int
     melee: bool = True
@@ -107,7 +140,10 @@ class Attack:
     # On a hit, with no save.
     inflicts: tuple[Inflicted, ...] = ()
     miss: tuple[Damage, ...] = ()
+    on_miss: Miss | None = None
     ammunition: Literal["thrown", "projectile"] | None = None
+    # Those whom a hit's save and conditions are for. Others take only its damage.
+    proviso: Aim | None = None
 
 
 @frozen(slots=False)
@@ -179,6 +215,17 @@ class Ability:
     # For one that is not an attack. A touch is 0 feet, and an area that spreads from the user has no range.
     range: int | None = None
     area: Area | None = None
+    aim: Aim | None = None
+    # What prompts a trait's or a reaction's save: its owner's death, or a creature's turn starting near it.
+    cue: Literal["death", "turn start"] | None = None
+    # Its save is against magic.
+    magical: bool = False
+    # Who is then immune to it for a day: one who makes the save, or any whom it is used on.
+    inures: Literal["success", "any"] | None = None
+    # Its place among options that must be used in turn, as a sphinx's roars are.
+    in_order: int | None = None
+    # A Multiattack whose last part needs a hit first.
+    follows_a_hit: bool = False
 
 
 @frozen(slots=False)

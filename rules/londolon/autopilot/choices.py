@@ -9,7 +9,9 @@ from rules.core.verbs import Choices, Command, Deferred
 from rules.londolon.autopilot import aiming, positioning
 from rules.londolon.autopilot.options import Candidate, Repertoire, repertoire
 from rules.londolon.mechanics import budget, condition_rules, dying
+from rules.londolon.mechanics.aims import admits
 from rules.londolon.mechanics.attack import is_charmed_by
+from rules.londolon.mechanics.trait_words import what_parts
 from rules.londolon.state import Fighter, State
 from rules.londolon.verbs import actions, hit_points, maneuvers, movement
 
@@ -24,7 +26,9 @@ def foes_of(state: State, one: Fighter) -> list[Fighter]:
         for foe in state.combatants.values()
         if foe.side != side and foe.sheet.status == "up" and foe.side != OBJECT and not foe.waiting
     ]
-    return [foe for foe in foes if not is_charmed_by(one, foe.id)] if one.effects else foes
+    if one.effects:
+        return [foe for foe in foes if not (is_charmed_by(one, foe.id) or what_parts(one, foe))]
+    return [foe for foe in foes if not (foe.effects and what_parts(one, foe))]
 
 
 def allies_of(state: State, one: Fighter) -> list[Fighter]:
@@ -53,7 +57,7 @@ def can_help(state: State, candidate: Candidate, one: Fighter, ally: Fighter) ->
     if candidate.spell and candidate.spell.gives == "stability":
         return sheet.status == "dying"
     is_hurt = sheet.hp != condition_rules.hit_point_maximum(state, ally) or sheet.taken > 0
-    return candidate.aim.admits(one, ally) and (is_hurt if candidate.healing else sheet.status == "up")
+    return admits(candidate.aim, one, ally) and (is_hurt if candidate.healing else sheet.status == "up")
 
 
 def duty(state: State, one: Fighter) -> Command | None:
@@ -77,7 +81,7 @@ def _aimed(state: State, one: Fighter, candidate: Candidate) -> Iterator[Command
     if candidate.kindly:
         targets = [ally.id for ally in allies_of(state, one) if can_help(state, candidate, one, ally)]
     else:
-        targets = [foe.id for foe in foes_of(state, one) if candidate.aim.admits(one, foe)]
+        targets = [foe.id for foe in foes_of(state, one) if admits(candidate.aim, one, foe)]
     if one.zone:
         targets = [target for target in targets if aiming.reaches(state, one, candidate, state[target])]
     if candidate.aim.most == 1:

@@ -1,6 +1,5 @@
 """What a creature can aim at others: each attack, ability and spell as a candidate for the autopilot."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -8,21 +7,20 @@ from attrs import frozen
 
 from rules.core.encounter import Combatant, Id
 from rules.core.verbs import Command
-from rules.londolon.autopilot.targeting import ANYONE, Aim, read_aim
 from rules.londolon.magic import cost, srd_spells
 from rules.londolon.magic.spell import Spell, casting_of, spell_dc
 from rules.londolon.mechanics import budget, resources
-from rules.londolon.mechanics.abilities import cost_of, heals_others, underlying
+from rules.londolon.mechanics.abilities import cost_of, underlying
 from rules.londolon.mechanics.attack import qualities_of
 from rules.londolon.mechanics.budget import Cost
-from rules.londolon.statblock import Ability, Area, Attack, Damage, Routine, Save, Strikes
+from rules.londolon.reader.aims import read_aim
+from rules.londolon.statblock import ANYONE, Ability, Aim, Area, Attack, Damage, Routine, Save, Strikes
 from rules.londolon.state import Fighter, LondolonSheet, State
 from rules.londolon.verbs import abilities, attack, cast
 
 Targets = tuple[Id, ...]
 
 _VERBS = {"legendary": abilities.legendary, "lair": abilities.lair}
-_ORDINALS = ("First ", "Second ", "Third ")
 
 
 @frozen(kw_only=True, eq=False)
@@ -79,10 +77,9 @@ class Candidate:
 
     def _is_next(self, one: Fighter) -> bool:
         """A sphinx's roars come in order."""
-        if not (self.ability and self.ability.shares and self.name.startswith(_ORDINALS)):
+        if self.ability is None or self.ability.in_order is None:
             return True
-        gone = one.sheet.used.get(self.ability.shares, 0)
-        return gone < len(_ORDINALS) and self.name.startswith(_ORDINALS[gone])
+        return one.sheet.used.get(self.ability.shares, 0) == self.ability.in_order
 
     def command(self, who: Id, targets: Targets, **flags: Any) -> Command:
         arguments: dict[str, Any]
@@ -103,7 +100,6 @@ _USUAL_CHANCE = 0.6
 # For a hero whose attacks are on the player's sheet, and the least for anyone.
 _UNKNOWN_THREAT, _LEAST_THREAT = 6.0, 0.5
 _MOST_REMEMBERED = 2048
-_NEEDS_A_PLACE = re.compile(r"^While underwater|^If the \w+ jumps")
 
 
 @frozen(kw_only=True, eq=False)
@@ -133,16 +129,16 @@ def _mean(parts: tuple[Damage, ...]) -> float:
 def candidate_of(sheet: LondolonSheet, ability: Ability) -> Candidate | None:
     """None for an ability whose effect is only prose."""
     inner = underlying(sheet, ability)
+    aim = ability.aim or inner.aim or ANYONE
     save = inner.save if inner.save and (inner.save.damage or inner.save.inflicts) else None
-    if not (inner.attack or save or inner.healing) or _NEEDS_A_PLACE.search(inner.text):
+    if not (inner.attack or save or inner.healing) or aim.situational:
         return None
     attack, limit = inner.attack, resources.holder(sheet, inner).limit
-    aim = read_aim(f"{ability.text} {inner.text}" if ability.uses else inner.text, single=bool(attack or inner.healing))
     kindly = not (attack or save)
     return Candidate(
         name=ability.name,
         cost=cost_of(ability),
-        aim=Aim(need="self") if kindly and not heals_others(inner) else aim,
+        aim=aim,
         ability=ability,
         attack=attack,
         save=save,
@@ -157,7 +153,7 @@ def candidate_of(sheet: LondolonSheet, ability: Ability) -> Candidate | None:
         kindly=kindly,
         limited=bool(limit or ability.limit or (attack and not attack.melee)),
         recharges=bool(limit and limit.per == "roll"),
-        plain=bool(attack and not (save or attack.inflicts)) and aim is ANYONE,
+        plain=bool(attack and not (save or attack.inflicts or ability.does or inner.does)) and aim is ANYONE,
     )
 
 
@@ -252,14 +248,14 @@ def _staple(candidates: tuple[Candidate, ...]) -> Candidate | None:
 def follows_a_hit(sheet: LondolonSheet) -> bool:
     """Whether its Multiattack ends in something that needs a hit first, as a grick's does."""
     multiattack = budget.multiattack_of(sheet)
-    return multiattack is not None and " hit" in multiattack.text
+    return multiattack is not None and multiattack.follows_a_hit
 
 
 def _is_alert(sheet: LondolonSheet) -> bool:
     casting = casting_of(sheet)
     if sheet.block.legendary_actions or "shield" in (*casting.prepared, *casting.at_will) or follows_a_hit(sheet):
         return True
-    answers = (each.limit or " dies, " in each.text or "may " in (each.does or "") for each in sheet.section("trait"))
+    answers = (each.limit or each.cue == "death" or "may " in (each.does or "") for each in sheet.section("trait"))
     return any(answers) or bool(sheet.section("reaction") or sheet.section("lair"))
 
 

@@ -85,7 +85,7 @@ def _take_offer(state: State, one: Fighter) -> Move | None:
 
 
 def _in_death(state: State, one: Fighter) -> Move | None:
-    throes = (candidate_of(one.sheet, each) for each in one.sheet.section("trait") if " dies, " in each.text[:60])
+    throes = (candidate_of(one.sheet, each) for each in one.sheet.section("trait") if each.cue == "death")
     for plan in plans_for(state, one, filter(None, throes), foes_of(state, one)):
         return Move(plan.candidate.command(one.id, plan.targets), "takes its foes with it")
     return None

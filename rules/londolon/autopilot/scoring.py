@@ -10,13 +10,13 @@ from rules.core.encounter import BRUTE, COWARDLY, CUNNING, RANDOM
 from rules.londolon.autopilot import aiming, positioning
 from rules.londolon.autopilot.choices import allies_of, can_help
 from rules.londolon.autopilot.options import BOONS, Candidate, Repertoire, Targets, follows_a_hit, repertoire
-from rules.londolon.autopilot.targeting import ANYONE
 from rules.londolon.mechanics import abilities, budget, condition_rules, conditions, d20
+from rules.londolon.mechanics.aims import admits
 from rules.londolon.mechanics.attack import attack_throw
 from rules.londolon.mechanics.condition_rules import has_any_rules
 from rules.londolon.mechanics.conditions import ON_CONCENTRATION
 from rules.londolon.mechanics.damage import after_defences, is_defenceless
-from rules.londolon.statblock import Attack, Damage, Inflicted, Routine, Save, Strikes
+from rules.londolon.statblock import ANYONE, Attack, Damage, Inflicted, Routine, Save, Strikes
 from rules.londolon.state import DamagePart, Fighter, Payload, State
 
 Worth = Callable[[State, Fighter, Candidate, Fighter, float], float]
@@ -96,7 +96,7 @@ def _rounds_lost(state: State, inflicts: Iterable[Inflicted], foe: Fighter) -> f
 
 def effect_on(state: State, one: Fighter, candidate: Candidate, foe: Fighter, hp: float) -> tuple[float, float]:
     """The damage to expect, with none wasted past `hp`, and the rounds that the foe can be expected to lose."""
-    if candidate.aim is not ANYONE and not candidate.aim.admits(one, foe):
+    if candidate.aim is not ANYONE and not admits(candidate.aim, one, foe):
         return 0, 0
     if candidate.spell and candidate.spell.gives == "sleep":
         sleeps = (
@@ -201,7 +201,7 @@ def exchange_rate(one: Fighter, allies: Iterable[Fighter], foes: Iterable[Fighte
 def to_an_ally(one: Fighter, candidate: Candidate, ally: Fighter, rounds_left: float) -> float:
     """Healing and boons for one who is still up. The fallen are seen to before anything is weighed."""
     sheet = ally.sheet
-    if not candidate.aim.admits(one, ally) or one.tactic == BRUTE:
+    if not admits(candidate.aim, one, ally) or one.tactic == BRUTE:
         return 0
     if not candidate.healing:
         rounds = 0 if ally.has(candidate.name.lower()) or ally.has("invisible") else BOONS.get(candidate.name, 0)

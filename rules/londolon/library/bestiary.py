@@ -23,6 +23,7 @@ CORRECTIONS = (
     ("Iron Golem", "entries", "Recharge 5", "Recharge 6"),
     ("Kraken", "entries", "+7 to hit", "+17 to hit"),
     ("Red Dragon Wyrmling", "entries", "DC l3", "DC 13"),
+    ("Solar", "entries", "190 hit points", "100 hit points"),
     *(
         (name, "condition_immunities", "Blinded; Charmed; Blinded", "Blinded; Charmed; Deafened")
         for name in ("Flying Sword", "Ochre Jelly", "Rug of Smothering")

@@ -1,11 +1,10 @@
 """Paying for an ability of a stat block, what it then does, and when legendary and lair actions are due."""
 
-import re
 from collections.abc import Sequence
 
 from attrs import frozen
 
-from rules.core import effects
+from rules.core import effects, zones
 from rules.core.copying import changed
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
@@ -13,16 +12,15 @@ from rules.core.events import Event, Remarked, Voice
 from rules.core.features import query, triggers
 from rules.core.features.wording import describe_test
 from rules.core.text import listed
-from rules.londolon.mechanics import budget, damage, resources, saves
+from rules.londolon.mechanics import aims, budget, damage, resources, saves
 from rules.londolon.mechanics.attack import rules_of, strike
 from rules.londolon.mechanics.budget import Cost
 from rules.londolon.mechanics.d20 import AttackOptions
+from rules.londolon.mechanics.trait_words import what_parts
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Ability, Save
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, State
 
-_A_DAY_OF_IMMUNITY = re.compile(r"\bimmune to [^.]{1,100} 24 hours")
-_ANOTHER = re.compile(r"\b(?:touch(?:es)?|target|ally|allies|creature)\b")
 _ROUNDS_IN_A_DAY = 14_400
 
 
@@ -73,7 +71,7 @@ def can_use(state: State, one: Fighter, ability: Ability) -> bool:
 
 
 def heals_others(ability: Ability) -> bool:
-    return ability.healing is not None and _ANOTHER.search(ability.text) is not None
+    return ability.healing is not None and not (ability.aim and ability.aim.need == "self")
 
 
 def pay_for(play: LondolonPlay, ability: Ability) -> None:
@@ -101,20 +99,33 @@ def is_inured(target: Fighter, user: Id, ability: Ability) -> bool:
     return any(effect.name == _inured_to(ability) and effect.source == user for effect in target.effects)
 
 
+def is_cued(state: State, owner: Fighter, aura: Ability, target: Fighter) -> bool | None:
+    """Whether a gaze, a stench or the like has yet to try one whose turn it is. None if the distance is not known."""
+    if aura.name in target.sheet.spent.chores or is_inured(target, owner.id, aura) or not can_use(state, owner, aura):
+        return False
+    if (aura.aim and not aims.is_of_a_kind(aura.aim, target)) or what_parts(owner, target):
+        return False
+    feet = aura.area.feet if aura.area else aura.range
+    return None if feet is None else zones.within(state, owner.id, target.id, feet)
+
+
 def _call_for_saves(
     play: LondolonPlay, who: Id, ability: Ability, save: Save, targets: Sequence[Id], options: AttackOptions
 ) -> None:
-    if "magical" in ability.text.replace("nonmagical", ""):
+    if ability.magical:
         options = changed(options, qualities=("magical",))
-    if "takes damage" in ability.text and "wake" in ability.text:
-        options = changed(options, lulls=True)
+    if ability.aim and not play.command.force:
+        spared = [target for target in targets if not aims.is_of_a_kind(ability.aim, play[target])]
+        for target in spared:
+            play.emit(Remarked(f"{ability.name} does nothing to {play[target].name}: it spares that type of creature"))
+        targets = [target for target in targets if target not in spared]
     inured = [] if play.command.force else [target for target in targets if is_inured(play[target], who, ability)]
     if inured:
         play.emit(Remarked(f"{ability.name} does nothing more today to {listed(play[t].name for t in inured)}"))
     saved = saves.call_for_saves(play, who, save, [t for t in targets if t not in inured], options)
-    if _A_DAY_OF_IMMUNITY.search(ability.text):
+    if ability.inures:
         # One who fails is immune once the effect ends, and until then has nothing to lose.
-        for target in (target for target in saved if saved[target] or "effect ends" in ability.text):
+        for target in (target for target in saved if saved[target] or ability.inures == "any"):
             expiry = effects.for_rounds(play.state, _ROUNDS_IN_A_DAY)
             play.emit(effects.EffectImposed(target, Effect(_inured_to(ability), expiry, who, listed=False)))
 
@@ -126,6 +137,7 @@ def take_effect(play: LondolonPlay, who: Id, ability: Ability, targets: Sequence
             raise NotUnderstood(f"{ability.name} is an attack, so name one target")
         if inner is not ability:
             play.emit(Used(who, ability.name))
+            options = changed(options, rules=rules_of(ability))
         strike(play, who, inner, targets[0], options)
         return
     automated = inner.healing or inner.does or (targets and inner.save and (inner.save.damage or inner.save.inflicts))

@@ -1,6 +1,7 @@
 """One attack, from the d20 to its last consequence. Paying for it is the caller's business."""
 
 from collections.abc import Collection, Sequence
+from itertools import accumulate
 
 from rules.core.body import ask_whether_hit
 from rules.core.copying import changed
@@ -13,11 +14,10 @@ from rules.core.features.query import ADVANTAGE, DISADVANTAGE, UNCHANGED, Adjust
 from rules.core.language.kinds import read_whole
 from rules.core.text import quote
 from rules.core.zones import apart, ran_up
-from rules.londolon.mechanics import conditions, d20, damage, reach, resources, saves, words
+from rules.londolon.mechanics import aims, conditions, d20, damage, reach, resources, saves, trait_words, words
 from rules.londolon.mechanics.condition_rules import adjustment, grant_on, has_any_rules, wards
 from rules.londolon.mechanics.d20 import USUAL, AttackOptions
 from rules.londolon.mechanics.words import WORDS
-from rules.londolon.reader import small_print
 from rules.londolon.statblock import DAMAGE_TYPES, Ability, Attack, Damage
 from rules.londolon.state import Fighter, Hit, LondolonPlay, Payload, State
 
@@ -64,6 +64,8 @@ def check_target(play: LondolonPlay, attacker: Fighter, ability: Ability, target
         play.forbid(f"{attacker.name} is the attacker: name someone else")
     if ability.attack and ability.attack.creature_only and target.side == OBJECT:
         play.forbid(f"{ability.name} aims at one creature, and {target.name} is an object")
+    if (attacker.effects or target.effects) and (why := trait_words.what_parts(attacker, target)):
+        play.forbid(why)
     if attacker.effects and is_charmed_by(attacker, target.id):
         play.forbid(f"{attacker.name} is charmed by {target.name}, and cannot attack the charmer")
 
@@ -79,7 +81,7 @@ def attack_throw(
 ) -> d20.D20Roll:
     if options is USUAL and not (attacker.zone or _has_rules(attacker, target, options)):
         return d20.plain_throw(name, (name, attack.bonus))
-    kinds = kinds_of(attacker, attack, options)
+    kinds = (*kinds_of(attacker, attack, options), trait_words.weapon_kind(name))
     change = query.adjustment(WORDS, Occasion(state, attacker, target, kinds, 0, guessed, options.rules), "attack")
     against = query.adjustment(WORDS, Occasion(state, target, attacker, kinds, 0, guessed), "attacked")
     change += changed(against, leans=tuple((f"target {reason}", way) for reason, way in against.leans))
@@ -162,9 +164,16 @@ def _armour(play: LondolonPlay, attacker: Fighter, target: Id, kinds: Sequence[s
 
 
 def _roll_to_hit(
-    play: LondolonPlay, attacker: Fighter, throw: d20.D20Roll, target: Fighter, kinds: Sequence[str], *, critical: bool
+    play: LondolonPlay,
+    attacker: Fighter,
+    throw: d20.D20Roll,
+    target: Fighter,
+    kinds: Sequence[str],
+    options: AttackOptions,
 ) -> tuple[Roll, str, int | None]:
     ac, shifts = _armour(play, attacker, target.id, kinds)
+    critical = options.critical
+    occasion = Occasion(play.state, attacker, target, kinds, own=options.rules) if kinds else None
     if critical:
         roll, outcome = Roll(20 + throw.bonus if throw.called is None else throw.called), "critical"
         rolls.use_up(play, throw.change)
@@ -178,7 +187,8 @@ def _roll_to_hit(
             shifts += [(each.reason, play.roll(each.dice, purpose=each.reason).total) for each in ward.added]
             rolls.use_up(play, ward)
         keen = natural is not None and natural >= _least_critical(play.state, attacker, target, kinds)
-        hits = keen if keen or natural == 1 else None
+        certain = bool(occasion and query.in_force(WORDS, occasion, trait_words.ALWAYS_HITS))
+        hits = True if keen or certain else False if natural == 1 else None
         if hits is None and ac is None:
             hits = ask_whether_hit(play, attacker.id, target.id, roll.total, shifts)
         usual = play[target.id].sheet.ac
@@ -186,8 +196,9 @@ def _roll_to_hit(
         if hits is None:
             hits = roll.total >= (ac or 0)
         exposed = "melee" in kinds and grant_on(target, words.EXPOSED)
-        outcome = "miss" if not hits else "critical" if keen or exposed else "hit"
-        ac_to_turn = None if keen else ac
+        deadly = keen or exposed or (occasion and query.in_force(WORDS, occasion, trait_words.ALWAYS_CRITICAL))
+        outcome = "miss" if not hits else "critical" if deadly else "hit"
+        ac_to_turn = None if keen or certain else ac
     if play.witnessed:
         play.emit(Tested(attacker.id, throw.purpose, roll, ac, outcome, "AC", target.id, attack=True))
     return roll, outcome, None if critical or ac_to_turn is None else roll.total - ac_to_turn
@@ -201,8 +212,8 @@ def _least_critical(state: State, attacker: Fighter, target: Fighter, kinds: Seq
 def _miss(
     play: LondolonPlay, attacker: Fighter, ability: Ability, attack: Attack, target: Id, options: AttackOptions
 ) -> None:
-    miss = small_print.miss_of(ability.text)
-    half, inflicts = (miss.half and not attack.miss, miss.inflicts) if miss else (False, ())
+    miss = attack.on_miss
+    half, inflicts = (miss.half, miss.inflicts) if miss else (False, ())
     if not (attack.miss or half or inflicts):
         if miss:
             play.emit(Remarked(f"{ability.name}, on a miss: {miss.text}"))
@@ -232,13 +243,17 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, options: A
         missing = f"{attacker.name} has no listed attack, so give the totals, as in attack WHO 17 9"
         options = with_called_total(play, attacker, options, missing)
     if ability.does:
-        options = changed(options, rules=rules_of(ability))
+        options = changed(options, rules=(*options.rules, *rules_of(ability)))
     # With no rules on either side, nothing will ask what kind of attack it is.
     kinds = kinds_of(attacker, attack, options) if _has_rules(attacker, victim, options) else ()
     throw = attack_throw(play.state, attacker, ability.name, attack, victim, options, play.piloted)
-    roll, outcome, margin = _roll_to_hit(play, attacker, throw, victim, kinds, critical=options.critical)
+    roll, outcome, margin = _roll_to_hit(play, attacker, throw, victim, kinds, options)
     if kinds:
-        kinds += (*_LEANS[throw.change.lean], *("critical",) * (outcome == "critical"))
+        kinds += (
+            trait_words.weapon_kind(ability.name),
+            *_LEANS[throw.change.lean],
+            *("critical",) * (outcome == "critical"),
+        )
     if outcome != "miss":
         _hit(
             play,
@@ -248,7 +263,7 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, options: A
             Hit(target=target, source=who, roll=roll, margin=margin, kinds=kinds),
             outcome,
         )
-    elif attack.miss or "Miss" in ability.text:
+    elif attack.miss or attack.on_miss:
         _miss(play, attacker, ability, attack, target, options)
     if kinds:
         if outcome == "miss":
@@ -265,6 +280,21 @@ def _added_damage(play: LondolonPlay, occasion: Occasion, options: AttackOptions
         return UNCHANGED
     typed, change = [each.dice for each in options.extra], query.adjustment(WORDS, occasion, "damage")
     return changed(change, added=tuple(each for each in change.added if each.dice not in typed)) if typed else change
+
+
+def _spares(attack: Attack, attacker: Fighter, target: Fighter) -> bool:
+    """Whether a hit brings only its damage, as a ghoul's claws do to the undead."""
+    return target.side == OBJECT or (attack.proviso is not None and not aims.admits(attack.proviso, attacker, target))
+
+
+def _felled_by(play: LondolonPlay, before: Fighter, hit: Hit) -> tuple[str, ...]:
+    """If the hit dropped it, the kinds that say so, with the type of the damage that took its last hit point."""
+    if before.sheet.status != "up" or play[before.id].sheet.status == "up":
+        return ()
+    left = (before.sheet.hp or 0) + before.sheet.temp_hp
+    hurts, _ = damage.after_defences(play.state, before, hit.impact, hit.source, hit.kinds)
+    last = (hurt.type for hurt, total in zip(hurts, accumulate(h.amount for h in hurts), strict=True) if total >= left)
+    return trait_words.felled_kind(""), trait_words.felled_kind(next(last, ""))
 
 
 def _hit(play: LondolonPlay, ability: Ability, attack: Attack, options: AttackOptions, hit: Hit, outcome: str) -> None:
@@ -284,7 +314,7 @@ def _hit(play: LondolonPlay, ability: Ability, attack: Attack, options: AttackOp
         due = [*triggers.due(play, triggers.ON_HIT, done), *triggers.due(play, triggers.WHEN_HIT, suffered)]
     hurts = damage.roll_damage(play, who, parts, average=average, critical=critical, change=change)
     save, inflicts, short_by = ability.save, attack.inflicts, 0
-    if (save or inflicts) and small_print.spares(ability.text, victim):
+    if (save or inflicts) and _spares(attack, attacker, victim):
         save, inflicts = None, ()
     inflicted = inflicts and conditions.effects_of(play.state, inflicts, who, target, save, sustained=options.sustained)
     impact = Payload(hurts, inflicted or (), qualities, critical)
@@ -292,7 +322,7 @@ def _hit(play: LondolonPlay, ability: Ability, attack: Attack, options: AttackOp
     if save:
         hurts = damage.roll_damage(play, who, save.damage, average=average)
         failure, success = map(impact.plus, saves.stakes(play, who, target, save, hurts, options))
-        against = (*saves.kinds_of(save, options), *("magical",) * attack.spell)
+        against = (*saves.kinds_of(save, options), *("magical",) * (attack.spell or ability.magical))
         short_by = d20.roll_saves(play, [target], save.ability, save.dc, kinds=against, source=who)[target]
         hit = (
             changed(hit, impact=failure, if_saved=success, short_by=short_by)
@@ -300,10 +330,11 @@ def _hit(play: LondolonPlay, ability: Ability, attack: Attack, options: AttackOp
             else changed(hit, impact=success)
         )
         if short_by and not (save.damage or save.inflicts or ability.does):
-            play.emit(Remarked(f"{ability.name}: {small_print.hit_text(ability.text)}"))
+            play.emit(Remarked(f"{ability.name}, by hand: {ability.text}"))
     serial = damage.land(play, hit)
     if save:
         saves.follow_save(play, who, target, short_by, serial, options)
+    dealt, felled = (damage.last_dealt(play, target), _felled_by(play, victim, hit)) if due else (0, ())
     for rule, occasion in due:
-        occasion.amount, occasion.cause = damage.last_dealt(play, target), serial
+        occasion.amount, occasion.cause, occasion.kinds = dealt, serial, (*occasion.kinds, *felled)
         triggers.set_off(play, [(rule, occasion)], now=rule in options.rules)

@@ -11,9 +11,11 @@ from rules.core.copying import changed, shared
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked
+from rules.core.features import query
 from rules.core.text import either, plural
 from rules.core.verbs import Key
-from rules.londolon.mechanics import condition_rules
+from rules.londolon.mechanics import condition_rules, trait_words
+from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Ability, Routine, Strikes
 from rules.londolon.state import NOTHING_SPENT, Fighter, LondolonPlay, LondolonSheet, Spent, State
 
@@ -96,6 +98,9 @@ def describe(routine: Routine) -> str:
 Cost = Literal["action", "bonus", "reaction", "legendary", "lair", "free"]
 LAIR_ACTED = "lair-acted"
 FELL = "fell"
+# Only for those who may have more than one, each reaction is noted with the turn that it was taken in.
+_REACTED = "reacted in "
+_MORE_REACTIONS = frozenset((trait_words.REACTS_EVERY_TURN, trait_words.REACTIONS))
 
 RIDERS = (
     Key("bonus", None, "Take it as the bonus action, if a feature allows that."),
@@ -127,7 +132,21 @@ def _first_strike(who: Id, name: str) -> Spending:
 
 def record(play: LondolonPlay, who: Id, **fields: Any) -> None:
     if play.state.round:
-        play.emit(Spending(who, changed(play[who].sheet.spent, **fields)))
+        spent = play[who].sheet.spent
+        if fields.get("reaction") and not _MORE_REACTIONS.isdisjoint(query.index_of(WORDS, play[who])):
+            fields["chores"] = (*spent.chores, _REACTED + turn_chore(play.state))
+        play.emit(Spending(who, changed(spent, **fields)))
+
+
+def has_reaction(state: State, one: Fighter) -> bool:
+    spent = one.sheet.spent
+    if not spent.reaction:
+        return True
+    if condition_rules.grant_on(one, trait_words.REACTS_EVERY_TURN):
+        return _REACTED + turn_chore(state) not in spent.chores
+    occasion, taken = query.Occasion(state, one), sum(chore.startswith(_REACTED) for chore in spent.chores)
+    granted = query.granted(WORDS, occasion, trait_words.REACTIONS)
+    return any(query.Case(WORDS, rule, occasion).number(most) > taken for rule, (most,) in granted)
 
 
 def refresh(play: LondolonPlay, who: Id) -> None:
@@ -185,7 +204,8 @@ def objection(state: State, one: Fighter, cost: Cost, points: int = 1) -> str:
         return f"{one.name} has taken a lair action this round" * one.has(LAIR_ACTED)
     if cost != "reaction" and (why := off_turn(state, one)):
         return why
-    return f"{one.name} has used the {_NOUNS[cost]} for this round" if getattr(one.sheet.spent, cost) else ""
+    is_spent = not has_reaction(state, one) if cost == "reaction" else getattr(one.sheet.spent, cost)
+    return f"{one.name} has used the {_NOUNS[cost]} for this round" if is_spent else ""
 
 
 def pay(play: LondolonPlay, who: Id, cost: Cost, points: int = 1) -> None:
@@ -212,7 +232,8 @@ def flagged(play: LondolonPlay, usual: Cost) -> Cost:
 def take(play: LondolonPlay, action: str) -> Fighter:
     """Pay for a standard action, named as its verb is, and return whoever took it."""
     one, cost = play.actor, flagged(play, "action")
-    if cost == "bonus" and play.state.round and action not in granted_bonus_actions(one.sheet):
+    is_granted = action == "attack" and condition_rules.grant_on(one, trait_words.BONUS_ATTACK)
+    if cost == "bonus" and play.state.round and not is_granted and action not in granted_bonus_actions(one.sheet):
         if has_unknown_features(one):
             play.emit(Remarked(f"Assuming that a feature lets {one.name} {action} as a bonus action"))
         else:

@@ -7,6 +7,7 @@ from rules.core.copying import changed
 from rules.core.effects import EffectImposed
 from rules.core.encounter import Effect, Expiry, Id
 from rules.core.events import PublicEvent, Remarked, Voice
+from rules.core.features import query, triggers
 from rules.core.views import Tone
 from rules.londolon.mechanics import budget, condition_rules
 from rules.londolon.mechanics.condition_rules import (
@@ -18,6 +19,7 @@ from rules.londolon.mechanics.condition_rules import (
     UNCONSCIOUS,
 )
 from rules.londolon.mechanics.hp_events import MaximumSet, VitalsSet
+from rules.londolon.mechanics.trait_words import SOURCE_DIES
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Inflicted, Save
 from rules.londolon.state import Fighter, LondolonPlay, State
@@ -48,6 +50,10 @@ def is_immune(state: State, one: Fighter, name: str) -> bool:
 
 def inflict(play: LondolonPlay, who: Id, effect: Effect) -> None:
     """Impose a condition unless the creature is immune or dead."""
+    if effect.under and not any(
+        (each.name, each.source) == (effect.under, effect.source) for each in play[who].effects
+    ):
+        return
     if is_immune(play.state, play[who], effect.name):
         play.emit(Remarked(f"{play[who].name} cannot be {effect.name}: it is immune"))
     elif not play[who].sheet.finished and effect not in play[who].effects:
@@ -104,6 +110,17 @@ def follow_status(play: LondolonPlay, who: Id) -> None:
         effects.lift_effect(play, who, swoon)
     elif one.sheet.finished:
         let_go(play, who)
+        fire_on_sufferers(play, SOURCE_DIES, who)
+
+
+def fire_on_sufferers(play: LondolonPlay, moment: str, source: Id) -> None:
+    """Fire a moment for the conditions that one creature has given to others."""
+    for one in play.state.combatants.values():
+        if one.effects and not one.sheet.finished and moment in query.index_of(WORDS, one):
+            due = triggers.due(play, moment, query.Occasion(play.state, one, play[source]))
+            triggers.set_off(
+                play, [each for each in due if each[0].effect and each[0].effect.source == source], now=True
+            )
 
 
 def let_go(play: LondolonPlay, who: Id) -> None:
@@ -161,6 +178,7 @@ def effects_of(
         repeat = (save.ability, save.dc) if save and each.repeat_save else None
         tie = ON_CONCENTRATION if sustained else ON_GRAPPLE if grapples and not (expiry or repeat) else ""
         does = each.does or state.definitions.get(each.condition) or WORDS.named(each.condition)
-        return Effect(each.condition, expiry, user, tie=tie, save=repeat, amount=each.escape_dc or 0, does=does)
+        escape = each.escape_dc or 0
+        return Effect(each.condition, expiry, user, tie=tie, save=repeat, amount=escape, does=does, under=each.under)
 
-    return tuple(map(effect, inflicts))
+    return tuple(map(effect, sorted(inflicts, key=lambda each: bool(each.under))))

@@ -203,8 +203,6 @@ class AttackOptions:
     # The rules of the attack, ability or spell itself, and what kind of thing it is.
     rules: tuple[Rule, ...] = ()
     kinds: tuple[str, ...] = ()
-    # Damage wakes those whom it puts to sleep.
-    lulls: bool = False
 
     def takes_average(self, state: State, user: Fighter | None) -> bool:
         if self.damage is not None:

@@ -16,7 +16,7 @@ from rules.core.features.query import UNCHANGED, Adjustment, Occasion
 from rules.core.features.standard import RESIST, VULNERABLE
 from rules.core.text import listed
 from rules.core.views import Tone
-from rules.londolon.mechanics import condition_rules, conditions, d20
+from rules.londolon.mechanics import condition_rules, conditions, d20, trait_words
 from rules.londolon.mechanics.hp_events import Bolstered, Damaged, Healed, VitalsSet
 from rules.londolon.mechanics.words import ABSORB, CANNOT_HEAL, LINGERS, ON_DEATH, ON_KILL, WORDS
 from rules.londolon.statblock import QUALITIES, Damage, Defence
@@ -34,6 +34,7 @@ from rules.londolon.state import (
 )
 
 _DEFENCES = frozenset((RESIST, IMMUNE, VULNERABLE, ABSORB))
+_PASSED_ON = "passed on"
 _HARMLESS_TO_OBJECTS = ("poison", "psychic")
 
 
@@ -242,6 +243,8 @@ def restore(play: LondolonPlay, who: Id, amount: int) -> None:
     play.emit(Healed(who, changed(vitals, status="up", successes=0, failures=0) if amount else vitals, amount))
     if one.sheet.status != "up":
         conditions.follow_status(play, who)
+    if amount and one.effects:
+        triggers.fire(play, trait_words.WHEN_HEALED, who, amount=amount)
 
 
 def concentration_dc(damage: int) -> int:
@@ -258,14 +261,37 @@ def _test_concentration(play: LondolonPlay, who: Id, damage: int, earlier: Roll 
     return roll
 
 
+def _pass_on_half(
+    play: LondolonPlay, hit: Hit, hurts: tuple[DamagePart, ...], bearer: Id, *, again: bool
+) -> tuple[DamagePart, ...]:
+    """The half that is kept. The other is rounded up, and lands once the hit has."""
+    kept = Payload(hurts).halved().hurts
+    passed = tuple(DamagePart(whole.amount - part.amount, whole.type) for whole, part in zip(hurts, kept, strict=True))
+    if not again and any(hurt.amount for hurt in passed):
+        play.emit(Remarked(f"{play[hit.target].name} passes half of the damage to {play[bearer].name}"))
+        share = Hit(
+            target=bearer, source=hit.source, impact=Payload(passed, (), hit.impact.qualities), cause=hit.serial
+        )
+        play.waiting.append(lambda: _land_share(play, share))
+    return kept
+
+
+def _land_share(play: LondolonPlay, share: Hit) -> None:
+    """It is not passed on again, so two who bear each other's damage cannot loop."""
+    land(play, changed(share, kinds=(_PASSED_ON,)))
+
+
 def _damage(play: LondolonPlay, hit: Hit, serial: int, *, again: bool) -> int:
     who, source, impact = hit.target, hit.source, hit.impact
     state, one = play.state, play[who]
     hurts, defences = after_defences(state, one, impact, source, hit.kinds)
+    has_rules = condition_rules.has_any_rules(one)
+    if has_rules and _PASSED_ON not in hit.kinds and (bearer := trait_words.bearer_of_half(state, one)):
+        hurts = _pass_on_half(play, changed(hit, serial=serial), hurts, bearer, again=again)
     dealt = hurts[0].amount if len(hurts) == 1 else sum(hurt.amount for hurt in hurts)
     after = _wounded(state, one, dealt, critical=impact.critical)
     falls = after.status != "up" == one.sheet.status
-    if not condition_rules.has_any_rules(one):
+    if not has_rules:
         play.emit(Damaged(who, after, hurts, source, defences))
         if after.status != one.sheet.status:
             conditions.follow_status(play, who)
@@ -364,7 +390,9 @@ def healable(play: LondolonPlay, targets: Sequence[Id]) -> Sequence[Id]:
 
 def bolster(play: LondolonPlay, who: Id, points: int) -> None:
     one = play[who]
-    if points > one.sheet.temp_hp:
+    if (why := condition_rules.grant_on(one, trait_words.NO_TEMP)) and not play.command.force:
+        play.emit(Remarked(f"{one.name} gains no temporary hit points under {why.title()}, unless you force it"))
+    elif points > one.sheet.temp_hp:
         play.emit(Bolstered(who, changed(one.sheet.vitals, temp_hp=points)))
     else:
         play.emit(Remarked(f"{one.name} keeps {one.sheet.temp_hp} temporary hit points: they do not stack"))

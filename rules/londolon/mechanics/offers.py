@@ -14,6 +14,7 @@ from rules.core.features.query import Case, Occasion, Rule
 from rules.core.features.wording import describe_clause, describe_test
 from rules.core.text import fold
 from rules.londolon.mechanics import budget, condition_rules, d20, outcomes, revising, words
+from rules.londolon.mechanics.trait_words import WHEN_SUBJECTED
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Damage
 from rules.londolon.state import Fighter, Hit, LondolonPlay, State
@@ -69,6 +70,8 @@ def _occasions(state: State, hit: Hit) -> Iterator[tuple[str, Occasion]]:
     if hit.short_by is not None:
         failed = evolve(suffered, short_by=hit.short_by)
         yield from ((words.WHEN_FAILING, failed), ("saves", failed))
+    if hit.impact.hurts:
+        yield WHEN_SUBJECTED, suffered
     if dealt:
         yield triggers.WHEN_DAMAGED, suffered
     if hit.outcome and hit.outcome.before.status == "up" != hit.outcome.after.status:

@@ -12,6 +12,7 @@ from rules.core.events import Remarked, Tested
 from rules.core.text import either
 from rules.londolon.mechanics import budget, condition_rules, damage, resources
 from rules.londolon.mechanics.hp_events import Spared
+from rules.londolon.mechanics.trait_words import LEGENDARY_RESISTANCE
 from rules.londolon.statblock import Ability
 from rules.londolon.state import NOTHING_SPENT, Fighter, Held, Hit, LondolonPlay, Payload, State
 
@@ -20,7 +21,9 @@ _NOTHING_TO = {"miss": "hit to turn into a miss", "half": "damage to halve", "sa
 
 
 def legendary_resistance(one: Fighter) -> Ability | None:
-    return next((each for each in one.sheet.block.abilities if each.name.startswith("Legendary Resistance")), None)
+    """The ability that lets it turn a failed save into a success, and whose uses that spends."""
+    name = condition_rules.grant_on(one, LEGENDARY_RESISTANCE)
+    return (one.sheet.ability(name) or Ability(name=name, section="trait")) if name else None
 
 
 def _broke_concentration(blow: Hit) -> bool:
@@ -201,7 +204,7 @@ def could_react(state: State, one: Fighter) -> bool:
 
 def could_react_to(state: State, one: Fighter, blow: Hit | None) -> bool:
     """As it was before the hit, which may have felled it."""
-    if not (blow and (outcome := blow.outcome)) or one.sheet.spent.reaction:
+    if not (blow and (outcome := blow.outcome)) or not budget.has_reaction(state, one):
         return False
     kept = (effect for effect in one.effects if Held(one.id, effect) not in outcome.gained)
     had = (*kept, *(held.effect for held in outcome.lost if held.who == one.id))

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from rules.core import effects
 from rules.core.copying import changed
 from rules.core.encounter import Effect, Id
+from rules.core.events import Remarked
 from rules.core.features import triggers
 from rules.core.features.query import UNCHANGED
 from rules.core.text import listed
 from rules.londolon.mechanics import condition_rules, conditions, d20, damage
-from rules.londolon.mechanics.condition_rules import UNCONSCIOUS
 from rules.londolon.mechanics.d20 import AttackOptions
 from rules.londolon.mechanics.damage import living
+from rules.londolon.mechanics.trait_words import what_parts
 from rules.londolon.mechanics.words import EVASION, ON_FAILED_SAVE, ON_MADE_SAVE
 from rules.londolon.statblock import Save
 from rules.londolon.state import DamagePart, Hit, LondolonPlay, Payload
@@ -22,8 +23,6 @@ def stakes(
 ) -> tuple[Payload, Payload]:
     """What a failed save brings, and what a successful one does."""
     inflicted = conditions.effects_of(play.state, save.inflicts, user, target, save, sustained=options.sustained)
-    if options.lulls:
-        inflicted = tuple(changed(e, tie=conditions.ON_SLEEP) if e.name == UNCONSCIOUS else e for e in inflicted)
     failed = Payload(hurts, inflicted, options.qualities)
     if not save.half:
         return failed, changed(failed, effects=()) if save.regardless else Payload()
@@ -32,11 +31,21 @@ def stakes(
     return failed, changed(failed.halved(), effects=())
 
 
+def _within_reach(play: LondolonPlay, user: Id | None, targets: Sequence[Id]) -> Sequence[Id]:
+    if user is None or play.command.force:
+        return targets
+    one = play[user]
+    parted = {who: what_parts(one, play[who]) for who in targets if who != user and (one.effects or play[who].effects)}
+    for why in filter(None, parted.values()):
+        play.emit(Remarked(why))
+    return [who for who in targets if not parted.get(who)]
+
+
 def call_for_saves(
     play: LondolonPlay, user: Id | None, save: Save, targets: Sequence[Id], options: AttackOptions
 ) -> dict[Id, bool]:
     """Roll the damage once, then every save, and only then any concentration saves. Returns who saved."""
-    if not (targets := living(play, targets)):
+    if not (targets := _within_reach(play, user, living(play, targets))):
         return {}
     called = options.called_damage(save.damage)
     parts = (called,) if called else save.damage

@@ -8,7 +8,8 @@ from rules.core import effects, initiative
 from rules.core.encounter import Id
 from rules.core.events import Event, Voice
 from rules.core.features import query, triggers
-from rules.londolon.mechanics import budget, condition_rules, d20, damage, resources
+from rules.londolon.mechanics import budget, condition_rules, conditions, d20, damage, resources
+from rules.londolon.mechanics.trait_words import SOURCE_TURN_START
 from rules.londolon.mechanics.words import FIGHT_START, WORDS
 from rules.londolon.state import Fighter, LondolonPlay, Plan, State, with_fields
 
@@ -93,6 +94,7 @@ def begin_turn(play: LondolonPlay, who: Id) -> None:
     if sheet.used:
         resources.regain(play, who, ("turn",))
         resources.recharge(play, who)
+    conditions.fire_on_sufferers(play, SOURCE_TURN_START, who)
 
 
 def close_fight(play: LondolonPlay) -> None:

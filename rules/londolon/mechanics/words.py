@@ -19,7 +19,7 @@ def creature_type(one: Fighter) -> str:
 
 
 def _features_in(abilities: tuple[Ability, ...]) -> Iterator[Feature]:
-    return (Feature(each.name, each.does, each.section == "trait") for each in abilities if each.does)
+    return (Feature(each.name, each.does, each.section == "trait" and not each.cue) for each in abilities if each.does)
 
 
 WORDS = standard_words(

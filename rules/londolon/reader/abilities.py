@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from attrs import evolve, frozen
 
 from rules.core.errors import NotUnderstood
-from rules.londolon.reader.areas import read_reach
 from rules.londolon.reader.attacks import is_attack, read_attack
 from rules.londolon.reader.damage import DICE, read_dice
-from rules.londolon.reader.features import with_features
+from rules.londolon.reader.features import offers_options, with_features
 from rules.londolon.reader.multiattack import read_routines, read_use
 from rules.londolon.reader.prose import NUMBER, number, one_line, regular, sentences
 from rules.londolon.reader.references import Repertoire
@@ -92,7 +91,6 @@ def read_limit(words: str) -> Limit | None:
 
 
 _MOST_OPTIONS = 12
-_OFFERS = re.compile(r"one of the following(?! spells)|one of:|(?:detailed|described|sequence) below")
 _WORD = r"[A-Z][\w'’-]{1,20}"
 # The name of an option. Matches "weapons. Fire Breath. The" and "these: 1. Charm Ray. The".
 _OPTION = re.compile(rf"(?<=[.:] )(?:\d[.)] |- )?({_WORD}(?: (?:of|the|{_WORD})){{0,3}})[.:] (?=[A-Z])")
@@ -111,7 +109,7 @@ def with_options(abilities: Iterable[Ability], read: ReadOption) -> list[Ability
             listed.append(evolve(ability, shares=listed[parent].name))
             listed[parent] = evolve(listed[parent], save=listed[parent].save or ability.save)
             continue
-        offers = ability.section != "trait" and not ability.attack and _OFFERS.search(ability.text[:300])
+        offers = offers_options(ability)
         options = list(_within(ability, read)) if offers else []
         parent = len(listed) if offers and len(options) < 2 else None
         listed += [evolve(ability, save=options[0].save or ability.save) if options else ability, *options]
@@ -281,7 +279,6 @@ def _read_ability(heading: Heading, text: str, section: Section) -> Ability:
     if attack and heading.limit:
         attack = evolve(attack, ammunition=None)
     heals = None if attack or save or _ON_DYING.match(words) else _HEALS.search(" ".join(sentences(words)[:2]))
-    feet, area = read_reach(words) if (save or heals) and not attack else (None, None)
     return Ability(
         name=heading.name,
         text=f"{text} ({heading.remark})" if heading.remark else text,
@@ -293,8 +290,6 @@ def _read_ability(heading: Heading, text: str, section: Section) -> Ability:
         deferred_save=called.save if called and called.deferred else None,
         bonus_actions=_bonus_actions(words, section),
         healing=read_dice(heals[1] or heals[2] or heals[3]) if heals else None,
-        range=feet,
-        area=area,
     )
 
 

@@ -60,6 +60,8 @@ _REPEATS = re.compile(
 )
 # Matches "(escape dc 13)" and "dc 13 to escape".
 _ESCAPE = re.compile(r"escape:? (?:dc:? ?)?(\d{1,2})\b|dc (\d{1,2}) to escape")
+# Matches "dc 12 strength check" and "dc 14 strength (athletics) check".
+_BREAKS_FREE = re.compile(r"dc (\d{1,2}) strength(?: \(athletics\))?(?: or dexterity)?(?: \(acrobatics\))? check")
 # Matches "while poisoned", "until this grapple ends" and "the charmed target is".
 _HANGS_ON = re.compile(
     r"\b(?:while|as long as) (?:(?:it|the target|a creature|the creature) is )?(poisoned|grappled|charmed|frightened)"
@@ -77,7 +79,7 @@ def read_inflicted(outcome: Sequence[str], whole: str) -> tuple[Inflicted, ...]:
         link = _HANGS_ON.search(sentence)
         if not index or (not link and (_GOES_ON.match(sentence) or "fail" in sentence)):
             for caused in _caused(sentence):
-                found.setdefault(caused[1], _lasting(caused[1], sentence[caused.end() :], whole))
+                found.setdefault(caused[1], lasting(caused[1], sentence[caused.end() :], whole))
         if link:
             found |= _hanging(sentence, link, found, whole)
     for sentence in sentences(whole) if found else ():
@@ -93,8 +95,8 @@ def _hanging(sentence: str, link: re.Match[str], found: dict[str, Inflicted], wh
     named = {caused[1]: sentence[caused.end() :] for caused in _caused(sentence)}
     if cause not in found and not (cause in named and _GOES_ON.match(sentence)):
         return {}
-    lasting = found.get(cause) or _lasting(cause, named[cause], whole)
-    return {name: Inflicted(name) if name == "prone" else evolve(lasting, condition=name) for name in (cause, *named)}
+    parent = found.get(cause) or lasting(cause, named[cause], whole)
+    return {name: Inflicted(name) if name == "prone" else evolve(parent, condition=name) for name in (cause, *named)}
 
 
 def _caused(sentence: str) -> Iterator[re.Match[str]]:
@@ -111,7 +113,7 @@ def _holds(premise: str) -> bool:
     return bool(_ELIGIBLE.match(premise) or _FAILS.match(premise)) and not _BY_CHANCE.search(premise)
 
 
-def _lasting(condition: str, rest: str, whole: str) -> Inflicted:
+def lasting(condition: str, rest: str, whole: str) -> Inflicted:
     if condition == "prone":
         return Inflicted(condition)
     escape = _ESCAPE.search(whole) if condition in ("grappled", "restrained") else None
@@ -132,3 +134,19 @@ def _edge(whose: str, *, at_end: bool) -> Literal["target-start", "target-end", 
     if _TARGETS_OWN.fullmatch(whose):
         return "target-end" if at_end else "target-start"
     return "user-end" if at_end else "user-start"
+
+
+def hanging_on(text: str) -> dict[str, str]:
+    """For each condition that lasts only while another does, that other."""
+    parents: dict[str, str] = {}
+    for sentence in sentences(text):
+        if link := _HANGS_ON.search(sentence):
+            word = link[1] or link[2] or link[3]
+            parent = _NOUNS.get(word, word)
+            parents |= {caused[1]: parent for caused in _caused(sentence) if caused[1] not in (parent, "prone")}
+    return parents
+
+
+def escape_dc(text: str) -> int | None:
+    found = _ESCAPE.search(text) or _BREAKS_FREE.search(text)
+    return int(found[found.lastindex or 1]) if found else None

@@ -86,7 +86,7 @@ def _use(play: LondolonPlay, name: str, section: Section | None, targets: Sequen
         inner = underlying(one.sheet, ability)
         targets = areas.aim(play, ability.name, inner.range, inner.area, targets)
         take_effect(play, one.id, ability, targets, options)
-        if ability.section == "trait" and play.state.active in (one.id, *targets):
+        if (ability.section == "trait" or ability.cue) and play.state.active in (one.id, *targets):
             budget.note_chore(play, play.state.active or one.id, ability.name)
 
 

@@ -14,6 +14,7 @@ from rules.londolon.arguments import Difficulty
 from rules.londolon.mechanics import budget, condition_rules, conditions, d20, damage
 from rules.londolon.mechanics.abilities import Used
 from rules.londolon.mechanics.condition_rules import GRAPPLED, PRONE
+from rules.londolon.mechanics.trait_words import is_escapable
 from rules.londolon.state import Fighter, LondolonPlay
 from rules.londolon.verbs import actions
 
@@ -89,16 +90,17 @@ def maneuver(
 
 
 def hold_on(one: Fighter) -> Effect | None:
-    """What there is to escape from: a grapple before anything else, since a restraint may hang on it."""
-    holds = [effect for effect in one.effects if effect.name in (GRAPPLED, "restrained")]
-    return min(holds, key=lambda effect: effect.name != GRAPPLED, default=None)
+    """What there is to escape from: what a restraint may hang on comes before the restraint."""
+    holds = [effect for effect in one.effects if effect.name in (GRAPPLED, "restrained") or is_escapable(one, effect)]
+    return min(holds, key=lambda each: (bool(each.under), not each.amount, each.name != GRAPPLED), default=None)
 
 
 def has_known_difficulty(hold: Effect) -> bool:
-    return bool(hold.amount) or (hold.name == GRAPPLED and hold.source is not None)
+    is_sure = hold.name not in (GRAPPLED, "restrained")
+    return is_sure or bool(hold.amount) or (hold.name == GRAPPLED and hold.source is not None)
 
 
-@verb("escape", "Break a grapple or a restraint with Athletics or Acrobatics.", cost="action")
+@verb("escape", "Break a hold with Athletics or Acrobatics, or beat out flames.", cost="action")
 def escape(
     play: LondolonPlay,
     dc: Difficulty | None = None,
@@ -114,7 +116,10 @@ def escape(
         raise NotUnderstood("The DC to escape is not known: give it, as in escape 13")
     one = actions.take(play, "escape")
     throw = d20.best_skill(play.state, one, _EITHER_SKILL, d20.Circumstances(adv, dis, mod, total))
-    if dc is None and not hold.amount and hold.source is not None:
+    if dc is None and not hold.amount and hold.name != GRAPPLED:
+        # Beating out flames, or pulling off a stirge, takes only the action.
+        free = True
+    elif dc is None and not hold.amount and hold.source is not None:
         free = _wins_contest(play, one.id, throw, hold.source, _ATHLETICS)
     else:
         dc = hold.amount if dc is None else dc

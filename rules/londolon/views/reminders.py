@@ -53,7 +53,7 @@ def _answers_to_blows(state: State, one: Fighter) -> Iterator[Offer]:
     if could_react(state, one):
         yield from _against_a_hit(state, one)
     for trait in one.sheet.section("trait") if one.sheet.finished else ():
-        if " dies, " in trait.text[:60] and trait.save:
+        if trait.cue == "death":
             yield _offer(state, one, trait.name, f"use {quote(trait.name)} ", ready=False)
 
 
@@ -63,9 +63,10 @@ def _on_own_turn(state: State, one: Fighter) -> Iterator[Offer]:
     if one.sheet.spent.action or one.sheet.finished:
         return
     for foe in state.opponents(one):
-        for aura in foe.sheet.section("trait"):
-            if aura.save and "starts its turn" in aura.text and aura.name not in one.sheet.spent.chores:
-                yield _offer(state, foe, f"{aura.name}, if near", f"use {quote(aura.name)} {reference(state, one)}")
+        for aura in foe.sheet.block.abilities:
+            if aura.cue == "turn start" and (near := abilities.is_cued(state, foe, aura, one)) is not False:
+                label = aura.name + ", if near" * (near is None)
+                yield _offer(state, foe, label, f"use {quote(aura.name)} {reference(state, one)}")
 
 
 def _on_others_turns(state: State, one: Fighter) -> Iterator[Offer]:

@@ -15,6 +15,7 @@ from rules.londolon.magic.spell import Spell, casting_of, spell_attack, spell_dc
 from rules.londolon.mechanics import abilities, budget, condition_rules, conditions, d20, resources
 from rules.londolon.mechanics.attack import listed_damage
 from rules.londolon.mechanics.hp_events import death_saves
+from rules.londolon.mechanics.trait_words import ESCAPABLE
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import SKILLS, Ability, Damage, Inflicted, Save
 from rules.londolon.state import Fighter, LondolonSheet, State
@@ -181,12 +182,13 @@ def _reasons(state: State, one: Fighter) -> Iterator[Line]:
 
 def _meaning(state: State, effect: Effect) -> str:
     source = "" if effect.source is None else state[effect.source].name
-    escapable = effect.amount and effect.name in (condition_rules.GRAPPLED, "restrained")
+    escapable = effect.amount and (effect.name in (condition_rules.GRAPPLED, "restrained") or ESCAPABLE in effect.does)
     said = [
         f"while {source} concentrates" if effect.tie == conditions.ON_CONCENTRATION else "",
         f"by {source}" if source and effect.name in (condition_rules.GRAPPLED, "charmed", "frightened") else "",
         f"DC {effect.save[1]} {effect.save[0].title()} save ends it" if effect.save else "",
         f"escape DC {effect.amount}" if escapable else "",
+        f"{effect.amount} stacks" if "stack" in effect.does or "modifier_lost" in effect.does else "",
         f"Stealth {effect.amount}" if effect.amount and effect.name == condition_rules.HIDING else "",
         f"level {effect.amount}" if effect.name == condition_rules.EXHAUSTION else "",
     ]

@@ -35,8 +35,9 @@ def test_a_miss_has_its_effect(table, miss, hp, conditions):
 
 
 def test_a_failed_save_that_is_left_to_the_gm_is_quoted(table):
-    t = table("add specter\nSpecter: attack Aria @ 15 1 1 1 1")
-    assert any("hit point maximum is reduced" in line for line in t.log)
+    lash = LASH.replace("Miss:", "The target must succeed on a DC 12 Wisdom saving throw or forget its name.")
+    t = table(f'add Lurker hp=9\nability Lurker "{lash}"\nLurker: attack Aria @ 15 1 1 1')
+    assert any("by hand" in line and "forget its name" in line for line in t.log)
 
 
 def test_damage_wakes_one_whom_a_breath_put_to_sleep(table):

@@ -9,7 +9,7 @@ from rules.core.play import Play
 from rules.core.verbs import Command
 from rules.londolon.autopilot import choices, scoring
 from rules.londolon.autopilot.options import repertoire
-from rules.londolon.autopilot.targeting import read_aim
+from rules.londolon.reader.aims import read_aim
 from rules.registry import load_system
 from rules.solo.simulation import play_out
 from tests.rules.londolon.mirror import BAND, party_share, share_won
