@@ -127,7 +127,7 @@ def require_party(play: AnyPlay) -> None:
             play.forbid(f"This is not a solo save, and {play.command.verb.name} removes everyone but the party")
     elif state.delve and state.delve.ending == GOING:
         play.forbid("This delve is not over: onward goes on with it, and retreat gives it up")
-    elif state.round and len(sides_left(state)) > 1:
+    elif state.round and len(sides_left(play.system, state)) > 1:
         play.forbid("This fight is not over")
 
 

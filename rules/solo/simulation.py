@@ -51,7 +51,7 @@ class _Onlooker(Pilot):
 
 def require_playable(system: AnySystem, state: AnyEncounter) -> None:
     """Refuse, naming the cause, unless `play_out` can play from here."""
-    if len(sides_left(state)) < 2:
+    if len(sides_left(system, state)) < 2:
         raise NotUnderstood("There are not two sides to fight")
     if why := too_few_numbers(system, state):
         raise NotUnderstood(why)
@@ -64,4 +64,6 @@ def play_out(system: AnySystem, state: AnyEncounter, seed: str) -> Outcome:
         system.solo.open_fight(play, "")
     onlooker = _Onlooker(play)
     onlooker.play_on()
-    return Outcome(frozenset(sides_left(play.state)), play.state.round, frozenset(onlooker.fallen), play.state)
+    return Outcome(
+        frozenset(sides_left(play.system, play.state)), play.state.round, frozenset(onlooker.fallen), play.state
+    )

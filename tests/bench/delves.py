@@ -16,7 +16,7 @@ def play_delve(game, command):
     """Take every default, and return the `delve` of the last state."""
     reply = game.run(command).result
     while reply["status"] == "going":
-        if game.state.round and len(sides_left(game.state)) > 1:
+        if game.state.round and len(sides_left(game.system, game.state)) > 1:
             game.run("auto all")
         reply = game.run("onward").result
     return reply

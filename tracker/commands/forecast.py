@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from rules.core.views import bar
-from rules.solo.forecast import Tally, require_forecast
+from rules.solo.forecast import Tally, fight_numbers, require_forecast
 from saves.by_name import find_save
 from saves.load import load_game
 from tracker.forecast import text
@@ -42,7 +42,8 @@ def main(arguments: Namespace) -> int:
     moment = pack(game, game.seed if arguments.seed is None else arguments.seed)
     with closing(_deaf_crew(min(arguments.jobs, arguments.fights))) as pool:
         tally = _follow(pool.forecast(moment, arguments.fights), arguments.fights)
-    print(json.dumps(text.as_data(game.state, tally)) if arguments.json else text.as_text(game.state, tally))
+    found = game.system, game.state, tally
+    print(json.dumps(text.as_data(*found)) if arguments.json else text.as_text(*found))
     return 0
 
 
@@ -61,7 +62,7 @@ def _follow(tallies: Iterator[Tally], fights: int) -> Tally:
     try:
         for tally in tallies:
             if watched and tally.fights:
-                done = f"{bar(tally.fights / fights, _BAR_WIDTH)} {tally.fights:,}/{fights:,}"
+                done = f"{bar(tally.played / len(fight_numbers(fights)), _BAR_WIDTH)} {tally.fights:,}/{fights:,}"
                 _overwrite(f"{done}  party wins {text.chance_and_margin(tally)}")
     except BaseException:
         print(end="\n" * watched, file=sys.stderr)

@@ -149,7 +149,10 @@ class FightScreen(Screen):
             line.editor.insert(text.strip("\r\n"))
 
     def _offers(self) -> list[Offer]:
-        return [*map(self._for_the_group, self.game.system.offers(self.game.state)), *table_offers(self.game.state)]
+        return [
+            *map(self._for_the_group, self.game.system.offers(self.game.state)),
+            *table_offers(self.game.system, self.game.state),
+        ]
 
     def _for_the_group(self, offer: Offer) -> Offer:
         """Before like monsters attack, what the GM vouches for of the first, such as Pack Tactics, goes for all."""

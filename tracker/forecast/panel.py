@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from itertools import chain
 from queue import SimpleQueue
 from threading import Thread
 
@@ -12,9 +13,9 @@ from rules.core.errors import Refusal
 from rules.core.game import Game
 from rules.core.odds.verb import percent
 from rules.core.views import NO_BREAK, bar
-from rules.solo.forecast import Tally, chances_to_fall, require_forecast
+from rules.solo.forecast import Tally, chances_to_fall, fight_numbers, left_out, require_forecast
 from tracker.forecast.pool import USUAL_JOBS, Pool
-from tracker.forecast.text import chance_and_margin, likely_rounds
+from tracker.forecast.text import chance_and_margin, likely_rounds, tactics_range
 from tracker.forecast.worker import pack
 from tracker.panes.layout import Aside, Block
 from tracker.ui.bugs import log_bug
@@ -25,6 +26,7 @@ _INTERVAL = 0.1
 # Fewer than this say nothing, and would only make the figures jump.
 _FEWEST_SHOWN = 10
 _BAR_WIDTH = 12
+_MOST_NAMED = 3
 
 
 @define
@@ -35,6 +37,11 @@ class _Run:
     moment: bytes = b""
     tally: Tally = field(factory=Tally)
     fault: str = ""
+    left_out: tuple[str, ...] = ()
+
+    @property
+    def is_complete(self) -> bool:
+        return self.tally.played == len(fight_numbers(FIGHTS))
 
 
 class ForecastPanel(Aside):
@@ -49,13 +56,13 @@ class ForecastPanel(Aside):
 
     @property
     def interval(self) -> float | None:
-        finished = self._shown.fault or self._shown.tally.fights == FIGHTS
+        finished = self._shown.fault or self._shown.is_complete
         return None if finished and self._shown.state is self._game.state else _INTERVAL
 
     def tick(self) -> bool:
         if self._run is None or self._run.state is not self._game.state:
             self._run = self._begin()
-        latest = _Run(self._run.state, tally=self._run.tally, fault=self._run.fault)
+        latest = _Run(self._run.state, tally=self._run.tally, fault=self._run.fault, left_out=self._run.left_out)
         worth_showing = latest.fault or latest.tally.fights >= _FEWEST_SHOWN
         if not worth_showing or (latest.state is self._shown.state and latest == self._shown):
             return False
@@ -67,6 +74,7 @@ class ForecastPanel(Aside):
         try:
             require_forecast(self._game.system, run.state)
             run.moment = pack(self._game, self._game.seed)
+            run.left_out = tuple(dict.fromkeys(chain(*left_out(self._game.system, run.state).values())))
         except Exception as error:
             run.fault = _explain(error)
         self._runs.put(run)
@@ -107,10 +115,10 @@ class ForecastPanel(Aside):
             return Block("Forecast", [[(shown.fault, "warn")]])
         if not shown.tally.fights:
             return Block("Forecast", [[("Playing the fight out…", "dim")]])
-        lines = _lines(shown.state, shown.tally)
+        lines = [*_lines(shown.state, shown.tally), *_omissions(shown.left_out)]
         if shown.state is not self._game.state:
             return Block("Forecast · starting again…", [[(text, "dim") for text, _ in line] for line in lines])
-        return Block(f"Forecast · {shown.tally.fights:,} fights{'…' * (shown.tally.fights < FIGHTS)}", lines)
+        return Block(f"Forecast · {shown.tally.fights:,} fights{'…' * (not shown.is_complete)}", lines)
 
 
 def _explain(error: Exception) -> str:
@@ -135,4 +143,10 @@ def _lines(state: AnyEncounter, tally: Tally) -> Sequence[Row]:
     falls: list[Piece] = []
     for name, chance in sorted(chances_to_fall(state, tally).items(), key=lambda fall: -fall[1]):
         falls += [(" · " if falls else "Falls: ", "dim"), (name + NO_BREAK, "plain"), (percent(chance), _tone(chance))]
-    return [wins, ends, falls] if falls else [wins, ends]
+    tactics = [("By tactics ", "dim"), (spread, "plain")] if (spread := tactics_range(tally)) else []
+    return [line for line in (wins, tactics, ends, falls) if line]
+
+
+def _omissions(names: Sequence[str]) -> Sequence[Row]:
+    more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+    return [[(f"Left out: {', '.join(names[:_MOST_NAMED])}{more}", "dim")]] if names else []

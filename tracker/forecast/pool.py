@@ -10,7 +10,7 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
 from rules.core.errors import Refusal
-from rules.solo.forecast import Tally
+from rules.solo.forecast import Tally, fight_numbers
 from tracker.forecast.worker import Played, Worker, serve
 
 # Past this, starting another process costs more than it saves on a forecast of the usual size.
@@ -26,7 +26,7 @@ class _Batches:
     """Hands out the fights' numbers: many at a time if they prove quick, and fewer as the end nears."""
 
     def __init__(self, fights: int, hands: int) -> None:
-        self.left = range(fights)
+        self.left = fight_numbers(fights)
         self._hands = hands
         self._size = 1
 
@@ -36,7 +36,7 @@ class _Batches:
         return taken
 
     def note(self, played: Played) -> Tally:
-        self._size = round(played.tally.fights * _SECONDS_A_BATCH / max(played.seconds, 0.001))
+        self._size = round(played.tally.played * _SECONDS_A_BATCH / max(played.seconds, 0.001))
         return played.tally
 
 
@@ -91,7 +91,8 @@ class Pool:
         """The tally so far, many times a second until it is complete. It may be dropped at any point."""
         tally, batches = Tally(), _Batches(fights, self._jobs)
         player = Worker(moment) if self._helping else None
-        while tally.fights < fights:
+        wanted = len(batches.left)
+        while tally.played < wanted:
             try:
                 for worker in self._workers:
                     tally = sum(map(batches.note, worker.collect(batches)), tally)
@@ -100,7 +101,7 @@ class Pool:
                 raise Refusal("A worker process was stopped from outside, so the forecast is unfinished") from None
             if player and batches.left:
                 tally += batches.note(player.play(batches.take()))
-            elif tally.fights < fights:
+            elif tally.played < wanted:
                 wait([worker.line for worker in self._workers], _SECONDS_A_BATCH)
             yield tally
 

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from rules.core.encounter import AnyEncounter
+from rules.core.encounter import FOES, PARTY, AnyEncounter
 from rules.core.odds.verb import percent
-from rules.solo.forecast import Tally, chances_to_fall
+from rules.core.system import AnySystem
+from rules.solo.forecast import TRIAL_FIGHTS, Tally, chances_to_fall, left_out
 
 
 def chance_and_margin(tally: Tally) -> str:
@@ -17,7 +18,12 @@ def likely_rounds(tally: Tally) -> str:
     return f"round {first}" if first == last else f"rounds {first} to {last}"
 
 
-def as_data(state: AnyEncounter, tally: Tally) -> dict[str, Any]:
+def tactics_range(tally: Tally) -> str:
+    """Nothing until it is known."""
+    return " to ".join(dict.fromkeys(map(percent, tally.range_by_tactics or ())))
+
+
+def as_data(system: AnySystem, state: AnyEncounter, tally: Tally) -> dict[str, Any]:
     return {
         "fights": tally.fights,
         "party_wins": tally.chance,
@@ -26,17 +32,29 @@ def as_data(state: AnyEncounter, tally: Tally) -> dict[str, Any]:
         "rounds": round(tally.mean_round, 6),
         "likely_rounds": tally.likely_rounds,
         "falls": chances_to_fall(state, tally),
+        "tactics_range": tally.range_by_tactics,
+        "as_brutes": tally.chances_as_brutes,
+        "left_out": left_out(system, state),
     }
 
 
-def as_text(state: AnyEncounter, tally: Tally) -> str:
+def _by_tactics(tally: Tally) -> list[str]:
+    brutes = tally.chances_as_brutes
+    ways = f"{percent(brutes[PARTY])} if it fights as brutes, {percent(brutes[FOES])} if its foes do" if brutes else ""
+    return [f"By tactics, {tactics_range(tally)}: {ways} ({TRIAL_FIGHTS} more fights each)"] if brutes else []
+
+
+def as_text(system: AnySystem, state: AnyEncounter, tally: Tally) -> str:
     moment = f"round {state.round}" if state.round else "the start"
     lines = [
         f"The party wins {chance_and_margin(tally)} of {tally.fights:,} played from {moment} (95% margin)",
+        *_by_tactics(tally),
         *[f"Neither side wins {percent(tally.stalemates / tally.fights)}"] * bool(tally.stalemates),
         f"The fight mostly ends in {likely_rounds(tally)} ({tally.mean_round:.1f} on average)",
     ]
     if falls := chances_to_fall(state, tally):
         lines += ["Chance of falling:", *(f"  {percent(chance):>4}  {name}" for name, chance in falls.items())]
+    if unused := left_out(system, state):
+        lines += ["Left out:", *(f"  {kind}: {', '.join(names)}" for kind, names in unused.items())]
     ground = "The zones are used" if any(one.zone for one in state.present()) else "There is no map"
     return "\n".join([*lines, f"{ground}, and everyone fights as the autopilot would."])

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from rules.core.autopilot.loop import sides_left
-from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Id
+from rules.core.autopilot.loop import sides_left, unbeaten
+from rules.core.encounter import PARTY, AnyCombatant, AnyEncounter, Id, in_tag_order
 from rules.core.errors import AgainstRules, Refusal
 from rules.core.game import Game
 from rules.core.language.names import reference
@@ -37,7 +37,7 @@ class Guide(Aside):
 
     @property
     def fighting(self) -> bool:
-        return bool(self._game.state.round) and len(sides_left(self._game.state)) > 1
+        return bool(self._game.state.round) and len(sides_left(self._game.system, self._game.state)) > 1
 
     @property
     def _decider(self) -> AnyCombatant | None:
@@ -55,7 +55,7 @@ class Guide(Aside):
     # The target.
 
     def _foes(self) -> list[AnyCombatant]:
-        return [one for one in self._game.state.present() if one.fighting and one.side != PARTY]
+        return in_tag_order(one for one in unbeaten(self._game.system, self._game.state) if one.side != PARTY)
 
     @property
     def target(self) -> AnyCombatant | None:
@@ -180,6 +180,6 @@ class Guide(Aside):
         if not state.round:
             return Block("Solo", [[("No fight is under way.", "plain")]], urgent=True)
         party = listed(one.name for one in state.present() if one.side == PARTY)
-        if sides_left(state) == {PARTY}:
+        if sides_left(self._game.system, state) == {PARTY}:
             return Block("Victory", [[(f"{party} won in round {state.round}.", "good")]], urgent=True)
         return Block("Defeat", [[(f"{party} lost in round {state.round}.", "bad")]], urgent=True)

@@ -178,7 +178,9 @@ class SoloScreen(FightScreen):
         if self._guide.fighting:
             return list(self.game.system.offers(state))
         # A reaction may yet turn the blow that felled the hero.
-        last_chances = self.game.system.offers(state) if state.round and PARTY not in sides_left(state) else ()
+        last_chances = (
+            self.game.system.offers(state) if state.round and PARTY not in sides_left(self.game.system, state) else ()
+        )
         return [*self._ways_on(), *(offer for offer in last_chances if offer.key != "enter")]
 
     def _ways_on(self) -> list[Offer]:

@@ -1,6 +1,7 @@
 """The autopilot's loop: ask the system who must decide, ask its tactics what they do, and do it by the rules."""
 
 from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
 from attrs import frozen
 
@@ -11,6 +12,9 @@ from rules.core.events import Event, Voice
 from rules.core.play import AnyPlay
 from rules.core.verbs import Command
 from rules.core.views import Tone
+
+if TYPE_CHECKING:
+    from rules.core.system import AnySystem
 
 MOST_ROUNDS = 100
 # Far more than any turn buys. It stops a tactic that keeps choosing something free.
@@ -35,8 +39,17 @@ class Chose(Event):
         return "dim"
 
 
-def sides_left(state: AnyEncounter) -> set[str]:
-    return {one.side for one in state.combatants.values() if one.fighting}
+def unbeaten(system: "AnySystem", state: AnyEncounter) -> list[AnyCombatant]:
+    """Those who are fighting, and those who are down but not yet out, as a troll is."""
+    return [
+        one
+        for one in state.combatants.values()
+        if one.fighting or (not (one.sheet.finished or one.waiting) and system.tactics.may_rise(state, one))
+    ]
+
+
+def sides_left(system: "AnySystem", state: AnyEncounter) -> set[str]:
+    return {one.side for one in unbeaten(system, state)}
 
 
 class Pilot:
@@ -105,7 +118,7 @@ class Pilot:
             first, second = combatants.get(self._rivals[0]), combatants.get(self._rivals[1])
             if first and second and first.fighting and second.fighting:
                 return True
-        self._rivals = tuple({one.side: one.id for one in combatants.values() if one.fighting}.values())
+        self._rivals = tuple({one.side: one.id for one in unbeaten(self.play.system, self.play.state)}.values())
         return len(self._rivals) > 1
 
     def answer(self) -> None:

@@ -42,6 +42,14 @@ class Tactics(Generic[S, C]):
         """Those of them that even one turn of its own needs."""
         return ()
 
+    def left_out(self, one: Combatant[S]) -> Sequence[str]:
+        """The names of its abilities and spells that might change a fight, and that the autopilot never uses."""
+        return ()
+
+    def may_rise(self, state: Encounter[S, C], one: Combatant[S]) -> bool:
+        """Whether one who is down has yet to get up or die by itself, so that the fight is not over."""
+        return False
+
     def openings(self, state: Encounter[S, C]) -> Sequence[Command]:
         """Equally likely ways to begin a simulated fight, where the story and not a die says who goes first."""
         return ()

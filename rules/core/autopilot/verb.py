@@ -138,10 +138,10 @@ def auto(play: AnyPlay, extent: Annotated[str, one_of("all")] = "") -> None:
 def _play_out(play: AnyPlay) -> None:
     if why := too_few_numbers(play.system, play.state):
         raise NotUnderstood(why)
-    if len(sides_left(play.state)) < 2:
+    if len(sides_left(play.system, play.state)) < 2:
         raise NotUnderstood("There are not two sides left to fight: end finishes the fight")
     Pilot(play, [one.id for one in play.state.present()]).play_on()
-    sides = sorted(sides_left(play.state))
+    sides = sorted(sides_left(play.system, play.state))
     play.emit(AutopilotStopped(tuple(sides)))
     play.result = {"winner": sides[0] if len(sides) == 1 else None, "round": play.state.round}
 

@@ -9,7 +9,7 @@ from rules.core.encounter import BRUTE, COWARDLY, CUNNING, Id
 from rules.core.events import Event
 from rules.core.field import Occupants
 from rules.core.verbs import Command
-from rules.londolon.autopilot import aiming, choices, positioning, reactions
+from rules.londolon.autopilot import aiming, choices, positioning, reactions, rising
 from rules.londolon.autopilot.options import Candidate, Repertoire, repertoire
 from rules.londolon.autopilot.scoring import Plan, best, best_action, best_for_a_plain_attack, plans_for
 from rules.londolon.mechanics import condition_rules, d20
@@ -159,6 +159,9 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
         known = repertoire(one.sheet)
         armed = one.sheet.block.challenge or any(not candidate.kindly for candidate in (*known.actions, *known.extras))
         return () if armed else ("attack",)
+
+    def may_rise(self, state: State, one: Fighter) -> bool:
+        return bool(rising.fates(state, one))
 
     def creature_type(self, one: Fighter) -> str:
         return one.sheet.block.type.partition(" ")[0]

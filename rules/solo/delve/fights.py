@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from rules.core import roster
+from rules.core.autopilot.loop import unbeaten
 from rules.core.autopilot.morale import FEARLESS
 from rules.core.copying import changed
 from rules.core.delve import LAIR, Site, Theme
-from rules.core.encounter import FOES, PARTY, AnyCombatant
+from rules.core.encounter import FOES, PARTY, AnyCombatant, in_tag_order
 from rules.core.errors import NotUnderstood, Refusal
 from rules.core.history.redecide import Retake
 from rules.core.library.transfer import offstage
@@ -111,7 +112,7 @@ def _ranks(play: AnyPlay, side: Sequence[AnyCombatant], zones: Sequence[str]) ->
 
 
 def foes_standing(play: AnyPlay) -> list[AnyCombatant]:
-    return [one for one in play.state.present() if one.side != PARTY and one.fighting]
+    return in_tag_order(one for one in unbeaten(play.system, play.state) if one.side != PARTY)
 
 
 def beaten(play: AnyPlay) -> list[AnyCombatant]:

@@ -49,7 +49,7 @@ def test_a_delve_on_autopilot_ends_and_each_onward_is_one_scene(system, seed):
         scene = delve(table)["scene"]
         table.run("onward")
         assert delve(table)["scene"] == scene + 1 or delve(table)["status"] != "going"
-        if table.game.state.round and len(sides_left(table.game.state)) > 1:
+        if table.game.state.round and len(sides_left(table.game.system, table.game.state)) > 1:
             table.run("auto all")
     assert delve(table)["scene"] <= delve(table)["scenes"] <= 8
 
