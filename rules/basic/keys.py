@@ -10,12 +10,17 @@ from rules.core.body import BODY_KEYS, wants_hit_dice, with_body
 from rules.core.copying import changed
 from rules.core.dice import parse_dice
 from rules.core.errors import NotUnderstood
+from rules.core.features.standard import USUAL_DAMAGE_TYPES
 from rules.core.language.kinds import Kind, Scope, one_of, read_name, read_whole, whole
 from rules.core.text import MINUS_SIGNS, fold, shorten
 from rules.core.verbs import Key
 
-# Matches "Short bow +4 1d6+2" and "Club 1d4".
-_ATTACK = re.compile(r"(?P<name>.+?)(?: (?P<bonus>[+-]\d+))? (?P<damage>d?\d[\dd%khl+ -]*)", re.ASCII | re.IGNORECASE)
+# Matches "Short bow +4 1d6+2 piercing ranged" and "Club 1d4".
+_ATTACK = re.compile(
+    r"(?P<name>.+?)(?: (?P<bonus>[+-]\d+))? (?P<damage>d?\d[\dd%khl+ -]*)"
+    rf"(?: (?P<type>{'|'.join(USUAL_DAMAGE_TYPES)}))?(?P<ranged> ranged)?",
+    re.ASCII | re.IGNORECASE,
+)
 _LONGEST_ATTACK = 200
 
 
@@ -25,7 +30,8 @@ def _read_attack(text: str, scope: Scope) -> Attack | None:
     plain = " ".join(text.translate(MINUS_SIGNS).split())
     if len(plain) > _LONGEST_ATTACK or not (found := _ATTACK.fullmatch(plain)):
         raise NotUnderstood(f'"{shorten(text)}" is not an attack, such as "Sword +4 1d8+2"')
-    return Attack(read_name(found["name"], scope), read_whole(found["bonus"] or "0"), parse_dice(found["damage"]))
+    name, bonus = read_name(found["name"], scope), read_whole(found["bonus"] or "0")
+    return Attack(name, bonus, parse_dice(found["damage"]), bool(found["ranged"]), fold(found["type"] or ""))
 
 
 KEYS = (
@@ -34,7 +40,7 @@ KEYS = (
     Key(
         "attack",
         Kind('"NAME +N DICE"', _read_attack),
-        "Lists an attack, or replaces the one of that name. `none` clears the list.",
+        "Lists an attack, or replaces the one of that name. A type and `ranged` may follow. `none` clears the list.",
         repeats=True,
     ),
     Key("attacks", whole(1, 20), "Attacks a turn, for the autopilot. The default is 1."),

@@ -15,9 +15,11 @@ class Attack:
     name: str
     bonus: int
     damage: Dice
+    ranged: bool = False
+    damage_type: str = ""
 
     def __str__(self) -> str:
-        return f"{self.name} {self.bonus:+} {self.damage}"
+        return f"{self.name} {self.bonus:+} {self.damage} {self.damage_type}".rstrip() + " ranged" * self.ranged
 
 
 @frozen(slots=False, kw_only=True)
@@ -25,6 +27,7 @@ class BasicSheet(Body):
     init_bonus: int = 0
     attacks: tuple[Attack, ...] = ()
     attacks_a_turn: int = 1
+    temp_hp: int = 0
 
 
 @frozen(slots=False, kw_only=True)

@@ -11,7 +11,7 @@ from rules.basic.autopilot.tactics import BasicTactics
 from rules.basic.keys import KEYS, equip
 from rules.basic.library.bestiary import Bestiary
 from rules.basic.library.sheet_format import BasicFormat
-from rules.basic.mechanics import turns
+from rules.basic.mechanics import turns, words
 from rules.basic.mechanics.attack import AttackRules, AttacksCounted, attacks_left
 from rules.basic.solo import BasicSolo
 from rules.basic.state import BasicPlay, BasicSheet, Fighter, Scene, State
@@ -19,6 +19,7 @@ from rules.basic.views import sheet
 from rules.core import body, initiative
 from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import Encounter, Id
+from rules.core.features import answers
 from rules.core.library.creature_store import CreatureStore
 from rules.core.library.sheet_format import SheetFormat
 from rules.core.solo_rules import SoloRules
@@ -33,7 +34,8 @@ class Basic(AttackRules, System[BasicSheet, Scene]):
     sheet_type = BasicSheet
     modules: Sequence[ModuleType] = (*modules_in(verbs), options, body, initiative, *modules_in(mechanics))
     keys: Sequence[Key] = KEYS
-    conditions: Sequence[str] = ("blinded", "frightened", "grappled", "poisoned", "prone", "stunned")
+    conditions: Sequence[str] = words.CONDITIONS
+    vocabulary = words.WORDS
     name_is_enough = True
 
     def initial_state(self) -> State:
@@ -59,6 +61,12 @@ class Basic(AttackRules, System[BasicSheet, Scene]):
     def solo(self) -> SoloRules[BasicSheet, Scene]:
         return BasicSolo(self)
 
+    def permit(self, play: BasicPlay) -> None:
+        answers.before_command(play)
+
+    def settle(self, play: BasicPlay) -> None:
+        answers.after_command(play)
+
     def open_round(self, play: BasicPlay) -> None:
         turns.open_round(play)
 
@@ -80,16 +88,21 @@ class Basic(AttackRules, System[BasicSheet, Scene]):
         return choices(state)
 
     def combatant_fields(self, state: State, combatant: Fighter) -> dict[str, Any]:
-        return {**body.body_fields(combatant), "budget": {"attacks": attacks_left(state, combatant)}}
+        return {
+            **body.body_fields(combatant),
+            "ac": self.armour(state, combatant),
+            "temp_hp": combatant.sheet.temp_hp,
+            "budget": {"attacks": attacks_left(state, combatant)},
+        }
 
     def health(self, combatant: Fighter) -> Health:
         return body.body_health(combatant.sheet)
 
     def armour(self, state: State, combatant: Fighter) -> int | None:
-        return combatant.sheet.ac
+        return sheet.armour(self.vocabulary, state, combatant)
 
     def sheet_lines(self, state: State, combatant: Fighter) -> Sequence[Line]:
-        return sheet.sheet_lines(combatant)
+        return sheet.sheet_lines(self.vocabulary, state, combatant)
 
     def budget_lines(self, state: State, combatant: Fighter) -> Sequence[Line]:
         return sheet.budget_lines(state, combatant)
@@ -99,6 +112,9 @@ class Basic(AttackRules, System[BasicSheet, Scene]):
 
     def shortcuts(self, state: State, combatant: Fighter) -> Sequence[Offer]:
         return sheet.shortcuts(state, combatant)
+
+    def offers(self, state: State) -> Sequence[Offer]:
+        return answers.offered(self.vocabulary, state)[:1]
 
 
 SYSTEM = Basic

@@ -18,7 +18,7 @@ from rules.core import (
 )
 from rules.core.autopilot import loop
 from rules.core.autopilot import verb as auto
-from rules.core.features import triggers
+from rules.core.features import answers, harm, triggers
 from rules.core.features import verbs as features
 from rules.core.history import amend, undo
 from rules.core.library import verbs as library
@@ -27,5 +27,6 @@ from rules.core.odds import verb as odds
 MODULES = (
     *(events, turns, groups, tally, roster, roster_verbs, zones, zone_verbs),
     *(library, rooms, xp, loot),
-    *(effects, features, triggers, table_verbs, options, undo, amend, auto, loop, odds),
+    *(effects, features, triggers, answers, harm),
+    *(table_verbs, options, undo, amend, auto, loop, odds),
 )

@@ -26,6 +26,11 @@ def sum_of(bonuses: Iterable[Bonus]) -> int:
     return sum([amount for _, amount in bonuses])
 
 
+def spelled_out(terms: Iterable[Bonus]) -> str:
+    """As in ` + 2 Dex - 1 cursed`."""
+    return "".join(f" {'+' if n > 0 else '-'} {abs(n)} {reason}".rstrip() for reason, n in terms if n)
+
+
 @frozen(cache_hash=True)
 class Pool:
     """Like dice thrown together. `keep` counts the highest if positive, the lowest if negative, and 0 is all."""
@@ -155,7 +160,7 @@ class Roll:
         if self.dice is None:
             return str(self.total)
         terms = [(reason, amount) for reason, amount in (("", self.dice.flat), *self.bonuses) if amount]
-        added = "".join(f" {'+' if n > 0 else '-'} {abs(n)} {reason}".rstrip() for reason, n in terms)
+        added = spelled_out(terms)
         if not self.faces:
             return f"{added.removeprefix(' + ').strip()} = {self.total}" if len(terms) > 1 else str(self.total)
         thrown = str(Dice(self.dice.pools))

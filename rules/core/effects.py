@@ -1,17 +1,18 @@
 """Putting conditions on and taking them off, and when they wear off. All durations are counted in rounds."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from attrs import frozen
 
 from rules.core.copying import changed
+from rules.core.dice import Bonus
 from rules.core.encounter import AnyCombatant, AnyEncounter, Edge, Effect, Expiry, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
 from rules.core.features import query, triggers
 from rules.core.features.clauses import Grant
 from rules.core.features.vocabulary import Vocabulary
-from rules.core.features.wording import describe
+from rules.core.features.wording import describe, describe_clause
 from rules.core.play import AnyPlay
 from rules.core.text import MINUTE, in_words, plural
 from rules.core.views import Line, Tone
@@ -240,3 +241,23 @@ def effect_line(words: Vocabulary, state: AnyEncounter, effect: Effect, meaning:
 
 def feature_lines(words: Vocabulary, one: AnyCombatant) -> list[Line]:
     return [[(each.name, "accent"), (f" {describe(words, each.does)}", "dim")] for each in one.sheet.features]
+
+
+def rule_lines(words: Vocabulary, state: AnyEncounter, one: AnyCombatant) -> list[Line]:
+    """Its conditions, its features and the auras that it is known to stand in, each with what it does."""
+    keys = dict.fromkeys(rule.clause.key for each in state.combatants.values() for rule in query.auras_of(words, each))
+    around = (rule for key in keys for rule, known in query.auras_around(words, state, one, key) if known)
+    return [
+        *(effect_line(words, state, effect) for effect in one.effects if effect.listed),
+        *feature_lines(words, one),
+        *(_aura_line(words, rule) for rule in around),
+    ]
+
+
+def _aura_line(words: Vocabulary, rule: query.Rule) -> Line:
+    return [(rule.name, "good"), (f" {describe_clause(words, changed(rule.clause, aura=None))}", "dim")]
+
+
+def reasons_line(what: str, shifts: Sequence[Bonus]) -> list[Line]:
+    """Why a figure is not the sheet's own, if it is not."""
+    return [[(f"{what} " + ", ".join(f"{amount:+} {reason}" for reason, amount in shifts), "warn")]] if shifts else []

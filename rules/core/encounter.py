@@ -160,6 +160,21 @@ class Room:
     treasure: tuple[str, ...] = ()
 
 
+@frozen
+class OpenMoment:
+    """Something that has just happened to `who`, and that a feature could still answer."""
+
+    key: str
+    who: Id
+    other: Id | None
+    kinds: tuple[str, ...]
+    amount: int
+    # The round, and whose turn it was.
+    turn: tuple[int, Id | None]
+    # The features that have answered it.
+    taken: tuple[str, ...] = ()
+
+
 @frozen(slots=False, kw_only=True)
 class Encounter(Generic[S, C]):
     scene: C
@@ -184,6 +199,7 @@ class Encounter(Generic[S, C]):
     # In this turn: each rule that has fired, as holder, name, moment and other party, and each feature vouched for.
     fired: frozenset[tuple[Id, str, str, Id | None]] = frozenset()
     vouched: frozenset[tuple[Id, str]] = frozenset()
+    open_moments: tuple[OpenMoment, ...] = ()
     # By the folded name of the group that waits there. The empty name is the place in play.
     rooms: Mapping[str, Room] = field(factory=dict)
     # What the party holds in common.

@@ -204,10 +204,7 @@ def _read_owner(text: str, scope: Scope) -> tuple[Owner]:
 
 # In a tuple, since None is an owner too.
 Whose = Annotated[tuple[Owner, ...], Kind("WHO", _read_owner, lambda scope: [*WHO.suggest(scope), PARTY])]
-Carried = Annotated[
-    str,
-    Kind("ITEM", read_text, lambda s: () if s.actor is None else reachable(s.state, s.actor), joins=names_an_item),
-]
+CARRIED = Kind("ITEM", read_text, lambda s: () if s.actor is None else reachable(s.state, s.actor), joins=names_an_item)
 Item = Annotated[str, Kind('"WHAT"', read_text, lambda scope: scope.state.loot, joins=always)]
 
 

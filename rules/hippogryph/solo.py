@@ -60,7 +60,7 @@ class HippogryphSolo(SoloRules[HippogryphSheet, Scene]):
         """Mental stress counts as the physical stress that would go as far towards taking the foe out."""
         scale, room = Scale.of(state), {track: 1 + capacity(foe.sheet, track) for track in TRACKS}
         best = max(
-            scoring.of_attack(scale, one.sheet, each, foe.sheet) * room["physical"] / room[each.track]
+            scoring.of_attack(state, scale, one, each, foe) * room["physical"] / room[each.track]
             for each in options.attacks(one.sheet)
         )
         return (best,) * MOST_CAUGHT

@@ -78,6 +78,8 @@ class HippogryphSheet(Sheet):
     # Complications taken in this scene, which conceding pays for.
     suffered: int = 0
     hero_points: int = 0
+    # Stress that an effect will take in its place.
+    temp_hp: int = 0
 
     @property
     def finished(self) -> bool:
@@ -101,6 +103,14 @@ class HippogryphSheet(Sheet):
         taken = [element.severity for element in self.elements]
         return [each for each in SEVERITIES if each not in taken]
 
+    @property
+    def share_left(self) -> float:
+        """Of what it can absorb on its weaker track."""
+        taken = sum(SEVERITIES[each.severity] for each in self.elements if each.severity)
+        slack = sum(SEVERITIES[severity] for severity in self.free_slots())
+        tracks = [(boxes.free + slack, boxes.size + slack + taken) for boxes in (self.physical, self.mental)]
+        return 0.0 if self.finished else min((left / most for left, most in tracks if most), default=1.0)
+
     def rested(self) -> "HippogryphSheet":
         """As it begins a new scene: no stress, and only the elements that last."""
         return changed(
@@ -109,6 +119,7 @@ class HippogryphSheet(Sheet):
             mental=Boxes(self.mental.size),
             elements=tuple(element for element in self.elements if element.lasting),
             suffered=0,
+            temp_hp=0,
         )
 
 
@@ -142,6 +153,8 @@ class Effort:
     roll: Roll
     bonuses: tuple[Bonus, ...] = ()
     invoked: tuple[Place, ...] = ()
+    # Those of the bonuses that conditions and features gave.
+    from_effects: tuple[Bonus, ...] = ()
 
     @property
     def from_invokes(self) -> tuple[Bonus, ...]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import Encounter, Id
+from rules.core.features import answers
 from rules.core.library.creature_store import CreatureStore
 from rules.core.solo_rules import SoloRules
 from rules.core.system import System, modules_in
@@ -16,7 +17,7 @@ from rules.hippogryph.autopilot import choices
 from rules.hippogryph.keys import KEYS, equip
 from rules.hippogryph.library.bestiary import Bestiary
 from rules.hippogryph.library.sheet_format import HippogryphFormat
-from rules.hippogryph.mechanics import elements, hero_points, rolls, turns
+from rules.hippogryph.mechanics import elements, hero_points, rolls, turns, words
 from rules.hippogryph.state import SEVERITIES, TRACKS, Fighter, HippogryphPlay, HippogryphSheet, Scene, State
 from rules.hippogryph.verbs import story
 from rules.hippogryph.views import reminders, sheet
@@ -34,6 +35,7 @@ class Hippogryph(System[HippogryphSheet, Scene]):
         choices,
     )
     keys = KEYS
+    vocabulary = words.WORDS
     name_is_enough = True
     hinted = ("attack", "advantage", "overcome", "handoff")
     harm_unit = "stress"
@@ -68,7 +70,11 @@ class Hippogryph(System[HippogryphSheet, Scene]):
         return HippogryphFormat()
 
     def permit(self, play: HippogryphPlay) -> None:
+        answers.before_command(play)
         choices.permit(play)
+
+    def settle(self, play: HippogryphPlay) -> None:
+        answers.after_command(play)
 
     def let_stand(self, play: HippogryphPlay) -> None:
         choices.let_stand(play)
@@ -104,6 +110,7 @@ class Hippogryph(System[HippogryphSheet, Scene]):
             "stress": {track: sheet.boxes(track).marked for track in TRACKS},
             "boxes": {track: sheet.boxes(track).size for track in TRACKS},
             "complications": {each: taken.name if (taken := sheet.complication(each)) else None for each in SEVERITIES},
+            "temp_hp": sheet.temp_hp,
             "skills": dict(sheet.skills),
             "budget": {"action": int(turns.has_action(state, combatant))},
         }

@@ -10,7 +10,7 @@ from rules.core.library.sheet_format import SheetFormat, Written
 
 class BasicFormat(SheetFormat[BasicSheet]):
     def rested(self, sheet: BasicSheet) -> BasicSheet:
-        return changed(sheet, status=UP, hp=sheet.max_hp, taken=0)
+        return changed(sheet, status=UP, hp=sheet.max_hp, taken=0, temp_hp=0)
 
     def written(self, sheet: BasicSheet) -> Written:
         body = body_written(sheet)
@@ -23,7 +23,11 @@ class BasicFormat(SheetFormat[BasicSheet]):
 
     def summary(self, sheet: BasicSheet) -> dict[str, Any]:
         abilities = [
-            {"name": each.name, "attack_bonus": each.bonus, "damage": [{"dice": str(each.damage), "type": None}]}
+            {
+                "name": each.name,
+                "attack_bonus": each.bonus,
+                "damage": [{"dice": str(each.damage), "type": each.damage_type or None}],
+            }
             for each in sheet.attacks
         ]
         return {"ac": sheet.ac, "hp": sheet.max_hp, "current_hp": sheet.hp, "abilities": abilities}

@@ -1,18 +1,22 @@
 """One attack: a roll against the target's armour class, then its damage."""
 
+from collections.abc import Sequence
 from typing import cast
 
 from attrs import frozen
 
-from rules.basic.mechanics.damage import hurt
+from rules.basic.mechanics.damage import deal
 from rules.basic.options import ATTACK_DICE
 from rules.basic.state import Attack, BasicPlay, Fighter, State
 from rules.core.body import ask_whether_hit
-from rules.core.dice import Dice, Roll, parse_dice
+from rules.core.dice import Bonus, Dice, Roll, parse_dice, spelled_out, sum_of
 from rules.core.encounter import Id
 from rules.core.events import SUCCESSES, Event, Tested
+from rules.core.features import harm, query, rolls
+from rules.core.features.harm import Blow
 from rules.core.language.kinds import read_whole
 from rules.core.text import quote
+from rules.core.zones import apart
 
 
 class AttackRules:
@@ -49,20 +53,36 @@ def strike(play: BasicPlay, target: Id, attack: Attack | None, total: int | None
     if attacker.id == play.state.active:
         play.emit(AttacksCounted(play.state.scene.attacks_made + 1))
 
-    dice, bonuses = rules.attack_dice(play.state, attacker, play[target]), (("to hit", bonus),) if bonus else ()
-    roll = play.roll(dice, attacker.id, name, bonuses, called=total, against=play[target].sheet.ac)
-    ruled_a_hit = play[target].sheet.ac is None and ask_whether_hit(play, attacker.id, target, roll.total, ())
-    ac = play[target].sheet.ac
+    words, victim = play.system.vocabulary, play[target]
+    is_ranged = (attack is not None and attack.ranged) or apart(attacker, victim)
+    kinds = "ranged" if is_ranged else "melee", "weapon"
+    change = query.change_to_attack(words, play.state, attacker, victim, kinds)
+    shifts = rolls.armour_shifts(
+        play, query.change_to(words, play.state, "ac", victim, attacker, kinds), victim.sheet.ac
+    )
+    dice, bonuses = rules.attack_dice(play.state, attacker, victim), (("to hit", bonus),) if bonus else ()
+    roll = rolls.roll(play, dice, attacker.id, name, bonuses, change, called=total, against=_armour(victim, shifts))
+    ruled_a_hit = victim.sheet.ac is None and ask_whether_hit(play, attacker.id, target, roll.total, shifts)
+    ac = _armour(play[target], shifts)
     outcome = ("hit" if ruled_a_hit else "miss") if ac is None else rules.attack_outcome(roll, ac)
-    play.emit(Tested(attacker.id, name, roll, ac, outcome, "AC", target, attack=True))
+    label = f"AC {play[target].sheet.ac}{spelled_out(shifts)} =" if shifts else "AC"
+    play.emit(Tested(attacker.id, rolls.named(name, change, roll), roll, ac, outcome, label, target, attack=True))
     if outcome not in SUCCESSES:
         return
 
-    if attack:
-        dealt = play.roll(rules.damage_dice(attack, outcome), attacker.id, "damage", called=damage)
+    typed: dict[str, int] = {}
+    if attack and damage is None:
+        change = query.change_to(words, play.state, "damage", play[attacker.id], victim, kinds)
+        dice = rules.damage_dice(attack, outcome)
+        dealt, typed = harm.roll_damage(play, dice, attacker.id, (), change, critical=outcome == "critical")
     else:
         dealt = Roll(_ask_for_damage(play, target, roll) if damage is None else damage)
-    hurt(play, target, dealt, by=attacker.id)
+    blow = Blow(target, max(0, dealt.total), attack.damage_type if attack else "", attacker.id, kinds, typed)
+    harm.landed(play, attacker.id, target, kinds, deal(play, blow, dealt, blow.type))
+
+
+def _armour(one: Fighter, shifts: Sequence[Bonus]) -> int | None:
+    return None if one.sheet.ac is None else one.sheet.ac + sum_of(shifts)
 
 
 def _ask_for_damage(play: BasicPlay, target: Id, roll: Roll) -> int:

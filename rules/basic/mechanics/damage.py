@@ -7,6 +7,10 @@ from rules.core.copying import changed
 from rules.core.dice import Roll
 from rules.core.encounter import Id
 from rules.core.events import Event, Harm, Voice
+from rules.core.features import harm
+from rules.core.features.harm import Blow
+from rules.core.features.rolls import plus
+from rules.core.text import fold
 from rules.core.views import Tone
 
 
@@ -73,11 +77,24 @@ def status_at(hp: int | None, *, hero: bool) -> str:
 
 def hurt(play: BasicPlay, who: Id, roll: Roll, *, type_: str = "", by: Id | None = None) -> None:
     """Take a roll's total from someone's hit points, or count it up if those are not known."""
-    one, amount = play[who], max(0, roll.total)
-    sheet = one.sheet
-    hp, taken = (None, sheet.taken + amount) if sheet.hp is None else (max(0, sheet.hp - amount), 0)
-    status = status_at(hp, hero=one.hero) if sheet.status == UP else sheet.status
-    play.emit(Damaged(who, roll, hp, taken, status, type_, by))
+    deal(play, Blow(who, max(0, roll.total), fold(type_), by), roll, type_)
+
+
+def deal(play: BasicPlay, blow: Blow, roll: Roll, label: str = "") -> int:
+    """Gives what was dealt. The `roll` and the `label` are for the log."""
+
+    def wound(through: Blow) -> None:
+        one, amount = play[blow.who], through.amount
+        sheet, shown = one.sheet, roll if amount == blow.amount else plus(roll, [("by effects", amount - roll.total)])
+        hp, taken = (None, sheet.taken + amount) if sheet.hp is None else (max(0, sheet.hp - amount), 0)
+        status = status_at(hp, hero=one.hero) if sheet.status == UP else sheet.status
+        damaged = Damaged(one.id, shown, hp, taken, status, label, blow.source)
+        if status == sheet.status or not harm.last_stand(play, through, changed(damaged, status=UP)):
+            play.emit(damaged)
+        elif play[one.id].sheet.status == UP and not play[one.id].sheet.hp:
+            play.emit(harm.Fell(one.id, status, hp))
+
+    return harm.suffer(play, blow, wound)
 
 
 def restore(play: BasicPlay, who: Id, roll: Roll) -> None:

@@ -6,6 +6,7 @@ from rules.basic.options import INITIATIVE, INITIATIVE_DICE
 from rules.basic.state import BasicPlay
 from rules.core.dice import parse_dice
 from rules.core.encounter import Id
+from rules.core.features import query, rolls
 from rules.core.initiative import InitiativeSet, sort_order
 
 
@@ -29,5 +30,7 @@ def resort(play: BasicPlay, joining: Sequence[Id] = ()) -> None:
 
 def _roll(play: BasicPlay, rollers: Iterable[Id]) -> None:
     bonuses = {who: (("bonus", bonus),) if (bonus := play[who].sheet.init_bonus) else () for who in sorted(rollers)}
-    for who, roll in play.roll_each(parse_dice(INITIATIVE_DICE.of(play.state)), "initiative", bonuses).items():
+    changes = {who: query.change_to(play.system.vocabulary, play.state, "initiative", play[who]) for who in bonuses}
+    dice = parse_dice(INITIATIVE_DICE.of(play.state))
+    for who, roll in rolls.roll_each(play, dice, "initiative", bonuses, changes).items():
         play.emit(InitiativeSet((who,), roll))

@@ -28,7 +28,7 @@ Points = Annotated[Dice, Kind("DICE", _read_points, joins=always)]
 DamageType = Annotated[str, Kind("TYPE", _read_type)]
 
 
-@verb("damage", "Deal damage. A type is only for the log.", key="d", on_selection=True)
+@verb("damage", "Deal damage. A type counts for `resist` and its like.", key="d", on_selection=True)
 def damage(play: BasicPlay, targets: Several, amount: Points, type_: DamageType = "") -> None:
     roll = play.roll(amount, purpose="damage")
     dealer = play.state.active if play.named is None else play.named

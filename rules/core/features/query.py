@@ -17,6 +17,7 @@ ADVANTAGE, DISADVANTAGE = 1, -1
 # The `tie` of an effect by which the GM has said that its holder stands in its source's auras.
 IN_AURA = "aura"
 _MOST_REMEMBERED = 4096
+_WORTH_OF_A_LEAN = 4
 # A reason, and ADVANTAGE, DISADVANTAGE or 0.
 Lean = tuple[str, int]
 
@@ -327,6 +328,11 @@ class Adjustment:
         """Any advantage and any disadvantage cancel, however many there are of each."""
         return sum({way for _, way in self.leans})
 
+    @property
+    def worth(self) -> int:
+        """About what it adds to a d20, for the autopilot's estimates."""
+        return round(sum_of(self.bonuses) + sum(each.dice.mean for each in self.added)) + _WORTH_OF_A_LEAN * self.lean
+
     def limiting(self, total: int, changes: Iterable[str] = ("times", "min", "max")) -> list[Bonus]:
         """What the limits add to a total."""
         steps = []
@@ -371,3 +377,31 @@ def _adjustment(case: Case) -> Adjustment:
             return Adjustment(bonuses=((reason, dice.flat),), limited=limited)
     number = clause.factor if clause.change == "times" else case.number(clause.amount)
     return Adjustment(limits=((clause.change, reason, number),), limited=limited)
+
+
+def change_to(
+    words: Vocabulary,
+    state: AnyEncounter,
+    subject: str,
+    one: AnyCombatant,
+    other: AnyCombatant | None = None,
+    kinds: Collection[str] = (),
+) -> Adjustment:
+    """As `adjustment`, and quick for one who has no such rules."""
+    if not candidates(words, state, one, subject):
+        return UNCHANGED
+    return adjustment(words, Occasion(state, one, other, kinds), subject)
+
+
+def change_to_attack(
+    words: Vocabulary, state: AnyEncounter, attacker: AnyCombatant, target: AnyCombatant, kinds: Collection[str]
+) -> Adjustment:
+    """By the rules of both."""
+    ours = change_to(words, state, "attack", attacker, target, kinds)
+    return ours + change_to(words, state, "attacked", target, attacker, kinds)
+
+
+def figure(words: Vocabulary, state: AnyEncounter, subject: str, one: AnyCombatant, own: int) -> int:
+    """A number that is not rolled, as it stands against anyone."""
+    change = change_to(words, state, subject, one)
+    return own if change is UNCHANGED else own + sum_of(change.shifts(own))

@@ -17,6 +17,11 @@ HEAL = "heal AMOUNT", "heals {0}"
 TEMP = "temp AMOUNT", "gains {0} temporary hit points"
 SAVE = "save ABILITY AMOUNT or OUTCOMES [else OUTCOMES]", "makes a DC {1} {0} save or {2}[, and otherwise {3}]"
 RESIST, VULNERABLE = "resist", "vulnerable"
+# For a game that has no list of its own.
+USUAL_DAMAGE_TYPES = (
+    *("slashing", "piercing", "bludgeoning", "fire", "cold", "acid", "lightning", "thunder"),
+    *("poison", "radiant", "necrotic", "psychic", "force"),
+)
 
 
 def standard_words(

@@ -6,9 +6,10 @@ from statistics import fmean
 from attrs import frozen
 
 from rules.core.dice import sum_of
+from rules.hippogryph.mechanics import rolls, words
 from rules.hippogryph.mechanics.damage import Scale, capacity
 from rules.hippogryph.mechanics.skills import rating
-from rules.hippogryph.state import Approach, Contest, Effort, HippogryphSheet, State, outcome_of
+from rules.hippogryph.state import Approach, Contest, Effort, Fighter, State, outcome_of
 from rules.hippogryph.verbs.outcomes import victim
 
 FACES = range(1, 21)
@@ -51,9 +52,14 @@ def _expected(stakes: Stakes, edge: int) -> float:
     return fmean(stakes.worth(mine + edge - theirs, mine, theirs) for mine in FACES for theirs in FACES)
 
 
-def of_attack(scale: Scale, attacker: HippogryphSheet, approach: Approach, target: HippogryphSheet) -> float:
-    edge = rating(attacker, approach.traits) - rating(target, target.defends_with(approach.track))
-    return _expected(Stakes(scale, capacity(target, approach.track)), edge)
+def of_attack(state: State, scale: Scale, attacker: Fighter, approach: Approach, target: Fighter) -> float:
+    defence = target.sheet.defends_with(approach.track)
+    edge = rating(attacker.sheet, approach.traits) - rating(target.sheet, defence)
+    if rolls.has_rules(attacker) or rolls.has_rules(target):
+        kinds = words.attack_kinds(attacker, target, approach.traits, approach.track)
+        edge += words.change_to(state, "attack", attacker, target, kinds, approach.traits).worth
+        edge -= words.change_to(state, words.DEFEND, target, attacker, kinds, defence).worth
+    return _expected(Stakes(scale, capacity(target.sheet, approach.track)), edge)
 
 
 @lru_cache(maxsize=256)

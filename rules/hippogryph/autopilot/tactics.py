@@ -97,10 +97,10 @@ def _act(state: State, one: Fighter, commands: Sequence[Command]) -> Move:
 
     def weigh(command: Command) -> tuple[float, float]:
         """The share of the way to taking the target out that the attack should go, and what it is worth."""
-        target = state[command.arguments["target"]].sheet
+        target = state[command.arguments["target"]]
         approach = Approach(command.arguments["using"], command.arguments["mental"])
-        worth = scoring.of_attack(scale, one.sheet, approach, target)
-        return worth / (capacity(target, approach.track) + 1), worth
+        worth = scoring.of_attack(state, scale, one, approach, target)
+        return worth / (capacity(target.sheet, approach.track) + 1), worth
 
     (_, worth), attack = max(((weigh(each), each) for each in attacks), key=lambda weighed: weighed[0])
     if move := _set_up(state, one, setting_up, state[attack.arguments["target"]], worth):
@@ -116,7 +116,7 @@ def _set_up(state: State, one: Fighter, command: Command, target: Fighter, attac
         return None
     scale = Scale.of(state)
     best, striker = max(
-        (scoring.of_attack(scale, ally.sheet, approach, target.sheet), ally.id)
+        (scoring.of_attack(state, scale, ally, approach, target), ally.id)
         for ally in _allies(state, one)
         for approach in options.attacks(ally.sheet)
     )

@@ -6,14 +6,19 @@ from itertools import combinations, count
 from attrs import field, frozen
 
 from rules.core.copying import changed
+from rules.core.dice import Dice
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
-from rules.core.events import Event, Harm, PublicEvent, Voice
+from rules.core.events import Event, Harm, PublicEvent, Remarked, Voice
+from rules.core.features import harm, query
+from rules.core.features.harm import Blow
+from rules.core.features.query import UNCHANGED, Adjustment
 from rules.core.language.kinds import whole
 from rules.core.options import Option
 from rules.core.views import Tone
-from rules.hippogryph.mechanics import elements, rolls
+from rules.hippogryph.mechanics import elements, rolls, words
 from rules.hippogryph.mechanics.elements import namesake
+from rules.hippogryph.mechanics.words import WORDS
 from rules.hippogryph.state import (
     OUT,
     SEVERITIES,
@@ -87,6 +92,30 @@ class Absorbed(Event):
 
     def harm(self) -> Harm:
         return Harm(self.hit.target, self.hit.amount, self.hit.source)
+
+
+@frozen
+class StressSet(Event):
+    tag = "stress-set"
+    who: Id
+    track: Track
+    marked: int
+
+    def apply(self, state: State) -> State:
+        sheet = state[self.who].sheet
+        return state.with_sheet(
+            self.who, sheet.with_boxes(self.track, Boxes(sheet.boxes(self.track).size, self.marked))
+        )
+
+    def tell(self, voice: Voice) -> str:
+        cleared = voice.before[self.who].sheet.boxes(self.track).marked - self.marked
+        return f"{voice.name(self.who)} clears {cleared} {self.track} stress" if cleared > 0 else ""
+
+    def announce(self, voice: Voice) -> str:
+        return self.tell(voice) if voice.is_open(self.who) else ""
+
+    def tone(self) -> Tone:
+        return "good"
 
 
 @frozen
@@ -206,16 +235,70 @@ def stress_from(state: State, contest: Contest) -> int:
     return Scale.of(state, contest.aim.stress).stress(contest.margin)
 
 
-def land(play: HippogryphPlay, hit: Hit, *, boxes_first: bool = False) -> None:
+def _kinds(state: State, contest: Contest) -> tuple[str, ...]:
+    actor = contest.actor
+    traits = words.trait_kinds([name for name, _ in actor.bonuses])
+    return *rolls.kinds_of(state, contest.aim, actor.who, actor.bonuses), *traits
+
+
+def change_to_stress(state: State, contest: Contest, target: Id) -> Adjustment:
+    """Nothing is added to a hit whose size was called out."""
+    attacker = state[contest.actor.who]
+    if contest.aim.stress is not None or not query.candidates(WORDS, state, attacker, "damage"):
+        return UNCHANGED
+    return query.change_to(WORDS, state, "damage", attacker, state[target], _kinds(state, contest))
+
+
+def strike(play: HippogryphPlay, contest: Contest, target: Id, called: int | None) -> None:
+    """Land an attack that has succeeded."""
+    attacker, typed = contest.actor.who, None
+    amount = stress_from(play.state, contest) if called is None else called
+    if called is None and (change := change_to_stress(play.state, contest, target)) is not UNCHANGED:
+        roll, typed = harm.roll_damage(play, Dice(flat=amount), attacker, (), change)
+        play.emit(Remarked(f"Stress: {roll}"))
+        amount = max(0, roll.total)
+    is_plain = harm.is_plain(play, play[attacker]) and harm.is_plain(play, play[target])
+    kinds = () if is_plain else _kinds(play.state, contest)
+    dealt = land(play, Hit(target, amount, contest.aim.track, attacker), kinds=kinds, typed=typed)
+    harm.landed(play, attacker, target, kinds, dealt)
+
+
+def land(
+    play: HippogryphPlay,
+    hit: Hit,
+    *,
+    boxes_first: bool = False,
+    damage_type: str = "",
+    kinds: tuple[str, ...] = (),
+    typed: Mapping[str, int] | None = None,
+) -> int:
     """Deal a hit, and wait only if its target has a choice. With `boxes_first`, one that fits the boxes is none."""
+
+    def wound(through: Blow) -> None:
+        sheet, left = play[hit.target].sheet, changed(hit, amount=through.amount)
+        if not left.amount:
+            return
+        way = cheapest(sheet, left)
+        if way and sheet.free_slots() and (way.complications or not boxes_first):
+            play.emit(HitLanded(left))
+        elif way or not _holds_on(play, left, through):
+            _take(play, left, way)
+
+    if not hit.amount or play[hit.target].sheet.finished:
+        return 0
+    blow = Blow(hit.target, hit.amount, damage_type or hit.track, hit.source, (hit.track, *kinds), typed or {})
+    return harm.suffer(play, blow, wound)
+
+
+def _holds_on(play: HippogryphPlay, hit: Hit, blow: Blow) -> bool:
+    """A hit that is too much marks every box. If what happens `at 0 hp` clears any, it is not taken out."""
+    size = play[hit.target].sheet.boxes(hit.track).size
+    if not harm.last_stand(play, blow, StressSet(hit.target, hit.track, size)):
+        return False
     sheet = play[hit.target].sheet
-    if not hit.amount or sheet.finished:
-        return
-    way = cheapest(sheet, hit)
-    if way and sheet.free_slots() and (way.complications or not boxes_first):
-        play.emit(HitLanded(hit))
-    else:
-        _take(play, hit, way)
+    if not sheet.finished and sheet.boxes(hit.track).free:
+        play.emit(Absorbed(hit, sheet.boxes(hit.track).marked))
+    return sheet.finished or bool(sheet.boxes(hit.track).free)
 
 
 def _take(play: HippogryphPlay, hit: Hit, way: Absorption | None) -> None:

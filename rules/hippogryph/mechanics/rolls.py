@@ -1,6 +1,6 @@
 """The difficulty ladder, and opening, restating and closing a roll."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from attrs import frozen
@@ -10,12 +10,20 @@ from rules.core.dice import D20, Bonus, Roll, sum_of
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Remarked, Tested, Voice
+from rules.core.features import query
+from rules.core.features import rolls as features
+from rules.core.features.clauses import Modifier
+from rules.core.features.offers import Opening, openings
+from rules.core.features.query import UNCHANGED, Adjustment, Occasion
 from rules.core.language.kinds import Kind, Scope, read_whole
 from rules.core.text import did_you_mean, either, fold, shorten
+from rules.hippogryph.mechanics import words
 from rules.hippogryph.mechanics.skills import bonuses, find_traits
+from rules.hippogryph.mechanics.words import DEFEND, WORDS
 from rules.hippogryph.state import Aim, Contest, Effort, Fighter, HippogryphPlay, State, Track
 
 LADDER = {"very-easy": 0, "easy": 5, "average": 10, "tough": 15, "challenging": 20, "formidable": 25, "improbable": 30}
+_NOT_YET = Roll(0)
 RUNGS = {number: name.replace("-", " ").title() for name, number in LADDER.items()}
 
 
@@ -112,18 +120,89 @@ def purpose(aim: Aim) -> str:
     return "mental attack" if aim.action == "attack" and aim.track == "mental" else aim.action
 
 
-def added_by(member: Fighter, words: Sequence[str]) -> tuple[Bonus, ...]:
-    return bonuses(member.sheet, find_traits(member.sheet, words, member.name))
+def added_by(member: Fighter, traits: Sequence[str]) -> tuple[Bonus, ...]:
+    return bonuses(member.sheet, find_traits(member.sheet, traits, member.name))
 
 
-def defence_of(member: Fighter, words: Sequence[str] | None, track: Track) -> tuple[Bonus, ...]:
-    return added_by(member, member.sheet.defends_with(track) if words is None else words)
+def defence_of(member: Fighter, traits: Sequence[str] | None, track: Track) -> tuple[Bonus, ...]:
+    return added_by(member, member.sheet.defends_with(track) if traits is None else traits)
+
+
+def subject_of(aim: Aim, *, acting: bool) -> str:
+    return aim.action if acting else DEFEND
+
+
+def kinds_of(state: State, aim: Aim, actor: Id, added: Sequence[Bonus]) -> tuple[str, ...]:
+    """Of an action to which the actor adds these."""
+    if aim.target is None:
+        return (aim.track,)
+    return words.attack_kinds(state[actor], state[aim.target], [name for name, _ in added], aim.track)
+
+
+def change_to(state: State, aim: Aim, actor: Effort, defender: Effort | None, *, acting: bool) -> Adjustment:
+    """What the rules in force do to one end of a roll. Only who each end is, and its bonuses, matter."""
+    effort, other = (
+        (actor, defender.who if defender else aim.subject) if acting or not defender else (defender, actor.who)
+    )
+    one, facing = state[effort.who], None if other is None else state[other]
+    if not (has_rules(one) or (facing and has_rules(facing))):
+        return UNCHANGED
+    kinds, traits = kinds_of(state, aim, actor.who, actor.bonuses), [name for name, _ in effort.bonuses]
+    return words.change_to(state, subject_of(aim, acting=acting), one, facing, kinds, traits)
+
+
+def has_rules(one: Fighter) -> bool:
+    return bool(one.effects or one.zone or one.sheet.features)
+
+
+def unrolled(who: Id, added: tuple[Bonus, ...]) -> Effort:
+    return Effort(who, _NOT_YET, added)
 
 
 def throw(
-    play: HippogryphPlay, who: Id, why: str, added: tuple[Bonus, ...], called: int | None, to_beat: int | None = None
+    play: HippogryphPlay, effort: Effort, why: str, change: Adjustment, called: int | None, to_beat: int | None = None
 ) -> Effort:
-    return Effort(who, play.roll(D20, who, why, added, called=called, against=to_beat), added)
+    roll = features.roll(play, D20, effort.who, why, effort.bonuses, change, called=called, against=to_beat)
+    if change is UNCHANGED:
+        return Effort(effort.who, roll, effort.bonuses)
+    if change.lean and roll.faces:
+        play.emit(Remarked(features.named(f"{play[effort.who].name} rolls", change, roll)))
+    more = change.bonuses if roll.dice is None else roll.bonuses[len(effort.bonuses) :]
+    return Effort(effort.who, roll, (*effort.bonuses, *more), from_effects=more)
+
+
+def with_traits(state: State, contest: Contest, effort: Effort, added: tuple[Bonus, ...]) -> Effort:
+    """The same die with other attributes and skills, and with the plain bonuses that those now bring."""
+
+    def standing(each: Effort) -> tuple[Bonus, ...]:
+        now = contest.with_effort(each)
+        return change_to(state, now.aim, now.actor, now.defender, acting=each is now.actor).bonuses
+
+    before = standing(effort)
+    more = (*standing(changed(effort, bonuses=added)), *(each for each in effort.from_effects if each not in before))
+    return changed(with_bonuses(effort, (*added, *more, *effort.from_invokes)), from_effects=more)
+
+
+def doubts(state: State, contest: Contest) -> Iterator[tuple[Opening, Effort]]:
+    """The bonuses that an end of the open roll would have, if what the tracker cannot know were so."""
+    for effort in () if contest.needs_no_roll else contest.efforts:
+        acting, facing = effort is contest.actor, contest.facing(effort.who)
+        kinds = (
+            *kinds_of(state, contest.aim, contest.actor.who, contest.actor.bonuses),
+            *words.trait_kinds([name for name, _ in effort.bonuses]),
+        )
+        occasion = Occasion(state, state[effort.who], None if facing is None else state[facing], kinds)
+        for each in openings(WORDS, occasion, subject_of(contest.aim, acting=acting)) if effort.roll.dice else ():
+            is_bonus = isinstance(each.rule.clause, Modifier) and each.rule.clause.change == "add"
+            if is_bonus and each.rule.reason not in dict(effort.from_effects):
+                yield each, effort
+
+
+def vouch(play: HippogryphPlay, contest: Contest, opening: Opening, effort: Effort) -> None:
+    change = query.adjustment_by(WORDS, opening.occasion, [opening.rule])
+    more = features.finish(play, Roll(0, D20, (), change.bonuses), change).bonuses
+    improved = with_bonuses(effort, (*effort.bonuses, *more))
+    restate(play, contest.with_effort(changed(improved, from_effects=(*effort.from_effects, *more))))
 
 
 def with_bonuses(effort: Effort, added: tuple[Bonus, ...]) -> Effort:

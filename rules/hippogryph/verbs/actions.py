@@ -78,8 +78,10 @@ def _act(
         added, defence = rolls.added_by(actor, using or ()), rolls.defence_of(defender, opposition.defend, aim.track)
         if opposition.difficulty is not None:
             play.emit(Remarked("Someone defends, so the difficulty is not used"))
-        effort = rolls.throw(play, actor.id, rolls.purpose(aim), added, total, opposition.against)
-        reply = rolls.throw(play, defender.id, "defend", defence, opposition.against, effort.roll.total)
+        effort, reply = rolls.unrolled(actor.id, added), rolls.unrolled(defender.id, defence)
+        ours, theirs = (rolls.change_to(play.state, aim, effort, reply, acting=each) for each in (True, False))
+        effort = rolls.throw(play, effort, rolls.purpose(aim), ours, total, opposition.against)
+        reply = rolls.throw(play, reply, "defend", theirs, opposition.against, effort.roll.total)
         contest = Contest(aim, effort, reply)
     rolls.open_roll(play, contest)
     if contest.needs_no_roll:
@@ -108,8 +110,10 @@ def _against_difficulty(
     added = rolls.added_by(actor, using or ())
     if not difficulty:
         return Contest(aim, Effort(actor.id, Roll(0)), secret=secret)
+    effort = rolls.unrolled(actor.id, added)
+    change = rolls.change_to(play.state, aim, effort, None, acting=True)
     return Contest(
-        aim, rolls.throw(play, actor.id, rolls.purpose(aim), added, total, difficulty), None, difficulty, secret
+        aim, rolls.throw(play, effort, rolls.purpose(aim), change, total, difficulty), None, difficulty, secret
     )
 
 
@@ -241,11 +245,13 @@ def defend_(
     if current and current.who == who and total is None:
         if using is None:
             raise NotUnderstood(f"{play[who].name} has defended: using= changes what that adds, and total= the total")
-        effort = rolls.with_bonuses(current, (*added, *current.from_invokes))
+        effort = rolls.with_traits(play.state, contest, current, added)
     else:
         if not current or current.who != who:
             if current and current.who != contest.aim.subject:
                 play.forbid(f"{play[current.who].name} has stepped in already")
             play.emit(SteppedIn(who, contest.aim.target))
-        effort = rolls.throw(play, who, "defend", added, total, contest.actor.roll.total)
+        effort = rolls.unrolled(who, added)
+        change = rolls.change_to(play.state, contest.aim, contest.actor, effort, acting=False)
+        effort = rolls.throw(play, effort, "defend", change, total, contest.actor.roll.total)
     rolls.restate(play, changed(contest, defender=effort))

@@ -3,6 +3,7 @@
 from attrs import frozen
 
 from rules.core.copying import changed
+from rules.core.dice import D20
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Voice
@@ -116,7 +117,8 @@ def invoke(
 
     if reroll:
         to_beat = contest.against if effort is contest.actor else contest.actor.roll.total
-        improved = rolls.throw(play, effort.who, "re-roll", effort.bonuses, total, to_beat)
+        roll = play.roll(effort.roll.dice or D20, effort.who, "re-roll", effort.bonuses, called=total, against=to_beat)
+        improved = changed(effort, roll=roll)
     else:
         improved = rolls.with_bonuses(effort, (*effort.bonuses, (place.name, INVOKE_BONUS)))
     rolls.restate(play, contest.with_effort(changed(improved, invoked=(*effort.invoked, place))))

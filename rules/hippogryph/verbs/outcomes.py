@@ -81,8 +81,7 @@ def victim(contest: Contest) -> Id | None:
 def _succeed(play: HippogryphPlay, contest: Contest, stress: int | None) -> None:
     actor, aim = play[contest.actor.who], contest.aim
     if (target := victim(contest)) is not None:
-        amount = damage.stress_from(play.state, contest) if stress is None else stress
-        damage.land(play, Hit(target, amount, aim.track, actor.id))
+        damage.strike(play, contest, target, stress)
     elif aim.element:
         gainers = other_camp(actor) if aim.new and not contest.succeeds else camp(actor)
         elements.grant(play, aim.element, gainers, 2 if contest.outcome == "critical" else 1, aim.zone)
@@ -177,8 +176,8 @@ def using(play: HippogryphPlay, traits: Traits) -> None:
     effort = _effort_meant(play, contest)
     if effort.roll.dice is None:
         raise NotUnderstood(f"{play[effort.who].name} called a total, which has everything added already")
-    added = (*rolls.added_by(play[effort.who], traits), *effort.from_invokes)
-    rolls.restate(play, contest.with_effort(rolls.with_bonuses(effort, added)))
+    added = rolls.added_by(play[effort.who], traits)
+    rolls.restate(play, contest.with_effort(rolls.with_traits(play.state, contest, effort, added)))
 
 
 @verb("twenty", "Say that a called total in the open roll was a natural 20.")
@@ -189,4 +188,7 @@ def twenty(play: HippogryphPlay) -> None:
         raise NotUnderstood(f"{play[effort.who].name}'s die is known: it showed {effort.roll.natural}")
     own = effort.roll.total - CRITICAL_FACE - sum_of(effort.from_invokes)
     added = (("", own), *effort.from_invokes)
-    rolls.restate(play, contest.with_effort(changed(effort, roll=rolled(D20, (CRITICAL_FACE,), added), bonuses=added)))
+    rolls.restate(
+        play,
+        contest.with_effort(changed(effort, roll=rolled(D20, (CRITICAL_FACE,), added), bonuses=added, from_effects=())),
+    )

@@ -2,18 +2,24 @@
 
 from attrs import evolve
 
+from rules.core.dice import sum_of
+from rules.core.features import answers
+from rules.core.features.query import UNCHANGED
 from rules.core.language import names
 from rules.core.text import listed, plural, quote, shorten
 from rules.core.views import Line, Offer, Panel, Span, spaced
 from rules.hippogryph.mechanics import damage, elements, hero_points, rolls
 from rules.hippogryph.mechanics.damage import Absorption
 from rules.hippogryph.mechanics.elements import ASK
+from rules.hippogryph.mechanics.words import WORDS
 from rules.hippogryph.state import Contest, Effort, Element, Hit, Place, State
 from rules.hippogryph.verbs import invoke, outcomes
 from rules.hippogryph.views.sheet import drawn, marked_boxes, together
 
 _FREE_INVOKE_KEYS = "123"
 _WAY_KEYS = "123"
+# On an open roll, `y` is the defender's invoke.
+_VOUCHING_KEY = "4"
 _LONGEST_NAME = 18
 
 
@@ -22,9 +28,19 @@ def offers(state: State) -> list[Offer]:
         hit = state.scene.hits[0]
         return [evolve(offer, who=hit.target) for offer in _hit_offers(state, hit)]
     if contest := state.scene.contest:
-        kinds = (_settling, _twenties, _free_invokes, _changing)
+        kinds = (_settling, _twenties, _free_invokes, _vouching, _changing)
         return [offer for kind in kinds for offer in kind(state, contest)]
-    return []
+    return answers.offered(WORDS, state)[:1]
+
+
+def _vouching(state: State, contest: Contest) -> list[Offer]:
+    return [opening.offer(key=_VOUCHING_KEY) for opening, _ in rolls.doubts(state, contest)][:1]
+
+
+def _stress(state: State, contest: Contest) -> str:
+    stress, target = damage.stress_from(state, contest), outcomes.victim(contest)
+    change = UNCHANGED if target is None else damage.change_to_stress(state, contest, target)
+    return " ".join((f"{max(0, stress + sum_of(change.shifts(stress)))} stress", *map(str, change.added)))
 
 
 def _as_it_stands(state: State, contest: Contest) -> str:
@@ -32,7 +48,7 @@ def _as_it_stands(state: State, contest: Contest) -> str:
         return "it fails"
     if contest.aim.action == "advantage":
         return plural(2 if contest.outcome == "critical" else 1, "free invoke")
-    gains = [f"{damage.stress_from(state, contest)} stress"] if contest.aim.action == "attack" else []
+    gains = [_stress(state, contest)] if contest.aim.action == "attack" else []
     gains += ["a hero point"] if outcomes.earns_reward(contest) else []
     return listed(gains) or "it succeeds"
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from rules.core import effects
 from rules.core.dice import sum_of
-from rules.core.features.vocabulary import Vocabulary
 from rules.core.language import names
 from rules.core.text import listed, quote
 from rules.core.verbs import Verb
 from rules.core.views import SHORTCUT_KEYS, Health, Line, Offer, Span, Tone, glued, pips, spaced
 from rules.hippogryph.mechanics import hero_points, skills, turns
 from rules.hippogryph.mechanics.skills import ATTRIBUTES, bonuses
+from rules.hippogryph.mechanics.words import WORDS
 from rules.hippogryph.state import SEVERITIES, TRACKS, Approach, Fighter, HippogryphSheet, State, Track
 from rules.hippogryph.verbs import actions, movement, story
 
@@ -40,12 +40,9 @@ def drawn(sheet: HippogryphSheet, track: Track) -> str:
 
 def health(member: Fighter) -> Health:
     sheet = member.sheet
-    complications = [SEVERITIES[each.severity] for each in sheet.elements if each.severity]
-    slack = sum(SEVERITIES[severity] for severity in sheet.free_slots())
-    tracks = [(boxes.free + slack, boxes.size + slack + sum(complications)) for boxes in map(sheet.boxes, TRACKS)]
-    share = min((left / most for left, most in tracks if most), default=1.0)
+    complications, share = any(each.severity for each in sheet.elements), sheet.share_left
     if sheet.finished:
-        share, words = 0.0, "out"
+        words = "out"
     else:
         words = "hurt" if complications else "fresh" if share == 1 else "strained" if share > 1 / 3 else "faltering"
     # The pane aligns figures on the right, so padding the second track sets both in columns.
@@ -120,6 +117,7 @@ def sheet_lines(state: State, member: Fighter) -> list[Line]:
         [("Out of the scene", "bad")] if sheet.finished else [],
         *([[span] for span in told] if len(told) <= _MOST_ELEMENT_ROWS else [spaced(told, " ")]),
         _labelled(*((track.capitalize(), drawn(sheet, track)) for track in TRACKS), tone="strong"),
+        _labelled(("Temporary", str(sheet.temp_hp)), tone="good") if sheet.temp_hp else [],
         *_complication_lines(sheet),
         _points_line(state, member),
         spaced((together(f"{name} {value:+}"), "plain") for name, value in (*ratings, *sheet.skills.items())),
@@ -132,7 +130,7 @@ def sheet_lines(state: State, member: Fighter) -> list[Line]:
             tone="plain",
         )
     ]
-    lines += [effects.effect_line(Vocabulary(), state, effect) for effect in member.effects if effect.listed]
+    lines += effects.rule_lines(WORDS, state, member)
     return [line for line in lines if line]
 
 

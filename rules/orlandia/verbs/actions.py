@@ -10,6 +10,7 @@ from rules.core.effects import EffectImposed, elapse, lift
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
+from rules.core.features import answers
 from rules.core.language.kinds import Number, Who, whole
 from rules.core.options import Option
 from rules.core.text import listed, plural
@@ -77,7 +78,7 @@ def item(play: OrlandiaPlay, what: What = "") -> None:
 
 
 @action("use", SIMPLE, "Use an item from the loot. A healing potion heals its user, or WHO.")
-def use(play: OrlandiaPlay, what: loot.Carried, target: Who | None = None) -> None:
+def use(play: OrlandiaPlay, what: answers.Usable, target: Who | None = None) -> None:
     if not (found := loot.find(play.state, play.actor.id, what)):
         raise NotUnderstood(f'{play.actor.name} has no "{what}": loot gives it, and item needs no record')
     _use(play, *found, target)
