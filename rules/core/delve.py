@@ -97,7 +97,7 @@ class Delve:
         return 1 + len(self.visited)
 
     def status(self, state: "AnyEncounter") -> str:
-        standing = any(state[one.id].fighting and one.id in state.combatants for one in self.party)
+        standing = any(one.fighting and one.side == self.party[0].side for one in state.combatants.values())
         return LOST if self.ending == GOING and not standing else self.ending
 
     def summary(self, state: "AnyEncounter") -> dict[str, object]:

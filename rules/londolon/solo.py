@@ -11,8 +11,9 @@ from rules.core.verbs import Command
 from rules.core.views import Offer
 from rules.londolon.autopilot.options import Candidate, repertoire
 from rules.londolon.autopilot.scoring import effect_on
+from rules.londolon.heroes.career import HIT_DICE, level_of
 from rules.londolon.magic.spell import casting_of
-from rules.londolon.mechanics import dying
+from rules.londolon.mechanics import dying, resources
 from rules.londolon.statblock import DAMAGE_TYPES, Ability, Damage
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.verbs import hit_points, maneuvers
@@ -25,6 +26,7 @@ _ANOTHER_CAUGHT = 0.7
 _REGENERATIONS = 3
 _MANEUVER_KEYS = "st"
 _DC = 13
+_WELL_ENOUGH = 0.85
 _AMMUNITION = {"projectile": 20, "thrown": 4}
 
 
@@ -66,6 +68,12 @@ def _keener(ability: Ability) -> Ability:
     first, *rest = attack.damage
     damage = (Damage(first.dice.plus(1), first.type), *rest)
     return changed(ability, attack=changed(attack, bonus=attack.bonus + 1, damage=damage))
+
+
+def _wants_a_hit_die(sheet: LondolonSheet) -> bool:
+    """While one is left, and little of it would be wasted."""
+    left = resources.maxima(sheet).get(HIT_DICE, 0) - sheet.used.get(HIT_DICE, 0)
+    return left > 0 and sheet.status == "up" and (sheet.hp or 0) < _WELL_ENOUGH * (sheet.max_hp or 0)
 
 
 class LondolonSolo(HitPointRules[LondolonSheet, Scene]):
@@ -116,7 +124,10 @@ class LondolonSolo(HitPointRules[LondolonSheet, Scene]):
 
     def rest(self, play: LondolonPlay, heroes: Sequence[Id], *, long: bool) -> None:
         give(play, f"rest {'long' if long else 'short'} {tags(play, heroes)}")
-        super().rest(play, heroes, long=long)
+        for who in () if long else heroes:
+            while _wants_a_hit_die(play[who].sheet):
+                give(play, f"{tags(play, [who])}: use {quote(HIT_DICE)}")
+        super().rest(play, [who for who in heroes if HIT_DICE not in resources.maxima(play[who].sheet)], long=long)
 
     def pass_time(self, play: LondolonPlay, minutes: int) -> None:
         give(play, f"wait minutes={minutes}")
@@ -134,3 +145,12 @@ class LondolonSolo(HitPointRules[LondolonSheet, Scene]):
         if gear != "weapon":
             return super().improved(sheet, gear)
         return changed(sheet, block=changed(sheet.block, abilities=tuple(map(_keener, sheet.block.abilities))))
+
+    def promote(self, play: LondolonPlay, who: Id) -> None:
+        """A hero with no class gains the hit points of one of their earlier levels."""
+        sheet = play[who].sheet
+        give(play, f"level {tags(play, [who])}")
+        if (risen := play[who].sheet).max_hp == sheet.max_hp and sheet.max_hp:
+            gain = sheet.max_hp // (level_of(risen) or 1)
+            sturdier = changed(risen, hp=(risen.hp or 0) + gain, max_hp=sheet.max_hp + gain)
+            play.emit(Improved(who, sturdier, f"gains {gain} hit points"))

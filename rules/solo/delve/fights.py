@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from rules.core import roster
 from rules.core.autopilot.loop import unbeaten
 from rules.core.autopilot.morale import FEARLESS
+from rules.core.autopilot.verb import too_few_numbers
 from rules.core.copying import changed
 from rules.core.delve import LAIR, Site, Theme
 from rules.core.encounter import FOES, PARTY, AnyCombatant, in_tag_order
@@ -52,8 +53,10 @@ def drafts(play: AnyPlay, theme: Theme, entries: Iterable[str]) -> Iterator[AnyC
 def _draw(play: AnyPlay, site: Site, seed: str) -> Band:
     system, delve = play.system, delve_of(play.state)
     theme, rested = delve.theme, system.sheet_format().rested
-    alive = {one.id for one in party.living(play)}
-    heroes = [changed(one, sheet=rested(one.sheet)) for one in delve.party if one.id in alive]
+    if why := too_few_numbers(system, play.state):
+        raise NotUnderstood(why)
+    first = {one.id: one for one in delve.party}
+    heroes = [changed(one, sheet=rested(first.get(one.id, one).sheet), effects=()) for one in party.living(play)]
     margin = _MARGINS[delve.difficulty] + system.solo.toll(len(heroes))
     margin += -_EACH_MARK * delve.marks if site.kind == LAIR else _SKIRMISH - _GUARDING * bool(site.treasure)
     draw = Draw(system, Scales(system, play.state, heroes, _ROUNDS), margin)

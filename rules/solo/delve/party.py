@@ -121,7 +121,7 @@ def potion(play: AnyPlay, who: Id) -> tuple[str, loot.Owner] | None:
 
 def drink(play: AnyPlay, who: Id) -> None:
     """One with no dice in its name heals as much as those that a delve gives."""
-    if found := potion(play, who):
+    if play[who].fighting and (found := potion(play, who)):
         loot.use(play, *found)
         dice = loot.healing_of(found[0], {"": str(heft(play, _POTION))})
         play.system.solo.mend(play, who, play.roll(dice, purpose="healing").total if dice else 0)

@@ -232,9 +232,11 @@ def _fallen(play: AnyPlay) -> list[Id]:
 def take(play: AnyPlay, choice: Choice) -> None:
     posed = delve_of(play.state).choices
     ways = [each.site for each in posed if each.site]
+    play.system.let_stand(play)
     play.emit(ChoiceMade(choice.label))
     match choice.act:
         case "way" if choice.site:
+            fights.clear_up(play)
             play.system.solo.pass_time(play, _MINUTES_ON_THE_WAY)
             _arrive(play, choice.site)
         case "rest" | "camp":
@@ -265,13 +267,19 @@ def close_fight(play: AnyPlay) -> None:
         if play.state.round > MOST_ROUNDS:
             retreat(play)
             return
+        if not play.state.round:
+            _begin_fight(play)
+            return
         play.forbid("This fight is not over: auto all plays it out, and retreat leaves the delve")
     if not party.standing(play):
         _finish(play, LOST)
         return
-    site = _site(play)
     xp.award_for(play, fights.beaten(play))
     fights.clear_up(play)
+    # A fight of the player's own making leaves the choices as they were.
+    if (posed := delve_of(play.state).choices) and posed[0].act != "attack":
+        return
+    site = _site(play)
     if site.kind == LAIR:
         _finish(play, WON)
         return
@@ -282,21 +290,21 @@ def close_fight(play: AnyPlay) -> None:
 
 def retreat(play: AnyPlay) -> None:
     """Out of a fight, each hero risks a parting blow, and can carry one who has fallen."""
-    solo = play.system.solo
     play.emit(ChoiceMade("Retreat"))
-    play.system.let_stand(play)
-    if play.state.round and fights.foes_standing(play):
-        for one in party.standing(play):
-            if not party.passes(play, Choice("", "", who=one.id, skill="athletics")):
-                solo.hurt(play, [one.id], party.heft(play, _PARTING_BLOW))
-    _finish(play, LOST)
+    _finish(play, LOST, pursued=bool(play.state.round and fights.foes_standing(play)))
 
 
-def _finish(play: AnyPlay, ending: str) -> None:
+def _finish(play: AnyPlay, ending: str, *, pursued: bool = False) -> None:
     solo, theme = play.system.solo, delve_of(play.state).theme
     play.system.let_stand(play)
-    left = _fallen(play)[len(party.standing(play)) :] if ending == LOST else []
+    # Ending a fight may put the fallen on their feet, so they are counted first.
+    fallen, runners = _fallen(play), party.standing(play)
     fights.clear_up(play)
+    for one in runners if pursued else ():
+        if not party.passes(play, Choice("", "", who=one.id, skill="athletics")):
+            solo.hurt(play, [one.id], party.heft(play, _PARTING_BLOW))
+    carriers = sum(play[one.id].fighting for one in runners)
+    left = list(dict.fromkeys((*fallen, *_fallen(play))))[carriers:] if ending == LOST else []
     for who in left:
         solo.abandon(play, who)
     for who in _fallen(play):

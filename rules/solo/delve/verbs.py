@@ -80,7 +80,6 @@ def _advance(play: AnyPlay, number: int = 0) -> None:
     from rules.solo.delve import scenes
 
     current = _going(play)
-    # The player may have begun the fight by hand, or lost the party to something that they typed.
     choices = () if play.state.round or current.status(play.state) != GOING else current.choices
     if number > len(choices):
         raise NotUnderstood(

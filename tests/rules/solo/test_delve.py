@@ -134,7 +134,7 @@ def test_a_feature_is_used_once_from_its_own_zone_for_an_action(system):
     assert table.refusal("attack B", AgainstRules)
 
 
-@pytest.mark.parametrize("system", ["orlandia", "hippogryph"])
+@pytest.mark.parametrize("system", ["londolon", "orlandia", "hippogryph"])
 def test_winning_advances_the_heroes_and_keeps_them(system):
     table = Table(system, f"{HEROES[system]}\ndelve barrow easy")
     before = table.game.state[1]
@@ -180,3 +180,22 @@ def test_undo_takes_back_a_scene_and_an_amendment_keeps_the_foes():
     foes = [one["name"] for one in table.state["combatants"]]
     table.run(f"amend 1 {HEROES['orlandia'].replace('hp=24', 'hp=90')}")
     assert [one["name"] for one in table.state["combatants"]] == foes
+
+
+def test_a_fight_begun_by_hand_at_a_fork_leaves_its_choices_standing():
+    table = at_a_fork()
+    before = delve(table)
+    table.run("add goblin\nstart\nkill goblin\nchoose")
+    assert (delve(table), table.state["round"]) == (before, 0)
+
+
+def test_a_hero_who_joins_on_the_way_can_carry_on_alone():
+    table = at_a_fork()
+    table.run(f"{HEROES['londolon'].replace('Aria', 'Bo')}\nkill Aria\nonward\nonward")
+    assert delve(table)["scene"] == 4
+
+
+@pytest.mark.parametrize("system", ["londolon", "orlandia", "hippogryph"])
+def test_a_retreat_from_a_fight_needs_no_action_and_keeps_the_hero(system):
+    table = Table(system, f"{HEROES[system]}\ndelve easy\nonward\nauto\nretreat")
+    assert (delve(table)["status"], table["Aria"]["status"], table.state["round"]) == ("lost", "up", 0)
