@@ -4,12 +4,12 @@ python -m tests.bench.delves [SYSTEM...] [--delves N] [--only DIFFICULTY]
 """
 
 import argparse
-from collections import Counter
+from collections import defaultdict
 from statistics import fmean
 
 from rules.core.autopilot.loop import sides_left
 from rules.solo.quick_fight import DIFFICULTIES
-from tests.bench.parties import party_game
+from tests.bench.parties import party_game, party_of
 
 
 def play_delve(game, command):
@@ -30,15 +30,14 @@ def main():
     arguments = parser.parse_args()
     for system in arguments.systems:
         for difficulty in [arguments.only] if arguments.only else DIFFICULTIES:
-            wins, losses = {}, Counter()
+            wins = defaultdict(list)
             for number in range(arguments.delves):
-                game = party_game(system, number)
-                size, reply = len(game.state.present()), play_delve(game, f"delve {difficulty}")
-                wins.setdefault(size, []).append(reply["status"] == "won")
-                losses.update([reply["kind"]] * (reply["status"] == "lost"))
-            by_size = ", ".join(f"{size}: {fmean(won):.0%}" for size, won in wins.items())
-            share = sum(map(sum, wins.values())) / arguments.delves
-            print(f"{system} {difficulty}: won {share:.0%} (by heroes, {by_size}); lost at {dict(losses)}", flush=True)
+                won = play_delve(party_game(system, number), f"delve {difficulty}")["status"] == "won"
+                size, level = party_of(number)
+                for group in ("all", f"{size} heroes", f"level {level}"):
+                    wins[group].append(won)
+            shares = ", ".join(f"{group} {fmean(won):.0%}" for group, won in sorted(wins.items()))
+            print(f"{system}, {difficulty}: {shares}", flush=True)
 
 
 if __name__ == "__main__":

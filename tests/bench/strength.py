@@ -23,7 +23,7 @@ FIGHTS = 12
 def trials(name, bands):
     """For each band: the difficulty, the party's size, the balance on paper and the fights won."""
     for number in range(bands):
-        game, difficulty = party_game(name, number), list(DIFFICULTIES)[number // 3 % 4]
+        game, difficulty = party_game(name, number), list(DIFFICULTIES)[(number // 3 + number // 12) % 4]
         system, state = game.system, game.state
         scales = Scales(system, state, state.present())
         draw = Draw(system, scales, NormalDist().inv_cdf(DIFFICULTIES[difficulty]))

@@ -191,8 +191,8 @@ def test_a_fight_begun_by_hand_at_a_fork_leaves_its_choices_standing():
 
 def test_a_hero_who_joins_on_the_way_can_carry_on_alone():
     table = at_a_fork()
-    table.run(f"{HEROES['londolon'].replace('Aria', 'Bo')}\nkill Aria\nonward\nonward")
-    assert delve(table)["scene"] == 4
+    table.run(f"{HEROES['londolon'].replace('Aria', 'Bo')}\nkill Aria\nonward")
+    assert (delve(table)["scene"], delve(table)["status"]) == (3, "going")
 
 
 @pytest.mark.parametrize("system", ["londolon", "orlandia", "hippogryph"])
