@@ -142,9 +142,13 @@ def definition(play: AnyPlay, name: str) -> str:
     return play.state.definitions.get(name) or play.store.effects().get(name) or play.system.vocabulary.named(name)
 
 
-def is_immune(words: Vocabulary, state: AnyEncounter, one: AnyCombatant, name: str) -> bool:
-    """To a condition, by an effect or a feature."""
-    return any(name in ills for _, (ills,) in query.granted(words, query.Occasion(state, one), IMMUNE))
+def is_immune(
+    words: Vocabulary, state: AnyEncounter, one: AnyCombatant, name: str, given: Effect | None = None
+) -> bool:
+    """To a condition, by an effect or a feature, which may ask about the source and nature of the one `given`."""
+    source = state[given.source] if given and given.source is not None else None
+    occasion = query.Occasion(state, one, source, ("magical", "spell") if given and given.spell else ())
+    return any(name in ills for _, (ills,) in query.granted(words, occasion, IMMUNE))
 
 
 def inflict(play: AnyPlay, who: Id, effect: Effect) -> None:

@@ -66,6 +66,16 @@ class Expiry:
     brief: bool = False
 
 
+@frozen
+class Origin:
+    """The spell that made an effect, as it was cast."""
+
+    name: str
+    level: int = 0
+    choice: str = ""
+    dc: int | None = None
+
+
 @frozen(slots=False)
 class Effect:
     """A condition, or a system's note of something that will wear off."""
@@ -87,6 +97,7 @@ class Effect:
     under: str = ""
     # The players are never told of it.
     secret: bool = False
+    spell: Origin | None = None
 
 
 @frozen(slots=False, kw_only=True)

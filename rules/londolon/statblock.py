@@ -7,6 +7,7 @@ from attrs import field, frozen
 
 from rules.core.body import SIZES
 from rules.core.dice import Dice
+from rules.core.encounter import Origin
 
 DAMAGE_TYPES = (
     *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic"),
@@ -66,6 +67,7 @@ class Inflicted:
     escape_dc: int | None = None
     # Rules of its own, in the effects language.
     does: str = ""
+    spell: Origin | None = None
     # Another of the ability's conditions, which it comes and goes with.
     under: str = ""
 

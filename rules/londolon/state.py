@@ -107,6 +107,17 @@ class Hit:
     outcome: HitResult | None = None
 
 
+@frozen
+class LastSpell:
+    """A spell that can still be countered: the round and turn of its casting, and what it did to each creature."""
+
+    caster: Id
+    name: str
+    slot: int
+    turn: tuple[int, Id | None]
+    changes: tuple[Hit, ...] = ()
+
+
 @frozen(slots=False, kw_only=True)
 class Spent:
     """What has gone since the start of the creature's own turn."""
@@ -229,6 +240,7 @@ class Scene:
     blows: tuple[Hit, ...] = ()
     struck_on: tuple[int, Id | None] = (0, None)
     last_serial: int = 0
+    last_spell: LastSpell | None = None
 
 
 Fighter = Combatant[LondolonSheet]

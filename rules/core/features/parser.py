@@ -281,7 +281,7 @@ class _Parser:
             amount = self.amount()
             if amount.dice.pools and not subject.rolled and subject.name != "ac":
                 raise NotUnderstood(f'{subject.name} is not rolled, so it cannot take "{shorten(token)}"')
-            kind = self.takes(*self.words.lists.get("TYPE", ())) if subject.name == "damage" else ""
+            kind = self.takes(*self.words.lists.get("TYPE", ())) if subject.name.startswith("damage") else ""
             return {"change": "add", "amount": amount, "damage_type": kind}
         if factor := self.maybe(self.matching, _FACTOR, "x2"):
             return {"change": "times", "factor": float(factor[1])}

@@ -151,7 +151,9 @@ def clauses_of(words: Vocabulary, text: str) -> tuple[Clause, ...]:
 def lines_of(words: Vocabulary, effect: Effect) -> list[str]:
     """An effect's rules. One from an old save has no line of its own, and goes by its name."""
     named = words.conditions.get(f"{effect.name} {effect.amount}") or words.conditions.get(effect.name)
-    return [line for line in (named, effect.does or (effect.listed and words.named(effect.name))) if line]
+    # One with an amount and no line has had its effect already, or only marks a running spell.
+    own = effect.does or (effect.listed and not effect.amount and words.named(effect.name))
+    return [line for line in (named, own) if line]
 
 
 def rules_of(words: Vocabulary, name: str, text: str, effect: Effect | None = None) -> list[Rule]:

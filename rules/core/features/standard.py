@@ -126,10 +126,10 @@ def expiry_of(firing: Firing, duration: Duration | None) -> Expiry | None:
 
 
 def effect_of(firing: Firing, name: str, duration: Duration | None, rules: Nested | None) -> Effect:
-    """What one secret leads to is secret too."""
+    """What a secret leads to is secret too, and what a spell leads to is that spell's."""
     does = rules.text if rules else effects.definition(firing.play, name)
-    secret = bool(firing.rule.effect and firing.rule.effect.secret)
-    return Effect(name, expiry_of(firing, duration), firing.cause, does=does, secret=secret)
+    parent = firing.rule.effect or Effect("")
+    return Effect(name, expiry_of(firing, duration), firing.cause, does=does, secret=parent.secret, spell=parent.spell)
 
 
 def _become(firing: Firing, name: str, duration: Duration | None, rules: Nested | None) -> None:

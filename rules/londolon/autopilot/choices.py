@@ -11,6 +11,7 @@ from rules.londolon.autopilot.options import Candidate, Repertoire, repertoire
 from rules.londolon.mechanics import budget, condition_rules, dying
 from rules.londolon.mechanics.aims import admits
 from rules.londolon.mechanics.attack import is_charmed_by
+from rules.londolon.mechanics.spell_words import CANNOT_ATTACK
 from rules.londolon.mechanics.trait_words import what_parts
 from rules.londolon.state import Fighter, State
 from rules.londolon.verbs import actions, hit_points, maneuvers, movement
@@ -26,6 +27,8 @@ def foes_of(state: State, one: Fighter) -> list[Fighter]:
         for foe in state.combatants.values()
         if foe.side != side and foe.sheet.status == "up" and foe.side != OBJECT and not foe.waiting
     ]
+    if one.effects and condition_rules.grant_on(one, CANNOT_ATTACK):
+        return []
     if one.effects:
         return [foe for foe in foes if not (is_charmed_by(one, foe.id) or what_parts(one, foe))]
     return [foe for foe in foes if not (foe.effects and what_parts(one, foe))]
@@ -49,6 +52,8 @@ def open_candidates(state: State, one: Fighter, known: Repertoire) -> list[Candi
         ]
     if known.extras:
         candidates += [candidate for candidate in known.extras if candidate.cost == "free" or not spent.bonus]
+    if one.effects:
+        candidates = [candidate for candidate in candidates if not budget.curb(one, candidate.cost)]
     return [candidate for candidate in candidates if not candidate.limited or candidate.is_ready(state, one)]
 
 
@@ -68,7 +73,7 @@ def duty(state: State, one: Fighter) -> Command | None:
 
 
 def escaping(one: Fighter) -> Command | None:
-    hold = None if one.sheet.spent.action else maneuvers.hold_on(one)
+    hold = None if one.sheet.spent.action or budget.curb(one, "action") else maneuvers.hold_on(one)
     return Command(maneuvers.escape, {}, (one.id,)) if hold and maneuvers.has_known_difficulty(hold) else None
 
 

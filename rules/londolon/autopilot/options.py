@@ -8,12 +8,13 @@ from attrs import frozen
 from rules.core.encounter import Combatant, Id
 from rules.core.verbs import Command
 from rules.londolon.magic import cost, srd_spells
+from rules.londolon.magic.running import lasting_slot
 from rules.londolon.magic.spell import Spell, casting_of, spell_dc
+from rules.londolon.magic.targets import aim_of
 from rules.londolon.mechanics import budget, resources
 from rules.londolon.mechanics.abilities import cost_of, underlying
 from rules.londolon.mechanics.attack import qualities_of
 from rules.londolon.mechanics.budget import Cost
-from rules.londolon.reader.aims import read_aim
 from rules.londolon.statblock import ANYONE, Ability, Aim, Area, Attack, Damage, Routine, Save, Strikes
 from rules.londolon.state import Fighter, LondolonSheet, State
 from rules.londolon.verbs import abilities, attack, cast
@@ -62,11 +63,11 @@ class Candidate:
     def is_ready(self, state: State, one: Fighter) -> bool:
         """Whether the creature has what this takes, apart from the action or the like that pays for it."""
         if self.spell:
-            running = cast.lasting_slot(one, self.spell) if self.spell.again else None
+            running = lasting_slot(one, self.spell) if self.spell.again else None
             if self.again:
                 return running == self.slot and self.name not in one.sheet.spent.chores
             short = cost.shortage(one, self.spell, self.slot) or cost.turn_objection(state, one, self.slot, self.cost)
-            return running is None and not short
+            return running is None and not (short or cost.silence(one, self.spell))
         assert self.ability
         inner = underlying(one.sheet, self.ability)
         return (
@@ -172,7 +173,6 @@ def _castings(sheet: LondolonSheet, spell: Spell) -> Iterator[Candidate]:
     if spell.level and not cost.is_innate(sheet, spell) and casting_of(sheet).slots:
         levels = [level for level, most in enumerate(casting_of(sheet).slots, 1) if most and level >= spell.level]
     kindly = spell.name in BOONS or spell.gives in ("healing", "stability")
-    aim = read_aim(spell.text, single=not spell.area and spell.name != "Bless", area=spell.area)
     # Nobody stays in a wall or a cloud, so of the spells that strike again at no cost only an aura does.
     lasts = spell.again is not None and (spell.again != "free" or spell.on_self)
     for slot in levels:
@@ -182,7 +182,7 @@ def _castings(sheet: LondolonSheet, spell: Spell) -> Iterator[Candidate]:
             yield Candidate(
                 name=spell.name,
                 cost=spell.again if again and spell.again else spell.cost,
-                aim=Aim(need="self") if kindly and spell.on_self else aim,
+                aim=Aim(need="self") if kindly and spell.on_self else aim_of(spell, slot),
                 spell=spell,
                 slot=slot,
                 again=again,

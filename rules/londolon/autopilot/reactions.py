@@ -9,7 +9,7 @@ from rules.core.zone_verbs import Walked
 from rules.londolon.autopilot.choices import foes_of
 from rules.londolon.autopilot.options import candidate_of, repertoire
 from rules.londolon.autopilot.scoring import Plan, hampering, plans_for
-from rules.londolon.magic import cost
+from rules.londolon.magic import answers
 from rules.londolon.mechanics import abilities, budget, damage, offers, resources, revising
 from rules.londolon.state import Fighter, Hit, State
 from rules.londolon.verbs import attack, cast, movement, revise
@@ -65,10 +65,11 @@ def _resist(state: State, one: Fighter) -> Move | None:
 
 
 def _turn_aside(state: State, one: Fighter) -> Move | None:
-    if not revising.could_react(state, one):
-        return None
-    if level := cost.shield_slot(state, one):
-        return Move(Command(cast.cast, {"name": "shield", "level": level}, (one.id,)), "can turn that hit aside")
+    for spell, slot, _ in answers.open_to(state, one):
+        if spell.parry:
+            return Move(
+                Command(cast.cast, {"name": spell.name.lower(), "level": slot}, (one.id,)), "can turn that hit aside"
+            )
     return None
 
 

@@ -4,12 +4,12 @@ from rules.core.events import Remarked
 from rules.core.text import MINUTE, fold, in_words
 from rules.londolon.magic import srd_spells
 from rules.londolon.magic.spell import Spell, casting_of
-from rules.londolon.mechanics import budget, clock, resources, revising
+from rules.londolon.mechanics import budget, clock, condition_rules, resources
 from rules.londolon.mechanics.budget import Cost
+from rules.londolon.mechanics.spell_words import CANNOT_CAST, CANNOT_SPEAK
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, State
 
 _RITUAL_SECONDS = 10 * MINUTE
-SHIELD_BONUS = 5
 
 
 def usual_slot(sheet: LondolonSheet, spell: Spell) -> int:
@@ -49,13 +49,19 @@ def shortage(one: Fighter, spell: Spell, slot: int) -> str:
     return f"{one.name} has no {counter[0]} left" + (f", but could cast it at level {higher[0]}" if higher else "")
 
 
+def silence(one: Fighter, spell: Spell) -> str:
+    """What keeps it from casting this at all, or nothing."""
+    why = condition_rules.grant_on(one, CANNOT_CAST) or (spell.verbal and condition_rules.grant_on(one, CANNOT_SPEAK))
+    return f"{one.name} cannot cast {spell.name} under {why}" if why else ""
+
+
 def spend(play: LondolonPlay, spell: Spell, slot: int) -> None:
     one = play.actor
     if spell.level == 0 and slot:
         play.forbid(f"{spell.name} is a cantrip, and takes no slot")
     if slot < (spell.level or 0):
         play.forbid(f"{spell.name} needs a slot of level {spell.level} or higher")
-    if why := shortage(one, spell, slot):
+    if why := silence(one, spell) or shortage(one, spell, slot):
         play.forbid(why)
     if counter := _counter(one.sheet, spell, slot):
         resources.count_use(play, one.id, *counter)
@@ -79,7 +85,7 @@ def is_spent(one: Fighter, spell: Spell) -> bool:
 
 
 def can_cast(state: State, one: Fighter, spell: Spell) -> bool:
-    if spell.seconds or is_spent(one, spell) or budget.objection(state, one, spell.cost):
+    if spell.seconds or is_spent(one, spell) or silence(one, spell) or budget.objection(state, one, spell.cost):
         return False
     return not turn_objection(state, one, spell.level or 0, spell.cost)
 
@@ -100,12 +106,3 @@ def pay(play: LondolonPlay, spell: Spell, slot: int, cost: Cost, *, ritual: bool
         spend(play, spell, slot)
     if seconds and not state.round and "committed" not in play.command.riders:
         clock.pass_time(play, seconds)
-
-
-def shield_slot(state: State, one: Fighter) -> int | None:
-    """The lowest slot left for a Shield, if it knows the spell and that would turn the last hit."""
-    casting = casting_of(one.sheet)
-    if "shield" in (*casting.prepared, *casting.at_will) and revising.would_miss(state, one.id, SHIELD_BONUS):
-        shield = srd_spells.find("shield")
-        return next((level for level in range(1, 10) if not shortage(one, shield, level)), None)
-    return None

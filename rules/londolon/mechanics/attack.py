@@ -14,9 +14,10 @@ from rules.core.features.query import ADVANTAGE, DISADVANTAGE, UNCHANGED, Adjust
 from rules.core.language.kinds import read_whole
 from rules.core.text import quote
 from rules.core.zones import apart, ran_up
-from rules.londolon.mechanics import aims, conditions, d20, damage, reach, resources, saves, trait_words, words
+from rules.londolon.mechanics import aims, conditions, d20, damage, decoys, reach, resources, saves, trait_words, words
 from rules.londolon.mechanics.condition_rules import adjustment, grant_on, has_any_rules, wards
 from rules.londolon.mechanics.d20 import USUAL, AttackOptions
+from rules.londolon.mechanics.spell_words import CANNOT_ATTACK, DAMAGE_AGAINST
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import DAMAGE_TYPES, Ability, Attack, Damage
 from rules.londolon.state import Fighter, Hit, LondolonPlay, Payload, State
@@ -66,6 +67,8 @@ def check_target(play: LondolonPlay, attacker: Fighter, ability: Ability, target
         play.forbid(f"{ability.name} aims at one creature, and {target.name} is an object")
     if (attacker.effects or target.effects) and (why := trait_words.what_parts(attacker, target)):
         play.forbid(why)
+    if attacker.effects and (why := grant_on(attacker, CANNOT_ATTACK)):
+        play.forbid(f"{attacker.name} cannot attack under {why}")
     if attacker.effects and is_charmed_by(attacker, target.id):
         play.forbid(f"{attacker.name} is charmed by {target.name}, and cannot attack the charmer")
 
@@ -247,6 +250,9 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, options: A
     # With no rules on either side, nothing will ask what kind of attack it is.
     kinds = kinds_of(attacker, attack, options) if _has_rules(attacker, victim, options) else ()
     throw = attack_throw(play.state, attacker, ability.name, attack, victim, options, play.piloted)
+    if victim.effects and (decoys.is_warded_off(play, who, target) or decoys.goes_astray(play, who, target, throw)):
+        triggers.fire(play, words.ON_ATTACK, who, target, kinds=kinds)
+        return
     roll, outcome, margin = _roll_to_hit(play, attacker, throw, victim, kinds, options)
     if kinds:
         kinds += (
@@ -279,6 +285,8 @@ def _added_damage(play: LondolonPlay, occasion: Occasion, options: AttackOptions
     if options.damage is not None:
         return UNCHANGED
     typed, change = [each.dice for each in options.extra], query.adjustment(WORDS, occasion, "damage")
+    if occasion.other:
+        change += adjustment(play.state, occasion.other, DAMAGE_AGAINST, occasion.one, occasion.kinds)
     return changed(change, added=tuple(each for each in change.added if each.dice not in typed)) if typed else change
 
 

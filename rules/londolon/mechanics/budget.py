@@ -14,7 +14,7 @@ from rules.core.events import Event, Remarked
 from rules.core.features import query
 from rules.core.text import either, plural
 from rules.core.verbs import Key
-from rules.londolon.mechanics import condition_rules, trait_words
+from rules.londolon.mechanics import condition_rules, spell_words, trait_words
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Ability, Routine, Strikes
 from rules.londolon.state import NOTHING_SPENT, Fighter, LondolonPlay, LondolonSheet, Spent, State
@@ -98,6 +98,9 @@ def describe(routine: Routine) -> str:
 Cost = Literal["action", "bonus", "reaction", "legendary", "lair", "free"]
 LAIR_ACTED = "lair-acted"
 FELL = "fell"
+_EXTRA_TAKEN = "extra action"
+# What an extra action buys, besides one attack.
+_QUICK_ACTIONS = ("dash", "disengage", "hide", "use-object")
 # Only for those who may have more than one, each reaction is noted with the turn that it was taken in.
 _REACTED = "reacted in "
 _MORE_REACTIONS = frozenset((trait_words.REACTS_EVERY_TURN, trait_words.REACTIONS))
@@ -187,12 +190,40 @@ def off_turn(state: State, one: Fighter) -> str:
     return f"It is not {one.name}'s turn: only reactions and legendary actions are possible"
 
 
+def curb(one: Fighter, cost: Cost) -> str:
+    """The condition that takes away its action or bonus action, or nothing."""
+    if not one.effects or cost not in ("action", "bonus"):
+        return ""
+    has_had_other = one.sheet.spent.bonus if cost == "action" else one.sheet.spent.action
+    lost = condition_rules.grant_on(one, spell_words.NO_ACTION if cost == "action" else spell_words.NO_BONUS_ACTION)
+    return lost or condition_rules.grant_on(one, spell_words.ACTION_OR_BONUS) * has_had_other
+
+
+def has_extra_action(one: Fighter) -> bool:
+    return _EXTRA_TAKEN not in one.sheet.spent.chores and bool(condition_rules.grant_on(one, spell_words.EXTRA_ACTION))
+
+
+def _can_take_extra_action(state: State, one: Fighter) -> bool:
+    return has_extra_action(one) and state.is_up(one.id) and not (condition_rules.hindrance(one) or curb(one, "action"))
+
+
+def _attack_can_be_the_extra(one: Fighter) -> bool:
+    """One attack so far can have been the extra action, which leaves the action itself."""
+    return len(one.sheet.spent.strikes) == 1 and has_extra_action(one)
+
+
+def makes_one_attack(one: Fighter) -> str:
+    return condition_rules.grant_on(one, spell_words.ONE_ATTACK) if one.effects else ""
+
+
 def objection(state: State, one: Fighter, cost: Cost, points: int = 1) -> str:
     """The rule that stops a creature from paying this, or nothing."""
     if why := condition_rules.hindrance(one):
         return f"{one.name} is {why} and cannot {'react' if cost == 'reaction' else 'act'}"
     if cost == "reaction" and (why := condition_rules.daze(one)):
         return f"{one.name} can take no reactions under {why}"
+    if why := curb(one, cost):
+        return f"{one.name} has no {_NOUNS[cost]} to take under {why}"
     if not state.round or cost == "free":
         return ""
     if cost == "legendary":
@@ -205,6 +236,8 @@ def objection(state: State, one: Fighter, cost: Cost, points: int = 1) -> str:
     if cost != "reaction" and (why := off_turn(state, one)):
         return why
     is_spent = not has_reaction(state, one) if cost == "reaction" else getattr(one.sheet.spent, cost)
+    if cost == "action" and _attack_can_be_the_extra(one):
+        return ""
     return f"{one.name} has used the {_NOUNS[cost]} for this round" if is_spent else ""
 
 
@@ -217,6 +250,8 @@ def pay(play: LondolonPlay, who: Id, cost: Cost, points: int = 1) -> None:
         note_chore(play, who, turn_chore(play.state))
     elif cost == "lair" and play.state.round:
         play.emit(effects.EffectImposed(who, Effect(LAIR_ACTED, effects.until_round_ends(play.state), listed=False)))
+    elif cost == "action" and _attack_can_be_the_extra(one):
+        record(play, who, strikes=(), chores=(*one.sheet.spent.chores, _EXTRA_TAKEN))
     elif cost in _NOUNS:
         record(play, who, **{cost: True})
 
@@ -232,7 +267,11 @@ def flagged(play: LondolonPlay, usual: Cost) -> Cost:
 def take(play: LondolonPlay, action: str) -> Fighter:
     """Pay for a standard action, named as its verb is, and return whoever took it."""
     one, cost = play.actor, flagged(play, "action")
-    is_granted = action == "attack" and condition_rules.grant_on(one, trait_words.BONUS_ATTACK)
+    if cost == "action" and action in _QUICK_ACTIONS and _can_take_extra_action(play.state, one):
+        note_chore(play, one.id, _EXTRA_TAKEN)
+        return play[one.id]
+    grant = {"attack": trait_words.BONUS_ATTACK, "dash": spell_words.QUICK_DASH}.get(action)
+    is_granted = grant and condition_rules.grant_on(one, grant)
     if cost == "bonus" and play.state.round and not is_granted and action not in granted_bonus_actions(one.sheet):
         if has_unknown_features(one):
             play.emit(Remarked(f"Assuming that a feature lets {one.name} {action} as a bonus action"))
@@ -249,8 +288,17 @@ def _attacks_are_uncounted(one: Fighter) -> bool:
     return bool(in_prose) or has_unknown_features(one)
 
 
+def _is_extra_attack(state: State, one: Fighter, name: str) -> bool:
+    spent = one.sheet.spent
+    if not (spent.action and _can_take_extra_action(state, one) and _are_attacks(one.sheet, (name,))):
+        return False
+    return not (spent.strikes and fits(one.sheet, (*spent.strikes, name))) and not makes_one_attack(one)
+
+
 def strike_objection(state: State, one: Fighter, name: str) -> str:
     """What stops this attack, or other part of a Multiattack, from beginning the action or carrying it on."""
+    if one.effects and _is_extra_attack(state, one, name):
+        return ""
     made = one.sheet.spent.strikes
     if not made or condition_rules.hindrance(one) or not state.is_up(one.id):
         return objection(state, one, "action")
@@ -270,6 +318,12 @@ def take_strike(play: LondolonPlay, name: str, action: str = "attack") -> None:
         take(play, action)
         return
     one = play.actor
+    if one.effects and _is_extra_attack(play.state, one, name):
+        note_chore(play, one.id, _EXTRA_TAKEN)
+        return
+    if makes_one_attack(one) or curb(one, "action"):
+        pay(play, one.id, "action")
+        return
     if one.sheet.spent is NOTHING_SPENT and play.state.is_up(one.id) and not condition_rules.hindrance(one):
         play.emit(_first_strike(one.id, name))
         return

@@ -1,5 +1,7 @@
 """Game time: rounds, and Committed Actions at each pace."""
 
+from functools import partial
+
 from attrs import frozen
 
 from rules.core import effects
@@ -9,7 +11,7 @@ from rules.core.language.kinds import one_of, whole
 from rules.core.options import Option
 from rules.core.text import DAY, HOUR, MINUTE, in_words, listed
 from rules.core.views import Tone
-from rules.londolon.mechanics import damage
+from rules.londolon.mechanics import damage, dying
 from rules.londolon.state import LondolonPlay, Scene, State
 
 ROUND = Scene.round_seconds
@@ -86,3 +88,4 @@ def pass_time(play: LondolonPlay, seconds: int) -> None:
     play.emit(TimePassed(seconds))
     damage.forget_blows(play)
     effects.elapse(play, seconds // ROUND)
+    play.waiting.append(partial(dying.lie_stable, play, seconds))

@@ -5,7 +5,7 @@ from attrs import frozen
 from rules.core import effects
 from rules.core.copying import changed
 from rules.core.effects import EffectImposed
-from rules.core.encounter import Effect, Expiry, Id
+from rules.core.encounter import Effect, Expiry, Id, Origin
 from rules.core.events import PublicEvent, Remarked, Voice
 from rules.core.features import query, triggers
 from rules.core.views import Tone
@@ -44,8 +44,8 @@ class ConcentrationEnded(PublicEvent):
         return "warn"
 
 
-def is_immune(state: State, one: Fighter, name: str) -> bool:
-    return name in one.sheet.block.condition_immunities or effects.is_immune(WORDS, state, one, name)
+def is_immune(state: State, one: Fighter, name: str, given: Effect | None = None) -> bool:
+    return name in one.sheet.block.condition_immunities or effects.is_immune(WORDS, state, one, name, given)
 
 
 def inflict(play: LondolonPlay, who: Id, effect: Effect) -> None:
@@ -54,7 +54,7 @@ def inflict(play: LondolonPlay, who: Id, effect: Effect) -> None:
         (each.name, each.source) == (effect.under, effect.source) for each in play[who].effects
     ):
         return
-    if is_immune(play.state, play[who], effect.name):
+    if is_immune(play.state, play[who], effect.name, effect):
         play.emit(Remarked(f"{play[who].name} cannot be {effect.name}: it is immune"))
     elif not play[who].sheet.finished and effect not in play[who].effects:
         impose(play, who, effect)
@@ -147,6 +147,7 @@ def after_lifting(play: LondolonPlay, who: Id, lifted: Effect) -> None:
         play.emit(ConcentrationEnded(who, lifted.tie))
         _lift_tied(play, who, ON_CONCENTRATION)
     elif lifted.name == "aid" and lifted.amount and (most := play[who].sheet.max_hp):
+        # In older saves the spell raised the sheet's own maximum.
         play.emit(MaximumSet(who, max(1, most - lifted.amount)))
     elif lifted.name == GRAPPLED:
         for effect in play[who].effects:
@@ -156,10 +157,12 @@ def after_lifting(play: LondolonPlay, who: Id, lifted: Effect) -> None:
         keep_to_maximum(play, who)
 
 
-def concentrate(play: LondolonPlay, who: Id, spell: str, expiry: Expiry | None = None, slot: int = 0) -> None:
+def concentrate(
+    play: LondolonPlay, who: Id, spell: str, expiry: Expiry | None = None, slot: int = 0, origin: Origin | None = None
+) -> None:
     """Concentration is an unlisted effect whose `tie` names the spell, so it runs out like any other."""
     effects.lift(play, who, CONCENTRATING)
-    play.emit(EffectImposed(who, Effect(CONCENTRATING, expiry, listed=False, tie=spell, amount=slot)))
+    play.emit(EffectImposed(who, Effect(CONCENTRATING, expiry, listed=False, tie=spell, amount=slot, spell=origin)))
 
 
 def effects_of(
@@ -179,6 +182,16 @@ def effects_of(
         tie = ON_CONCENTRATION if sustained else ON_GRAPPLE if grapples and not (expiry or repeat) else ""
         does = each.does or state.definitions.get(each.condition) or WORDS.named(each.condition)
         escape = each.escape_dc or 0
-        return Effect(each.condition, expiry, user, tie=tie, save=repeat, amount=escape, does=does, under=each.under)
+        return Effect(
+            each.condition,
+            expiry,
+            user,
+            tie=tie,
+            save=repeat,
+            amount=escape,
+            does=does,
+            spell=each.spell,
+            under=each.under,
+        )
 
     return tuple(map(effect, sorted(inflicts, key=lambda each: bool(each.under))))

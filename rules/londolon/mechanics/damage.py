@@ -123,7 +123,7 @@ class BlowsKept(Event):
     blows: tuple[Hit, ...] = ()
 
     def apply(self, state: State) -> State:
-        return changed(state, scene=changed(state.scene, blows=self.blows))
+        return changed(state, scene=changed(state.scene, blows=self.blows, last_spell=None))
 
 
 _NO_BLOWS = BlowsKept()
@@ -132,7 +132,7 @@ _hurt = shared(DamagePart)
 
 def forget_blows(play: LondolonPlay) -> None:
     """A new roll is coming, or time has passed, so it is too late to revise the last."""
-    if play.state.scene.blows:
+    if play.state.scene.blows or play.state.scene.last_spell:
         play.emit(_NO_BLOWS)
 
 

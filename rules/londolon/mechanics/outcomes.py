@@ -37,7 +37,7 @@ def _is_own(firing: Firing) -> bool:
 def _is_magical(firing: Firing) -> bool:
     effect = firing.rule.effect
     return (_is_own(firing) and "magical" in firing.occasion.kinds) or bool(
-        effect and effect.tie == conditions.ON_CONCENTRATION
+        effect and (effect.spell or effect.tie == conditions.ON_CONCENTRATION)
     )
 
 

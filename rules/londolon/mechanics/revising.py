@@ -45,16 +45,32 @@ def last_blow(state: State, how: How, who: Id) -> Hit | None:
     return min(fitting, key=lambda each: bool(each.cause) and how == "half", default=None)
 
 
+def is_recent(state: State, turn: tuple[int, Id | None]) -> bool:
+    """What happened in a turn can be answered in that turn, or later if turns have only been passed since."""
+    return turn == (state.round, state.active) or (
+        state.active is not None and state[state.active].sheet.spent == NOTHING_SPENT
+    )
+
+
+def has_had_a_turn_since(state: State, who: Id, turn: tuple[int, Id | None]) -> bool:
+    """Whether a turn of its own has begun after that one."""
+    if not (state.round and turn[0]) or not {who, turn[1], state.active} <= {*state.order}:
+        return False
+    own, then, now = (state.order.index(each) for each in (who, turn[1], state.active))
+    return (turn[0] + (own <= then), own) <= (state.round, now)
+
+
 def is_fresh(state: State, blow: Hit) -> bool:
-    """A hit can be answered in its own turn, or later if turns have only been passed since."""
-    is_idle = state.active is not None and state[state.active].sheet.spent == NOTHING_SPENT
-    return bool(blow.shakes_off) or state.scene.struck_on == (state.round, state.active) or is_idle
+    return bool(blow.shakes_off) or is_recent(state, state.scene.struck_on)
 
 
 def close_turn(play: LondolonPlay) -> None:
-    """A turn in which something else was done puts earlier hits out of reach."""
-    if (blows := play.state.scene.blows) and not is_fresh(play.state, changed(blows[0], shakes_off=())):
+    """A turn in which something else was done puts earlier hits and spells out of reach."""
+    scene = play.state.scene
+    if scene.blows and not is_recent(play.state, scene.struck_on):
         damage.forget_blows(play)
+    elif scene.last_spell and not is_recent(play.state, scene.last_spell.turn):
+        play.emit(damage.BlowsKept(scene.blows))
 
 
 def by_serial(state: State, serial: int) -> Hit:

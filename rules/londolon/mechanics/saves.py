@@ -12,6 +12,7 @@ from rules.core.text import listed
 from rules.londolon.mechanics import condition_rules, conditions, d20, damage
 from rules.londolon.mechanics.d20 import AttackOptions
 from rules.londolon.mechanics.damage import living
+from rules.londolon.mechanics.spell_words import DAMAGE_AGAINST
 from rules.londolon.mechanics.trait_words import what_parts
 from rules.londolon.mechanics.words import EVASION, ON_FAILED_SAVE, ON_MADE_SAVE
 from rules.londolon.statblock import Save
@@ -54,6 +55,8 @@ def call_for_saves(
     if user is not None and parts and options.kinds and not called:
         alone = play[targets[0]] if len(targets) == 1 else None
         change = condition_rules.adjustment(play.state, play[user], "damage", alone, kinds_of(save, options))
+        if alone:
+            change += condition_rules.adjustment(play.state, alone, DAMAGE_AGAINST, play[user], options.kinds)
     hurts = damage.roll_damage(play, user, parts, average=average, change=change)
     kinds = kinds_of(save, options)
     short_by = d20.roll_saves(play, targets, save.ability, save.dc, options.roll, kinds=kinds, source=user)
@@ -97,7 +100,7 @@ def shake_off(play: LondolonPlay, who: Id) -> None:
         if effect.save:
             causes.setdefault((effect.source, *effect.save), []).append(effect)
     for (source, ability, dc), held in causes.items():
-        magical = held[0].tie == conditions.ON_CONCENTRATION
+        magical = bool(held[0].spell) or held[0].tie == conditions.ON_CONCENTRATION
         kinds = d20.save_kinds((each.name for each in held), magical=magical)
         against = listed(each.name for each in held if not each.secret)
         if short_by := d20.roll_saves(play, [who], ability, dc, kinds=kinds, source=source, against=against)[who]:

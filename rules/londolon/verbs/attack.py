@@ -195,6 +195,9 @@ def _make_routine(
     """Each target takes one attack and the last takes the rest. Nobody is struck again after falling."""
     at_first = {target: play[target].sheet.status for target in targets}
     parts = [part for part in routine.parts if not part.optional for _ in range(part.count)]
+    if why := budget.makes_one_attack(play[who]):
+        play.emit(Remarked(f"{play[who].name} makes only one attack under {why}"))
+        parts, counted = parts[:1], False
     for index, part in enumerate(parts):
         standing = [t for t in (*targets[index:], *reversed(targets)) if play[t].sheet.status == at_first[t]]
         if not standing:

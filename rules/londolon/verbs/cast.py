@@ -9,23 +9,26 @@ from attrs import frozen
 from rules.core import effects
 from rules.core.copying import changed
 from rules.core.dice import Dice
-from rules.core.encounter import Effect, Id
+from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
 from rules.core.features import triggers
+from rules.core.features.query import Occasion
 from rules.core.language.kinds import Kind, Number, Scope, Several, always, read_name, read_whole
-from rules.core.text import did_you_mean, fold, listed, shorten
+from rules.core.text import did_you_mean, fold, listed, plural, shorten
 from rules.core.verbs import verb
 from rules.londolon.arguments import DamageType, Difficulty, Points, read_points
-from rules.londolon.magic import cost, resolve, srd_spells
+from rules.londolon.magic import answers, cost, resolve, running, srd_spells
+from rules.londolon.magic.entries import HIGHEST_SLOT
 from rules.londolon.magic.resolve import Casting
 from rules.londolon.magic.spell import Spell
-from rules.londolon.mechanics import areas, budget, condition_rules, conditions, damage
+from rules.londolon.mechanics import areas, budget, condition_rules, damage
 from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
 from rules.londolon.mechanics.words import ON_CAST
-from rules.londolon.state import Fighter, LondolonPlay
+from rules.londolon.state import LondolonPlay
 
 _SHORTEST_ABBREVIATION = 4
+_NO_PREFERENCE = "any"
 
 
 @frozen
@@ -58,7 +61,7 @@ def _own_spells(scope: Scope) -> list[str]:
 
 
 def _spell_names(scope: Scope) -> list[str]:
-    return list(dict.fromkeys((*_own_spells(scope), *srd_spells.likeliest_first())))
+    return list(dict.fromkeys((*_own_spells(scope), *scope.store.homebrew("spells"), *srd_spells.likeliest_first())))
 
 
 def _read_spell(text: str, scope: Scope) -> str:
@@ -74,6 +77,10 @@ def _read_spell(text: str, scope: Scope) -> str:
     return starting[0] if len(starting) == 1 else name
 
 
+def _choices(scope: Scope) -> list[str]:
+    return list(dict.fromkeys(each for name in _spell_names(scope) for each in srd_spells.find(name).choices))
+
+
 def _read_slot(text: str, scope: Scope) -> int:
     if not text.isdecimal():
         # It was meant for the targets, whose mistake is the one to report.
@@ -87,62 +94,96 @@ def _read_called(text: str, scope: Scope) -> tuple[int, Dice | None]:
 
 
 SpellName = Annotated[str, Kind("NAME", _read_spell, _spell_names, lambda text, s: fold(text) in _spell_names(s))]
+Choice = Annotated[str, Kind("WORD", read_name, _choices)]
 Slot = Annotated[int, Kind("N", _read_slot)]
 Called = Annotated[tuple[int, Dice | None], Kind("TOTAL DAMAGE", _read_called, joins=always)]
 
 
 def look_up(play: LondolonPlay, name: str) -> Spell:
     """Any name may be cast, unless it looks like a slip for an SRD spell."""
-    spell = srd_spells.find(name)
+    spell = srd_spells.find_in(play.store, name)
     is_unheard_of = spell.level is None and fold(name) not in srd_spells.listed_spells(play.actor.sheet)
     if is_unheard_of and (near := get_close_matches(fold(name), srd_spells.every_spell(), 1, 0.88)):
         play.forbid(f'The SRD has no "{name}". Did you mean {srd_spells.find(near[0]).name}?')
     return spell
 
 
-def lasting_slot(one: Fighter, spell: Spell) -> int | None:
-    """The slot with which a spell that the creature can use again was cast, or None if it is not running."""
-    for effect in one.effects:
-        concentrated = effect.name == condition_rules.CONCENTRATING and effect.tie == spell.name
-        if concentrated or (not spell.concentration and effect.name == spell.name.lower() and effect.source == one.id):
-            return effect.amount or spell.level or 0
-    return None
-
-
 def release_spell(play: LondolonPlay, cast: Casting) -> None:
     """Everything that follows paying for a spell."""
     who, spell = cast.caster, cast.spell
     play.emit(Cast(who, spell.name, cast.slot, tuple(cast.targets)))
-    expiry = None if spell.rounds is None else effects.for_rounds(play.state, spell.rounds)
     if cast.options.sustained:
-        conditions.concentrate(play, who, spell.name, expiry, cast.slot)
-    elif spell.again:
-        conditions.impose(play, who, Effect(spell.name.lower(), expiry, who, amount=cast.slot))
+        effects.lift(play, who, condition_rules.CONCENTRATING)
     if spell.again:
         budget.note_chore(play, who, spell.name)
-    if cast.targets and spell.name != "Shield":
+    if cast.targets:
         damage.forget_blows(play)
-    resolve.take_effect(play, cast)
-    triggers.fire(play, ON_CAST, who)
+    # Asked first, so that a spell which ends when its holder casts one does not end itself.
+    is_hostile = any(play[target].side != play[who].side for target in cast.targets)
+    stirred = triggers.due(play, ON_CAST, Occasion(play.state, play[who], None, ("hostile",) * is_hostile))
+    with answers.recorded(play, cast):
+        running.begin(play, cast)
+        resolve.take_effect(play, cast)
+        running.note_who_is_inside(play, cast)
+    triggers.set_off(play, stirred)
 
 
-def spell_options(spell: Spell, options: AttackOptions) -> AttackOptions:
-    return changed(
-        options, qualities=("magical",), kinds=("spell",), sustained=options.sustained or spell.concentration
-    )
+def _counter(play: LondolonPlay, cast: Casting) -> None:
+    last = answers.pay_to_counter(play, cast)
+    play.emit(Cast(cast.caster, cast.spell.name, cast.slot, (last.caster,) if last else tuple(cast.targets)))
+    if last:
+        answers.counter(play, cast, last)
 
 
-def _use_again(play: LondolonPlay, spell: Spell, targets: Sequence[Id], options: AttackOptions, dc: int | None) -> None:
-    one = play.actor
-    if (slot := lasting_slot(one, spell)) is None:
-        raise NotUnderstood(f"{one.name} has no {spell.name} running")
+def _parry(play: LondolonPlay, cast: Casting) -> None:
+    play.emit(Cast(cast.caster, cast.spell.name, cast.slot))
+    with answers.recorded(play, cast):
+        if answers.parry(play, cast):
+            resolve.take_effect(play, cast)
+
+
+def _use_again(play: LondolonPlay, cast: Casting) -> None:
+    one, spell = play.actor, cast.spell
     if spell.again is None:
         play.forbid(f"{spell.name} takes effect only when it is cast")
-    budget.pay(play, one.id, budget.flagged(play, spell.again or "free"))
+    # What strikes by itself needs nothing of its caster, who may be down.
+    if (price := budget.flagged(play, spell.again or "free")) != "free" or not spell.lingers:
+        budget.pay(play, one.id, price)
     budget.note_chore(play, one.id, spell.name)
     damage.forget_blows(play)
-    play.emit(Cast(one.id, spell.name, slot, tuple(targets), again=True))
-    resolve.take_effect(play, Casting(caster=one.id, spell=spell, slot=slot, targets=targets, options=options, dc=dc))
+    play.emit(Cast(one.id, spell.name, cast.slot, tuple(cast.targets), again=True))
+    resolve.take_effect(play, cast := changed(cast, targets=running.not_yet_struck(play, cast, cast.targets)))
+    running.note_who_is_inside(play, cast)
+
+
+def _chosen(spell: Spell, choice: str, damage_type: str) -> str:
+    """The start of a choice will do, and `type=` makes one that is a type of damage."""
+    if not choice:
+        return damage_type if damage_type in spell.choices else ""
+    word = fold(choice).replace(" ", "_")
+    fitting = [word] if word in spell.choices else [each for each in spell.choices if each.startswith(word)]
+    if len(fitting) != 1:
+        known = f"choice= takes {listed(spell.choices, 'or')}" if spell.choices else "it has none"
+        raise NotUnderstood(f'"{shorten(choice)}" is not a choice of {spell.name}: {known}')
+    return fitting[0]
+
+
+def _as_told(spell: Spell, *, attacks: bool, heals: bool, damage_type: str) -> Spell:
+    """With what the GM has said of it."""
+    if spell.level is None and attacks:
+        spell = changed(spell, attack="ranged")
+    if heals and spell.gives == "damage":
+        spell = changed(spell, gives="healing", attack="", save="")
+    is_retyped = damage_type and damage_type != spell.choice
+    return changed(spell, types=(damage_type, *spell.types[1:])) if is_retyped else spell
+
+
+def _aimed(play: LondolonPlay, spell: Spell, slot: int, targets: Sequence[Id]) -> tuple[Id, ...]:
+    targets = areas.aim(play, spell.name, spell.range, spell.shape, targets, kindly=spell.gives == "healing")
+    if (most := spell.most_targets(slot)) is not None and len(targets) > most:
+        higher = ", and more from a higher slot" * ("{" in spell.targets and slot < HIGHEST_SLOT)
+        play.forbid(f"{spell.name} has at most {plural(most, 'target')} here{higher}")
+    return targets
 
 
 @verb("cast", "Cast a spell. One from the SRD brings its time, slot, save and damage.", cost="action", key="z")
@@ -158,6 +199,7 @@ def cast(
     reaction: bool = False,
     ritual: bool = False,
     again: bool = False,
+    choice: Choice = "",
     total: Number | None = None,
     damage: Points | None = None,
     heal: Points | None = None,
@@ -177,32 +219,40 @@ def cast(
                 "Bare totals are for a spell attack, as in cast fire bolt WHO 18 9. A level goes before WHO"
             )
         total, damage = called[0], called[1] or damage
-    if spell.level is None and total is not None:
-        spell = changed(spell, attack="ranged")
-    elif spell.level is None and damage and dc is not None:
+    if spell.level is None and total is None and damage and dc is not None:
         raise NotUnderstood(f"{spell.name}'s save is not known: cast it, then give save WHO ABILITY DC DAMAGE")
     if (damage or heal) and not (targets or spell.on_self):
         raise NotUnderstood("Name whom the spell is cast on")
-    if heal and spell.gives == "damage":
-        spell = changed(spell, gives="healing", attack=None, save="")
-    targets = areas.aim(play, spell.name, spell.range, spell.shape, targets, kindly=spell.gives == "healing")
+    choice, slot = _chosen(spell, choice, type_), cost.usual_slot(one.sheet, spell) if level is None else level
+    if not again:
+        spell = spell.as_cast(slot, choice)
+    elif earlier := running.resumed(play.state, one, spell, choice):
+        spell, slot, dc = earlier.spell, earlier.slot, earlier.dc if dc is None else dc
+    else:
+        raise NotUnderstood(f"{one.name} has no {spell.name} running")
+    spell = _as_told(spell, attacks=total is not None, heals=bool(heal), damage_type=type_)
     roll = Circumstances(adv, dis, mod, total)
     options = AttackOptions(roll=roll, damage=heal or damage, damage_type=type_, critical=crit, average=average)
-    options = spell_options(spell, changed(options, sustained=concentration))
+    options = running.spell_options(spell, changed(options, sustained=concentration))
+    targets = _aimed(play, spell, slot, targets)
+    casting = Casting(caster=one.id, spell=spell, slot=slot, targets=targets, options=options, dc=dc)
     if again:
-        _use_again(play, spell, targets, options, dc)
-        return
-    slot = cost.usual_slot(one.sheet, spell) if level is None else level
-    if spell.name == "Shield":
-        # First, since the hit that it answers may have felled the caster.
-        resolve.raise_shield(play, one.id)
-    cost.pay(play, spell, slot, budget.flagged(play, "reaction" if reaction else spell.cost), ritual=ritual)
-    release_spell(play, Casting(caster=one.id, spell=spell, slot=slot, targets=targets, options=options, dc=dc))
+        _use_again(play, casting)
+    elif spell.answers == "spell":
+        _counter(play, casting)
+    elif spell.parry:
+        _parry(play, casting)
+    else:
+        cost.pay(play, spell, slot, budget.flagged(play, "reaction" if reaction else spell.cost), ritual=ritual)
+        release_spell(play, casting)
+        if spell.choice and not choice and spell.choice != _NO_PREFERENCE:
+            others = listed((each for each in spell.choices if each != spell.choice), "or")
+            play.emit(Remarked(f"That was {spell.choice}: choice= gives {others}"))
 
 
 @verb("spell", "Show the SRD's text of a spell.", role="query")
 def spell_(play: LondolonPlay, name: SpellName) -> None:
-    spell = srd_spells.find(name)
+    spell = srd_spells.find_in(play.store, name)
     if spell.level is None:
         raise NotUnderstood(f'The SRD has no "{shorten(name)}"{did_you_mean(name, srd_spells.every_spell())}')
     facts = [f"level {spell.level}" if spell.level else "cantrip", spell.cost, "concentration" * spell.concentration]

@@ -14,6 +14,7 @@ from rules.core.zone_verbs import Walked
 from rules.londolon.mechanics import budget, condition_rules, reach, resources
 from rules.londolon.mechanics.attack import is_charmed_by
 from rules.londolon.mechanics.condition_rules import DISENGAGED, GRAPPLED, HIDING, PRONE
+from rules.londolon.mechanics.spell_words import CANNOT_STAND
 from rules.londolon.statblock import Ability
 from rules.londolon.state import Fighter, LondolonPlay, State
 from rules.londolon.verbs.actions import Acted
@@ -47,7 +48,8 @@ def standing_cost(state: State, one: Fighter) -> int:
 
 
 def can_stand(state: State, one: Fighter) -> bool:
-    return one.has(PRONE) and not objection(state, one, standing_cost(state, one))
+    is_held_down = condition_rules.grant_on(one, CANNOT_STAND)
+    return one.has(PRONE) and not (is_held_down or objection(state, one, standing_cost(state, one)))
 
 
 def _require_movement(play: LondolonPlay, feet: int) -> None:
@@ -173,6 +175,8 @@ def stand(play: LondolonPlay) -> None:
     one = play.actor
     if not one.has(PRONE):
         raise NotUnderstood(f"{one.name} is not prone")
+    if why := condition_rules.grant_on(one, CANNOT_STAND):
+        play.forbid(f"{one.name} is {why} and cannot stand up")
     _spend(play, standing_cost(play.state, one))
     play.emit(Acted(one.id, "stand"))
     effects.lift(play, one.id, PRONE)

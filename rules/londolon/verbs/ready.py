@@ -8,6 +8,7 @@ from rules.core.verbs import verb
 from rules.londolon.arguments import DamageType, Difficulty, Points, Words, find_ability
 from rules.londolon.magic import cost
 from rules.londolon.magic.resolve import Casting
+from rules.londolon.magic.running import spell_options
 from rules.londolon.magic.spell import Spell
 from rules.londolon.mechanics import areas, budget, conditions, resources, turns
 from rules.londolon.mechanics.attack import strike
@@ -16,7 +17,7 @@ from rules.londolon.mechanics.damage import forget_blows
 from rules.londolon.state import LondolonPlay, Plan
 from rules.londolon.verbs import cast
 from rules.londolon.verbs.attack import pick_attack
-from rules.londolon.verbs.cast import look_up, release_spell, spell_options
+from rules.londolon.verbs.cast import look_up, release_spell
 
 
 def _spend_slot(play: LondolonPlay, name: str, level: int | None) -> tuple[Spell, int]:
@@ -87,6 +88,7 @@ def release(
     turns.drop_plan(play, one.id, lapsed=False)
     if plan.kind == "spell" and (plan.name or with_):
         spell, slot = (look_up(play, plan.name), plan.level) if plan.name else _spend_slot(play, with_, None)
+        spell = spell.as_cast(slot or 0)
         options = spell_options(spell, options)
         targets = areas.aim(play, spell.name, spell.range, spell.shape, targets, kindly=spell.gives == "healing")
         cast = Casting(caster=one.id, spell=spell, slot=slot or 0, targets=targets, options=options, dc=dc)

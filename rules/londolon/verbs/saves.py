@@ -10,7 +10,7 @@ from rules.core.language.kinds import Kind, Number, Scope, Several, whole
 from rules.core.text import fold
 from rules.core.verbs import verb
 from rules.londolon.arguments import DamageType, Difficulty, Points
-from rules.londolon.magic import srd_spells
+from rules.londolon.magic import resolve, srd_spells
 from rules.londolon.magic.spell import Spell
 from rules.londolon.mechanics import d20
 from rules.londolon.mechanics.d20 import AttackOptions
@@ -71,7 +71,7 @@ def save(
     rounds: Rounds | None = None,
     repeat: bool = False,
 ) -> None:
-    spell = None if ability in ABILITIES else srd_spells.find(ability)
+    spell = None if ability in ABILITIES else srd_spells.find(ability).as_cast(level or 0)
     if level and (spell is None or level < (spell.level or 0)):
         raise NotUnderstood("level= is for a spell, at its own level or higher")
     if (half or type_) and damage is None and spell is None:
@@ -88,4 +88,8 @@ def save(
         called = _against_spell(spell, level, called)
     qualities = ("magical",) if magical or spell else ()
     options = AttackOptions(roll=d20.Circumstances(adv, dis, mod, total), qualities=qualities)
-    call_for_saves(play, play.named, called, targets, options)
+    if spell:
+        slot, caster = level or spell.level or 0, None if play.named is None else play.actor
+        resolve.save_against_uncast(play, caster, spell, slot, called, targets, options)
+    else:
+        call_for_saves(play, play.named, called, targets, options)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from rules.core.encounter import Id
+from rules.core.features.triggers import TURN_END
 from rules.core.language.names import reference
 from rules.core.text import quote
 from rules.core.views import Line, Offer, Panel, pips
-from rules.londolon.magic.cost import shield_slot
+from rules.londolon.magic import answers, running
 from rules.londolon.mechanics import abilities, budget, dying, resources, revising
 from rules.londolon.mechanics.offers import Opening, open_now
-from rules.londolon.mechanics.revising import could_react
 from rules.londolon.state import Fighter, Hit, State
 from rules.londolon.verbs import movement
 
@@ -30,9 +30,21 @@ def _offer(state: State, one: Fighter, label: str, command: str, *, ready: bool 
     return Offer(_YES, f"{_short(one)}: {label}", f"{reference(state, one)}: {command}", ready, who=one.id)
 
 
-def _against_a_hit(state: State, one: Fighter) -> Iterator[Offer]:
-    if level := shield_slot(state, one):
-        yield _offer(state, one, "Shield turns the hit", f"cast shield {level}")
+def _spells_in_answer(state: State) -> Iterator[Offer]:
+    """A hit that can be turned comes first."""
+    last = state.scene.last_spell
+    found = [(one, *each) for one in state.lineup() for each in answers.open_to(state, one)]
+    for one, spell, slot, target in sorted(found, key=lambda each: not each[1].parry):
+        gist = "turns the hit" if spell.parry else last.name if last and spell.answers == "spell" else ""
+        aimed = "" if spell.on_self else f" {reference(state, target)}"
+        yield _offer(state, one, f"{spell.name} {gist}".strip(), f"cast {quote(spell.name.lower())} {slot}{aimed}")
+
+
+def _lingering_spells(state: State, one: Fighter) -> Iterator[Offer]:
+    for caster, spell in running.may_strike(state, one):
+        when = "if it ends there" if spell.lingers == TURN_END else "if in it"
+        command = f"cast {quote(spell.name.lower())} {reference(state, one)} again" + " free" * (spell.again != "free")
+        yield evolve(_offer(state, caster, f"{spell.name}, {when}", command), who=None)
 
 
 def _was_harmless(blow: Hit) -> bool:
@@ -50,8 +62,6 @@ def _answers_to_blows(state: State, one: Fighter) -> Iterator[Offer]:
             yield _offer(state, one, f"Legendary Resistance{count}", "revise saved")
     if not revising.is_fresh(state, state.scene.blows[0]):
         return
-    if could_react(state, one):
-        yield from _against_a_hit(state, one)
     for trait in one.sheet.section("trait") if one.sheet.finished else ():
         if trait.cue == "death":
             yield _offer(state, one, trait.name, f"use {quote(trait.name)} ", ready=False)
@@ -101,10 +111,13 @@ def _due(state: State) -> list[Offer]:
     """The most pressing first."""
     struck = dict.fromkeys(blow.target for blow in reversed(state.scene.blows) if blow.target in state.combatants)
     due = [offer for who in struck for offer in _answers_to_blows(state, state[who])]
+    if state.scene.blows or state.scene.last_spell:
+        due += _spells_in_answer(state)
     due += [_opening(state, opening) for opening in open_now(state)]
     due += _opportunity_attacks(state)
     if state.active is not None:
         due += _on_own_turn(state, state[state.active])
+        due += () if state[state.active].sheet.finished else _lingering_spells(state, state[state.active])
         due += [offer for one in state.lineup() for offer in _on_others_turns(state, one)]
     return due
 

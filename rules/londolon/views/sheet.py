@@ -11,6 +11,7 @@ from rules.core.language import names
 from rules.core.text import fold, quote
 from rules.core.views import SHORTCUT_KEYS, Line, Offer, Span, glued, pips
 from rules.londolon.magic import cost, srd_spells
+from rules.londolon.magic.running import lasting_slot
 from rules.londolon.magic.spell import Spell, casting_of, spell_attack, spell_dc
 from rules.londolon.mechanics import abilities, budget, condition_rules, conditions, d20, resources
 from rules.londolon.mechanics.attack import listed_damage
@@ -19,7 +20,6 @@ from rules.londolon.mechanics.trait_words import ESCAPABLE
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import SKILLS, Ability, Damage, Inflicted, Save
 from rules.londolon.state import Fighter, LondolonSheet, State
-from rules.londolon.verbs import cast
 
 _SECTIONS = ("action", "bonus", "reaction", "legendary", "lair", "trait")
 
@@ -72,7 +72,7 @@ def shortcuts(state: State, one: Fighter) -> list[Offer]:
         aimed = inner.attack or inner.save or abilities.heals_others(inner) or budget.is_multiattack(inner)
         offers.append(Offer(digit, ability.name, f"{actor}: {_ability_command(state, one, ability)}", not aimed))
     for digit, spell in numbered_spells(one.sheet):
-        again = "again " if spell.again and cast.lasting_slot(one, spell) is not None else ""
+        again = "again " if spell.again and lasting_slot(one, spell) is not None else ""
         offers.append(Offer(digit, spell.name, f"{actor}: cast {quote(spell.name)} {again}", ready=False))
     return offers
 

@@ -11,8 +11,8 @@ from rules.londolon.state import Fighter, State
 def budget_left(state: State, one: Fighter) -> dict[str, int]:
     spent, able = one.sheet.spent, not condition_rules.hindrance(one)
     return {
-        "action": int(able and not spent.action),
-        "bonus": int(able and not spent.bonus),
+        "action": int(able and not budget.curb(one, "action") and (not spent.action or budget.has_extra_action(one))),
+        "bonus": int(able and not (spent.bonus or budget.curb(one, "bonus"))),
         "reaction": int(able and not spent.reaction and not condition_rules.daze(one)),
         "movement": budget.movement_left(state, one),
         "attacks": budget.attacks_left(one.sheet) if able and state.is_up(one.id) else 0,

@@ -2,18 +2,20 @@ import pytest
 
 from rules.core.errors import AgainstRules, NotUnderstood
 from rules.core.text import quote
-from rules.londolon.magic.spell_fixes import PARTICULARS
+from rules.londolon import data
 from rules.londolon.magic.srd_spells import every_spell, find
 
 
 def test_every_srd_spell_can_be_cast_at_its_lowest_and_highest_level(table):
     t = table("set Ione slots=1,1,1,1,1,1,1,1,1\nadd ogre hp=900\ndamage Aria 40")
     assert len(every_spell()) == 319
-    assert all(find(name).level is not None for name in PARTICULARS)
+    assert all(find(name).level is not None for name in data.load("spells"))
     for spell in every_spell().values():
         target = "Aria" if spell.gives == "stability" else "Ogre"
         for level in {spell.level, 9 if spell.level else 0}:
-            log = t.game.decide(f"Ione: cast {quote(spell.name)} {level} {target}").log
+            log = t.game.decide(
+                f"Ione: cast {quote(spell.name)} {level} {target}" + " force" * (spell.answers == "spell")
+            ).log
             assert any(f"casts {spell.name}" in line.text for line in log)
 
 
@@ -84,7 +86,7 @@ def test_a_slip_is_caught_but_a_new_name_is_not(table):
 
 
 def test_a_hold_ends_with_a_save_or_with_concentration(fight):
-    fight.run("next\ncast hold person Ogre @ 2\nnext\nnext @ 2")
+    fight.run("next\ncast hold person Ogre force @ 2\nnext\nnext @ 2")
     assert fight["Ogre"]["conditions"] == ["paralyzed"]
     fight.run("Ione: cast bless Aria free")
     assert (fight["Ogre"]["conditions"], fight["Ione"]["concentration"]) == ([], "Bless")
