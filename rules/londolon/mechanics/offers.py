@@ -14,7 +14,7 @@ from rules.core.features.query import Case, Occasion, Rule
 from rules.core.features.wording import describe_clause, describe_test
 from rules.core.text import fold
 from rules.londolon.mechanics import budget, condition_rules, d20, outcomes, revising, words
-from rules.londolon.mechanics.trait_words import WHEN_SUBJECTED
+from rules.londolon.mechanics.trait_words import WHEN_SUBJECTED, weapon_kind
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Damage
 from rules.londolon.state import Fighter, Hit, LondolonPlay, State
@@ -104,13 +104,24 @@ def _is_available(opening: Opening) -> bool:
     )
 
 
+def _riders_in_doubt(occasion: Occasion, key: str) -> list[Rule]:
+    """Those of the attack itself, such as the harm that a gore does after a run-up."""
+    state = occasion.state
+    is_fresh = key == triggers.ON_HIT and state.scene.struck_on == (state.round, state.active)
+    attacks = occasion.one.sheet.listed_attacks if is_fresh else ()
+    made = (each for each in attacks if each.does and weapon_kind(each.name) in occasion.kinds)
+    rules = (rule for each in made for rule in query.rules_of(WORDS, each.name, each.does or ""))
+    return [rule for rule in rules if rule.clause.key == key and Case(WORDS, rule, occasion).applies() is None]
+
+
 def after_hits(state: State, *, useful_only: bool = True) -> list[Opening]:
     """Answers to the last command's hits and failed saves, the latest first."""
     found = []
     for hit in reversed(state.scene.blows):
         if hit.target in state.combatants and revising.is_open(state, hit):
             for key, occasion in _occasions(state, hit):
-                openings = (Opening(rule, occasion) for rule in query.in_doubt(WORDS, occasion, key))
+                rules = (*query.in_doubt(WORDS, occasion, key), *_riders_in_doubt(occasion, key))
+                openings = (Opening(rule, occasion) for rule in rules)
                 found += [
                     each for each in openings if _is_available(each) and (not useful_only or _could_matter(each, hit))
                 ]
@@ -136,7 +147,7 @@ def can_pay(state: State, opening: Opening) -> bool:
     """A reaction is judged as its owner stood before the hit, which may have felled them."""
     one = opening.owner
     ability = None if opening.rule.effect else one.sheet.ability(opening.rule.name)
-    if ability is None or ability.section == "trait":
+    if ability is None or ability.section == "trait" or ability.attack:
         return True
     if ability.section == "reaction" and opening.occasion.cause and opening.occasion.one.id == one.id:
         return revising.could_react_to(state, one, revising.by_serial(state, opening.occasion.cause))

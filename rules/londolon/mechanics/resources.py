@@ -10,6 +10,7 @@ from rules.core.encounter import Id
 from rules.core.events import Event, Voice
 from rules.core.options import ON_OFF, Option
 from rules.core.views import Tone
+from rules.londolon.mechanics.trait_words import carried
 from rules.londolon.statblock import Ability, Limit
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, State, with_fields
 
@@ -162,7 +163,8 @@ def roll_ammunition(play: LondolonPlay, one: Fighter, abilities: Iterable[Abilit
     if one.hero or not AMMO.is_on(play.state):
         return {}
     kinds = {each.name: each.attack.ammunition for each in abilities if each.attack and each.attack.ammunition}
-    return {name: play.roll(_AMMUNITION[kind], purpose=f"{name} ammunition").total for name, kind in kinds.items()}
+    rolled = {name: play.roll(_AMMUNITION[kind], purpose=f"{name} ammunition").total for name, kind in kinds.items()}
+    return carried(one) | rolled
 
 
 def ammo_left(state: State, one: Fighter, name: str) -> int | None:

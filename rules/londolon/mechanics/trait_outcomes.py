@@ -12,6 +12,7 @@ from rules.core.events import PublicEvent, Remarked, Voice
 from rules.core.features.clauses import Amount, Phrase
 from rules.core.features.triggers import Firing
 from rules.londolon.mechanics import budget, conditions, damage, dying, outcomes, resources
+from rules.londolon.mechanics.trait_words import carried
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Ability, Routine
 from rules.londolon.state import Fighter, Hit, LondolonSheet, State
@@ -81,6 +82,12 @@ def spend_a_slot(firing: Firing) -> None:
         firing.play.emit(Remarked(f"{one.name} spends a {name}"))
     elif left:
         firing.play.forbid(f"{one.name} has no spell slot left")
+
+
+@WORDS.outcome("restock", "gets back all that it carries")
+def restock(firing: Firing) -> None:
+    for name, most in carried(firing.one).items():
+        firing.play.emit(resources.AmmoCounted(firing.subject, name, most))
 
 
 @WORDS.outcome("those with my NAME OUTCOMES", "each that it has left {0} {1}")

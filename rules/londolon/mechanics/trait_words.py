@@ -3,6 +3,7 @@
 from rules.core import zones
 from rules.core.encounter import OBJECT, Effect, Id
 from rules.core.features import query
+from rules.core.features.clauses import Grant
 from rules.core.features.query import Case
 from rules.londolon.mechanics.words import WORDS, is_incapacitated
 from rules.londolon.state import Fighter, State
@@ -22,13 +23,14 @@ OUT_OF_REACH = WORDS.grant("out of reach", "can neither reach nor be reached by 
 ESCAPABLE = WORDS.grant("can be escaped", "escape ends it", plain=True)
 ALWAYS_HITS = WORDS.grant("always hits", "its attacks hit")
 ALWAYS_CRITICAL = WORDS.grant("always critical", "its hits are critical")
+OTHER_DAMAGE = WORDS.grant("deals its other damage", "deals the other damage that the attack lists")
 HALF_TO_SOURCE = WORDS.grant("passes half to source", "passes half of any damage to its source")
 HALF_TO_HELD = WORDS.grant("passes half to the held", "passes half of any damage to one that it holds")
 REACTIONS = WORDS.grant("has AMOUNT reactions", "has {0} reactions a round")
 REACTS_EVERY_TURN = WORDS.grant("reacts every turn", "has a reaction on every turn", plain=True)
 BONUS_ATTACK = WORDS.grant("bonus attack", "can attack as a bonus action", plain=True)
 LEGENDARY_RESISTANCE = WORDS.grant("legendary resistance", "can turn a failed save into a success", plain=True)
-CARRIES = WORDS.grant("carries N NAME", "has {0} of {1}, which a long rest restores", plain=True)
+CARRIES = WORDS.grant("carries N NAME", "has {0} of {1}", plain=True)
 
 # Each is so while the creature has a condition of that name, less any "in". Otherwise only the table knows.
 WORDS.lists["SITUATION"] = (
@@ -112,3 +114,10 @@ def bearer_of_half(state: State, one: Fighter) -> Id | None:
 
 def is_escapable(one: Fighter, effect: Effect) -> bool:
     return any(rule.effect == effect for rule in query.index_of(WORDS, one).get(ESCAPABLE, ()))
+
+
+def carried(one: Fighter) -> dict[str, int]:
+    """The ammunition that it has a fixed number of, by the name of the attack."""
+    grants = query.index_of(WORDS, one).get(CARRIES, ())
+    counts = [rule.clause.phrase.arguments for rule in grants if isinstance(rule.clause, Grant)]
+    return {each.name: most for most, name in counts for each in one.sheet.listed_attacks if each.name.lower() == name}

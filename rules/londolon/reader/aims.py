@@ -91,7 +91,7 @@ def read_proviso(hit: str) -> Aim | None:
     aim = Aim(
         largest=largest[1] if largest else SIZES[-1],
         kinds=("humanoid",) * (found[1] == "a humanoid"),
-        spared=tuple(word for word in found[1].partition("other than")[2].split() if word in CREATURE_TYPES),
+        spared=tuple(re.findall(rf"\b(?:{_TYPE}|elf)\b", "".join(re.split("other than|non-", found[1])[1:]))),
         most_hp=int(most_hp[1]) if most_hp else None,
     )
     return None if aim == ANYONE else aim

@@ -28,6 +28,8 @@ def _given(ability: Ability, words: str) -> dict[str, str]:
         "five_or_lower": str(save.dc - 5) if save and save.dc > 5 else "",
         "as_long": lasting.duration_of(first) if first else "",
         "first": first.condition if first else "",
+        "attacks": "yes" * bool(attack),
+        "other": "yes" * any(each.when == "other" for each in (attack.alternatives if attack else ())),
         "edge": "start",
         "healing": str(ability.healing or ""),
         "dice_again": ", ".join(

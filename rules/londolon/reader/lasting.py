@@ -15,8 +15,10 @@ _ABOUT = re.compile(
     r"\b(?:while|as long as) (?:[\w']{1,12} ){0,4}?(?P<a>[a-z]{3,12}ed)\b|\buntil (?:this|the) (?P<b>[a-z]{4,8}) ends"
     r"|\b(?:the|an?|each) (?P<c>[a-z]{3,12}ed) (?:target|creature)|\beach (?:target|creature) (?P<d>grappled) by"
 )
+_ROUNDS_IN_AN_HOUR = 600
 _NOUNS = {"grapple": "grappled", "poison": "poisoned", "curse": "cursed", "charm": "charmed"}
 _CARRIES_ON = ("in addition", "it also", "the target also")
+_OF_THE_HIT = ("until the ", "if the target is a creature,")
 _FAILS = re.compile(r"\bfail|\bsav(?:e|ing throw) or\b")
 
 
@@ -34,6 +36,8 @@ def with_rules(
         name = found.wording.gives
         held.setdefault(name, Inflicted(name))
         lines.setdefault(name, []).append(found.fill(found.wording.rules, given))
+        if hours := found.values.get("lasts"):
+            held[name] = evolve(held[name], rounds=int(hours) * _ROUNDS_IN_AN_HOUR)
         givers |= {name: found} if found.wording.does else {}
         if "last turn" in found.wording.rules:
             held[name] = evolve(held[name], until="target-end", rounds=None, repeat_save=False)
@@ -59,8 +63,8 @@ def _parts(
             (held[name] for name in named if name in held), about if sentence.startswith(_CARRIES_ON) else None
         )
         rules = [each.fill(each.wording.rules, given) for each in wordings.found_in("part", "", sentence)]
-        if rules and own and not about and (at == 0 or _FAILS.search(sentence) or sentence.startswith("until the ")):
-            timed = lasting(own, " ".join(told[at:]), outcome)
+        if rules and own and not about and (at == 0 or _FAILS.search(sentence) or sentence.startswith(_OF_THE_HIT)):
+            timed = lasting(own, " ".join(told[at:]).replace(" before the ", " until the "), outcome)
             about = timed if timed != Inflicted(own) else None
         if about and rules:
             yield about, rules

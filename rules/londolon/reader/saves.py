@@ -28,9 +28,10 @@ _WORDINGS = tuple(
         rf"{_DC} (?P<ability>str|dex|con|int|wis|cha)[a-z]{{2,11}} ?sav",
     )
 )
-# The creature's own save. Matches "if it takes 30 damage or more" and "or regurgitate".
+# The creature's own save, or a bystander's. Matches "if it takes 30 damage or more" and "or regurgitate".
 _USERS_OWN = re.compile(
     r"regurgitat|\btakes \d{1,3}(?: damage or more| or more damage|\+ damage| damage\+)|\bcan,? with a successful"
+    r"|is thrown at another creature"
 )
 # Matches " at the end of each of its turns" and " at the start of its turn".
 _ON_A_TURN = re.compile(

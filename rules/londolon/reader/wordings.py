@@ -20,6 +20,9 @@ _ROLLS = re.compile(
     rf"(?P<abilities>(?:{ABILITY}(?:-based)?,? (?:and |or )?)*)(?:\((?P<skill>[a-z ]+)\) )?"
     r"(?P<kinds>(?:(?:melee|ranged|weapon|spell) )*)(?P<roll>attack|check|sav|d20 test|initiative)"
 )
+# The last word of each form's name. Matches "a bear-humanoid hybrid or" and "an object".
+_FORM = re.compile(r"\ban? (?:[\w-]{1,20} ){0,4}?(\w{3,20})(?=,| or | it |$)")
+_NOT_A_FORM = re.compile(r" ?\([^()]*\)|a beast form that resembles | form\b|(?:small|medium) or ")
 _SUBJECTS = {"attack": ["attack"], "check": ["checks"], "sav": ["saves"], "d20 test": ["attack", "checks", "saves"]}
 _THREATS = {
     **{each: f"against {each}" for each in (*CONDITIONS, *DAMAGE_TYPES)},
@@ -100,6 +103,8 @@ def _as_word(slot: str, printed: str) -> str:
             return " ".join(dict.fromkeys(word for word in words if word in CONDITIONS))
         case "threats":
             return " or ".join(dict.fromkeys(_THREATS[word] for word in words if word in _THREATS))
+        case "forms":
+            return " ".join(dict.fromkeys(_FORM.findall(_NOT_A_FORM.sub("", printed))))
         case "name" | "weapon":
             return "_".join(words)
     return printed

@@ -37,7 +37,9 @@ def _as_abilities(one: Fighter) -> list[Ability]:
 def _use_as_feature(play: LondolonPlay, ability: Ability, targets: Sequence[Id]) -> bool:
     """Use it if it answers the last roll, or if it is a standing feature. Otherwise it is an action like any other."""
     one, rules = play.actor, rules_of(ability)
-    if ability is revising.legendary_resistance(one) and revising.last_blow(play.state, "saved", one.id):
+    if ability == revising.legendary_resistance(one):
+        if not revising.last_blow(play.state, "saved", one.id):
+            return False
         revising.revise_last(play, "saved", one.id)
     elif openings := offers.openings_for(play.state, one, ability.name, targets):
         _answer(play, ability, openings, targets)
@@ -65,7 +67,7 @@ def _answer(play: LondolonPlay, ability: Ability, openings: Sequence[offers.Open
         if not is_late and "free" not in play.command.riders:
             budget.record(play, one.id, reaction=True)
         resources.expend(play, one.id, ability)
-    else:
+    elif not ability.attack:
         pay_for(play, ability)
     offers.take(play, openings, targets)
 
@@ -108,6 +110,7 @@ def use(
     dis: bool = False,
     average: bool = False,
     ranged: bool = False,
+    form: Text = "",
 ) -> None:
     if use_item(play, name, targets):
         return
