@@ -55,6 +55,8 @@ class SoloRules(Generic[S, C]):
     # The variance of that logarithm: what the measure gets wrong, and the luck of a single turn.
     doubt = 0.1
     luck = 1.0
+    # The extra margin, in standard deviations, that a party needs in a delve, for what its fights wear away.
+    toll = 0.0
 
     # Strength.
 
@@ -69,10 +71,6 @@ class SoloRules(Generic[S, C]):
     def toughened(self, sheet: S, factor: float) -> S:
         """A fresh creature's sheet, with about this many times the endurance."""
         return sheet
-
-    def toll(self, heroes: int) -> float:
-        """The extra margin, in standard deviations, that a party of this size needs to last a delve."""
-        return 0
 
     def recruits(self, level: int) -> Mapping[str, str]:
         """By class, the keys of `pc` that make a whole hero of this level."""

@@ -57,7 +57,7 @@ def _draw(play: AnyPlay, site: Site, seed: str) -> Band:
         raise NotUnderstood(why)
     first = {one.id: one for one in delve.party}
     heroes = [changed(one, sheet=rested(first.get(one.id, one).sheet), effects=()) for one in party.living(play)]
-    margin = _MARGINS[delve.difficulty] + system.solo.toll(len(heroes))
+    margin = _MARGINS[delve.difficulty] + system.solo.toll
     margin += -_EACH_MARK * delve.marks if site.kind == LAIR else _SKIRMISH - _GUARDING * bool(site.treasure)
     draw = Draw(system, Scales(system, play.state, heroes, _ROUNDS), margin)
     band: Band = ()
