@@ -24,7 +24,7 @@ from rules.solo.strength import Scales
 from rules.solo.system_parts import give
 
 # The rested party's lead over the last foe, in standard deviations. `python -m tests.bench.delves` shows the effect.
-_MARGINS = {"easy": 2.5, "fair": 1.5, "hard": 0.85, "deadly": 0.2}
+_MARGINS = {"easy": 2.5, "fair": 1.5, "hard": 1.0, "deadly": 0.35}
 # What is added to that for any other fight, and taken off for one that guards treasure, and for each mark of the clock.
 _SKIRMISH, _GUARDING, _EACH_MARK = 1.1, 0.6, 0.15
 # The rounds for which spells and the like must last, between camps.
