@@ -36,10 +36,10 @@ class Aim:
 def aim(game: Game, opening: str, foes: Sequence[AnyCombatant]) -> Aim | None:
     """An attack on the first foe, from here or else after a step that provokes nobody. None for a cure, say."""
     state, found = game.state, _from_here(game, opening, foes)
-    # With no weapon named, one who fights hand to hand would rather close than throw something.
-    if found and (opening != PLAIN_ATTACK or state.active is None or game.system.solo.keeps_back(state[state.active])):
-        return found
-    return _after_a_step(game, opening, foes) or found
+    if opening != PLAIN_ATTACK or state.active is None:
+        return found or _after_a_step(game, opening, foes)
+    # With no weapon named, one who fights hand to hand closes in, and one who keeps back never does.
+    return found if game.system.solo.keeps_back(state[state.active]) else _after_a_step(game, opening, foes) or found
 
 
 def _after_a_step(game: Game, opening: str, foes: Sequence[AnyCombatant]) -> Aim | None:

@@ -49,7 +49,7 @@ class Passage:
             now = self.after[one.id]
             gained = [each for each in now.conditions if each not in one.conditions]
             if gained and now.fighting and one.id != self.who:
-                yield f"{now.name} is {listed(gained)}"
+                yield f"{now.name}: {listed(gained)}"
         for does, dead in (("fall", False), ("die", True)):
             names = [self.after[who].name for who in self.fallen if (self.after[who].sheet.status == "dead") == dead]
             if names:

@@ -34,11 +34,11 @@ def lines(game: Game, options: Sequence[Option], others: Sequence[tuple[str, str
     return [*([*left, ("  ", "plain"), *right] for left, right in pairs), *last]
 
 
-def _figures(game: Game, option: Option) -> tuple[str, float]:
+def _figures(game: Game, option: Option) -> tuple[str, float | None]:
     """The chance that it lands, and the harm to expect, as far as they are known."""
     if (calculator := option.odds.calculator) is None:
-        return "", 0
-    harm = calculator.expected.harm if calculator.expected else 0
+        return "", None
+    harm = calculator.expected.harm if calculator.expected else None
     if calculator.test is None or calculator.chance is None:
         return "", harm
     is_a_save = calculator.test.who != game.state.active
@@ -48,10 +48,14 @@ def _figures(game: Game, option: Option) -> tuple[str, float]:
 def _in_full(game: Game, option: Option) -> Row:
     lands, harm = _figures(game, option)
     label = fit([(f"{option.keys} ", "accent"), (option.label, "plain")], _LABEL_WIDTH)
-    return [*label, (f"{lands:>5}", "strong"), (f"{harm:5.1f} {game.system.harm_unit}" if harm else "", "dim")]
+    return [*label, (f"{lands:>5}", "strong"), ("" if harm is None else f"{harm:5.1f} {game.system.harm_unit}", "dim")]
 
 
 def _in_brief(game: Game, option: Option) -> Row:
     lands, harm = _figures(game, option)
     label = fit([(f"{option.keys.split()[0]} ", "accent"), (option.label, "plain")], _NARROW_LABEL_WIDTH)
-    return [*label, (f"{lands:>3}", "strong"), (f"{round(harm) or '':>{6 - max(3, len(lands))}}", "dim")]
+    return [
+        *label,
+        (f"{lands:>3}", "strong"),
+        (f"{'' if harm is None else round(harm):>{6 - max(3, len(lands))}}", "dim"),
+    ]
