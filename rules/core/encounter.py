@@ -44,6 +44,8 @@ class Sheet:
     # The XP for beating it, if the GM gave that.
     worth: int | None = None
     items: tuple[str, ...] = ()
+    # It is here only while a spell holds it, and is worth no XP.
+    summoned: bool = False
 
     @property
     def finished(self) -> bool:

@@ -135,7 +135,7 @@ def next_id(state: AnyEncounter) -> Id:
     return max((0, *state.combatants, *state.departed)) + 1
 
 
-def enlist(play: AnyPlay, drafts: Sequence[AnyCombatant]) -> None:
+def enlist(play: AnyPlay, drafts: Sequence[AnyCombatant], arrival: type[Added] = Added) -> None:
     """Add combatants, giving each an id, a tag, and a number if its `kind` needs one."""
     state = play.state
     check_room(state, len(drafts))
@@ -144,7 +144,7 @@ def enlist(play: AnyPlay, drafts: Sequence[AnyCombatant]) -> None:
         changed(draft, id=who, tag=tag, name=name, number=number)
         for who, (draft, tag, (name, number)) in enumerate(newcomers, next_id(state))
     ]
-    play.emit(Added(tuple(added)))
+    play.emit(arrival(tuple(added)))
     join_fight(play, [one.id for one in added])
 
 

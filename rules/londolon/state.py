@@ -69,6 +69,43 @@ class Held:
     effect: Effect
 
 
+@frozen(slots=False, kw_only=True)
+class Shape:
+    """The fields of a sheet that a form replaces."""
+
+    hp: int | None
+    max_hp: int | None
+    taken: int
+    ac: int | None
+    speed: int
+    size: str
+    scores: tuple[int, ...]
+    block: StatBlock
+    attacks: int | None
+    bonus_actions: tuple[str, ...]
+    trained_skills: tuple[str, ...]
+    trained_saves: tuple[str, ...]
+    weapon_qualities: Mapping[str, tuple[str, ...]]
+
+
+@frozen(slots=False)
+class Form:
+    """Another creature's shape, held for as long as the `effect` lasts. Then the creature has its `own` again."""
+
+    name: str
+    effect: Effect
+    own: Shape
+
+
+@frozen(slots=False)
+class Guise:
+    """A creature's shape at one moment. With no `form`, it is its own."""
+
+    who: Id
+    shape: Shape
+    form: Form | None = None
+
+
 @frozen(slots=False)
 class HitResult:
     """What an impact changed."""
@@ -80,6 +117,8 @@ class HitResult:
     gained: tuple[Held, ...] = ()
     lost: tuple[Held, ...] = ()
     concentration_save: Roll | None = None
+    # Those whose form it changed, as they were.
+    guises: tuple[Guise, ...] = ()
 
 
 @frozen(slots=False, kw_only=True)
@@ -186,6 +225,7 @@ class LondolonSheet(Body):
 
     block: StatBlock = field(factory=StatBlock)
     career: Career = NO_CAREER
+    form: Form | None = None
 
     # Features given by keys. `attacks` is None unless the GM said how many the Attack action makes.
     attacks: int | None = None

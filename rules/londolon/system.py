@@ -17,7 +17,18 @@ from rules.core.views import Health, Line, Offer, Panel
 from rules.londolon import groups, magic, mechanics, verbs
 from rules.londolon.heroes.career import level_of
 from rules.londolon.keys import KEYS, equip
-from rules.londolon.mechanics import budget, clock, condition_rules, conditions, dying, reach, revising, saves, turns
+from rules.londolon.mechanics import (
+    budget,
+    clock,
+    condition_rules,
+    conditions,
+    dying,
+    reach,
+    revising,
+    saves,
+    summons,
+    turns,
+)
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import CONDITIONS, Ability
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, Scene, State
@@ -93,6 +104,8 @@ class Londolon(System[LondolonSheet, Scene]):
     def settle(self, play: LondolonPlay) -> None:
         if play.state.engaged:
             reach.part_the_fallen(play)
+        if play.state.departed:
+            summons.pass_on(play)
         if "committed" in play.command.riders and not play.state.round:
             clock.pass_time(play, clock.step(play.state))
 
@@ -113,6 +126,7 @@ class Londolon(System[LondolonSheet, Scene]):
             saves.shake_off(play, who)
 
     def end_fight(self, play: LondolonPlay) -> None:
+        summons.clear_away(play)
         turns.close_fight(play)
 
     def join(self, play: LondolonPlay, joining: Sequence[Id]) -> None:

@@ -15,4 +15,7 @@ XP_FOR_LEVEL = dict(
 
 def worth(foe: Fighter) -> int | None:
     """None if it has no challenge rating, and the GM gave no figure."""
-    return foe.sheet.block.xp if foe.sheet.worth is None else foe.sheet.worth
+    sheet = foe.sheet
+    if sheet.summoned:
+        return 0
+    return (sheet.form.own if sheet.form else sheet).block.xp if sheet.worth is None else sheet.worth

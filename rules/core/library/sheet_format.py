@@ -26,6 +26,10 @@ class SheetFormat(Generic[S]):
         """Unhurt, with nothing spent."""
         return changed(sheet, status="up")
 
+    def unaffected(self, sheet: S) -> S:
+        """Without what its conditions have made of it, for keeping where they do not follow."""
+        return sheet
+
     def carried(self, sheet: S, new_ids: Mapping[Id, Id]) -> S:
         """As it stands, less whatever belongs to its fight. `new_ids` covers those who come along."""
         return sheet

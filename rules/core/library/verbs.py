@@ -52,6 +52,7 @@ class Chosen:
 
 def _read_chosen(text: str, scope: Scope) -> Chosen:
     members = scope.several(text)
+    members = tuple(who for who in members if not scope.state[who].sheet.summoned) or members
     return Chosen(members, len(members) > 1 or names.find_group(scope.state, text) is not None)
 
 
@@ -81,7 +82,7 @@ def keep(play: AnyPlay, who: ChosenOnes, *, as_: Name = "", text: Text = "", key
     for member in who.members:
         if fold(name := as_ or _library_name(play[member])) not in creatures:
             (one,) = transfer.packed(play.system, play.state, [member])
-            creatures[fold(name)] = Creature(name, one.sheet, one.hero)
+            creatures[fold(name)] = Creature(name, play.system.sheet_format().unaffected(one.sheet), one.hero)
     replaced = [namesake.name for name in creatures if (namesake := play.store.creature(name))]
     play.emit(Kept(tuple(creatures.values()), replaced=tuple(replaced)))
 

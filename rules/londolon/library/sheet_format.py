@@ -14,6 +14,7 @@ from rules.core.text import fold, shorten
 from rules.core.verbs import Key
 from rules.londolon.heroes import keys as heroes
 from rules.londolon.heroes.career import level_of, proficiency_at
+from rules.londolon.mechanics.forms import own_sheet
 from rules.londolon.reader.abilities import Entry, read_entries, split_name
 from rules.londolon.reader.challenge import proficiency_for, read_challenge
 from rules.londolon.reader.printing import heading_of, with_own_entries
@@ -164,8 +165,12 @@ class LondolonFormat(SheetFormat[LondolonSheet]):
         return sheet.block.challenge, plain_type(sheet.block.type)
 
     def rested(self, sheet: LondolonSheet) -> LondolonSheet:
+        sheet = changed(own_sheet(sheet), summoned=False)
         unhurt = changed(sheet, status="up", hp=sheet.max_hp, taken=0, temp_hp=0, successes=0, failures=0)
         return changed(self.carried(unhurt, {}), used={}, ammo={})
+
+    def unaffected(self, sheet: LondolonSheet) -> LondolonSheet:
+        return own_sheet(sheet)
 
     def carried(self, sheet: LondolonSheet, new_ids: Mapping[Id, Id]) -> LondolonSheet:
         return changed(sheet, spent=NOTHING_SPENT, readied=None, batch=0)

@@ -171,6 +171,8 @@ def _bolster(play: LondolonPlay, cast: Casting, dice: Dice) -> None:
 def _call_for_saves(play: LondolonPlay, cast: Casting, one: Fighter) -> None:
     allies = [who for who in cast.targets if cast.spell.willing and play[who].side == one.side]
     _mark(play, cast, allies)
+    for who in allies:
+        saves.follow_save(play, one.id, who, 1, 0, cast.options)
     if others := [who for who in cast.targets if who not in allies]:
         save = cast.spell.save_against(one.sheet, cast.slot, cast.dc or 0)
         saves.call_for_saves(play, one.id, save, others, cast.options)

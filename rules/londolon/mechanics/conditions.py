@@ -9,7 +9,7 @@ from rules.core.encounter import Effect, Expiry, Id, Origin
 from rules.core.events import PublicEvent, Remarked, Voice
 from rules.core.features import query, triggers
 from rules.core.views import Tone
-from rules.londolon.mechanics import budget, condition_rules
+from rules.londolon.mechanics import budget, condition_rules, forms, summons
 from rules.londolon.mechanics.condition_rules import (
     CONCENTRATING,
     DEADLY_EXHAUSTION,
@@ -98,6 +98,8 @@ def keep_to_maximum(play: LondolonPlay, who: Id) -> None:
 
 def follow_status(play: LondolonPlay, who: Id) -> None:
     """Bring a creature's conditions into line with its status, after that has changed."""
+    if (sheet := play[who].sheet).form and sheet.status != "up":
+        forms.drop(play, who)
     one = play[who]
     swoon = next((effect for effect in one.effects if effect.tie == ON_WOUNDS), None) if one.effects else None
     if one.sheet.status in ("dying", "stable"):
@@ -143,6 +145,8 @@ def _lift_tied(play: LondolonPlay, source: Id, tie: str) -> None:
 
 
 def after_lifting(play: LondolonPlay, who: Id, lifted: Effect) -> None:
+    forms.after_lifting(play, who, lifted)
+    summons.after_lifting(play, who, lifted)
     if lifted.name == CONCENTRATING:
         play.emit(ConcentrationEnded(who, lifted.tie))
         _lift_tied(play, who, ON_CONCENTRATION)

@@ -23,6 +23,7 @@ from rules.londolon.magic.entries import HIGHEST_SLOT
 from rules.londolon.magic.resolve import Casting
 from rules.londolon.magic.spell import Spell
 from rules.londolon.mechanics import areas, budget, condition_rules, damage
+from rules.londolon.mechanics.creature_words import FormName
 from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
 from rules.londolon.mechanics.words import ON_CAST
 from rules.londolon.state import LondolonPlay
@@ -200,6 +201,7 @@ def cast(
     ritual: bool = False,
     again: bool = False,
     choice: Choice = "",
+    form: FormName = "",
     total: Number | None = None,
     damage: Points | None = None,
     heal: Points | None = None,

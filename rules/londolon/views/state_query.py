@@ -27,6 +27,7 @@ def combatant_fields(state: State, one: Fighter) -> dict[str, Any]:
         "max_hp": condition_rules.hit_point_maximum(state, one),
         "level": level_of(sheet) if one.hero or not sheet.block.challenge else None,
         "prof": sheet.block.proficiency,
+        "form": sheet.form and sheet.form.name,
         "temp_hp": sheet.temp_hp,
         "concentration": condition_rules.concentration(one),
         "uses": resources.all_uses_left(sheet),
