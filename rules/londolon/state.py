@@ -210,6 +210,8 @@ class Career:
     features: tuple[str, ...] = ()
     # Its maximum follows its levels and Constitution.
     average_hp: bool = False
+    # The build whose scores, weapons and spells it gains with each level.
+    build: str = ""
 
     @property
     def level(self) -> int:
@@ -226,6 +228,9 @@ class LondolonSheet(Body):
     block: StatBlock = field(factory=StatBlock)
     career: Career = NO_CAREER
     form: Form | None = None
+    player: str = ""
+    # Passive Perception, if it was given.
+    passive: int | None = None
 
     # Features given by keys. `attacks` is None unless the GM said how many the Attack action makes.
     attacks: int | None = None

@@ -85,7 +85,7 @@ def recall(play: LondolonPlay, who: Id, restored: Effect) -> None:
 def pass_on(play: LondolonPlay) -> None:
     """One that has vanished during its own turn cannot finish it."""
     state = play.state
-    if state.active in state.departed and state.departed[state.active].sheet.summoned:
+    if state.active is not None and state.active in state.departed and state[state.active].sheet.summoned:
         turns.finish_turn(play)
         turns.hand_on(play)
 
