@@ -10,7 +10,8 @@ from rules.londolon.state import Fighter
 
 def is_of_a_kind(aim: Aim, target: Fighter) -> bool:
     kind = creature_type(target).partition(" ")[0]
-    return kind not in aim.spared and (not aim.kinds or kind in aim.kinds)
+    is_spared = kind in aim.spared or target.sheet.career.race in aim.spared
+    return not is_spared and (not aim.kinds or kind in aim.kinds)
 
 
 def admits(aim: Aim, user: Fighter, target: Fighter) -> bool:

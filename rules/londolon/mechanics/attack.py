@@ -313,6 +313,9 @@ def _hit(play: LondolonPlay, ability: Ability, attack: Attack, options: AttackOp
         options.takes_average(play.state, attacker),
         qualities_of(attacker, ability.name, attack, options),
     )
+    own = Occasion(play.state, attacker, victim, hit.kinds, 0, play.piloted, options.rules) if options.rules else None
+    if own and not options.alternative and query.in_force(WORDS, own, trait_words.OTHER_DAMAGE):
+        options = changed(options, alternative="other")
     parts, change, due = _damage(play, attacker, ability, attack, options), UNCHANGED, []
     if hit.kinds:
         kinds = (*hit.kinds, *qualities, *(part.type for part in parts))

@@ -12,7 +12,7 @@ from rules.londolon.statblock import Ability
 
 _MOST_READ = 5000
 # The commonest text by far, in which there is nothing more to find. Matches "7 (2d6) fire damage plus 1 cold damage."
-_ONLY_DAMAGE = re.compile(r"(?:[\d (d)+-]{1,20}[a-z]{4,11} damage(?: plus |\.?$))+")
+_ONLY_DAMAGE = re.compile(r"(?:\d[\d (d)+-]{0,20} [a-z]{4,11} damage(?: plus |\.?$))+")
 _OFFERS = re.compile(r"one of the following(?! spells)|one of:|(?:detailed|described|sequence) below")
 _WORD = re.compile(r"[a-z]+")
 

@@ -20,7 +20,7 @@ _ROLLS = re.compile(
     rf"(?P<abilities>(?:{ABILITY}(?:-based)?,? (?:and |or )?)*)(?:\((?P<skill>[a-z ]+)\) )?"
     r"(?P<kinds>(?:(?:melee|ranged|weapon|spell) )*)(?P<roll>attack|check|sav|d20 test|initiative)"
 )
-# The last word of each form's name. Matches "a bear-humanoid hybrid or" and "an object".
+# The last word of each form's name. Matches "a bear-humanoid hybrid" and "an object".
 _FORM = re.compile(r"\ban? (?:[\w-]{1,20} ){0,4}?(\w{3,20})(?=,| or | it |$)")
 _NOT_A_FORM = re.compile(r" ?\([^()]*\)|a beast form that resembles | form\b|(?:small|medium) or ")
 _SUBJECTS = {"attack": ["attack"], "check": ["checks"], "sav": ["saves"], "d20 test": ["attack", "checks", "saves"]}
