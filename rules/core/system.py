@@ -13,6 +13,7 @@ from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import OBJECT, C, Combatant, Effect, Encounter, Id, S
 from rules.core.events import Event, Ordered
 from rules.core.features.vocabulary import Vocabulary
+from rules.core.language.kinds import Scope
 from rules.core.library.creature_store import CreatureStore
 from rules.core.library.sheet_format import SheetFormat
 from rules.core.options import Option
@@ -166,6 +167,10 @@ class System(SystemViews[S, C]):
         """After an effect has ended, for whatever reason."""
 
     # Queries.
+
+    def implied_verb(self, scope: Scope, word: str) -> Verb | None:
+        """For a command whose first word is no verb: the verb of which that word begins the arguments."""
+        return None
 
     def level_of(self, hero: Combatant[S]) -> int | None:
         """A hero's level, if the system has levels and it is known."""

@@ -1,6 +1,6 @@
 """The kinds of argument that Londolon's verbs share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated
 
 from attrs import evolve
@@ -54,8 +54,22 @@ def _usable_names(scope: Scope) -> list[str]:
     ]
 
 
+def _feature_names(scope: Scope) -> Iterator[str]:
+    """Everyone's, since an answer need not be from whoever is up."""
+    for one in scope.state.combatants.values():
+        yield from (fold(each.name) for each in one.sheet.block.abilities if each.origin or one.id == scope.actor)
+        yield from (fold(each.name) for each in one.sheet.features)
+        yield from (each.name for each in one.effects if "may " in each.does)
+
+
+def names_a_feature(scope: Scope, text: str) -> bool:
+    """By whole words, so that a slip for a verb is still told as one."""
+    return any(f" {fold(text)} " in f" {name} " for name in _feature_names(scope))
+
+
 def _is_usable(text: str, scope: Scope) -> bool:
-    return fold(text) in map(fold, _usable_names(scope)) or loot.names_an_item(text, scope)
+    is_own = fold(text) in map(fold, _usable_names(scope))
+    return is_own or names_a_feature(scope, text) or loot.names_an_item(text, scope)
 
 
 def _names_in(section: Section) -> Callable[[Scope], list[str]]:

@@ -122,6 +122,22 @@ class HitResult:
 
 
 @frozen(slots=False, kw_only=True)
+class Shortfall:
+    """A failed check or a missed attack, kept in case something is added to it."""
+
+    purpose: str
+    roll: Roll
+    against: int
+    # For an attack: its target, the attack if it is a listed one, and what the GM said of its damage.
+    target: Id | None = None
+    ability: Ability | None = None
+    called: Damage | None = None
+    extra: tuple[Damage, ...] = ()
+    alternative: str = ""
+    sustained: bool = False
+
+
+@frozen(slots=False, kw_only=True)
 class Hit:
     target: Id
     source: Id | None = None
@@ -137,6 +153,10 @@ class Hit:
     shakes_off: tuple[Effect, ...] = ()
     # For a failed save: how much more would have made it.
     short_by: int | None = None
+    # Its ability and DC, if the target has rules that might roll it again.
+    save: tuple[str, int] | None = None
+    # Set if nothing landed. Then `target` is whoever rolled.
+    shortfall: Shortfall | None = None
     # What kind of attack or save it was, in the words of the effects language.
     kinds: tuple[str, ...] = ()
     # Its number in the save, and that of the hit which set it off, with which it is taken back.
@@ -169,6 +189,9 @@ class Spent:
     legendary: int = 0
     # The abilities used so far in an Attack action or a Multiattack.
     strikes: tuple[str, ...] = ()
+    # What features have given and it has yet to use: actions, and attacks by name, or with no name for any weapon.
+    spare: int = 0
+    owed: tuple[str, ...] = ()
     # A spell cast as a bonus action leaves room only for a cantrip.
     spell: Literal["bonus", "levelled"] | None = None
     # Things due once a turn that are done, so that their reminders go.

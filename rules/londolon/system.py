@@ -8,6 +8,7 @@ from typing import Any
 from rules.core import body, engagement, initiative
 from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import Effect, Encounter, Id
+from rules.core.language.kinds import Scope
 from rules.core.library.creature_store import CreatureStore
 from rules.core.library.sheet_format import SheetFormat
 from rules.core.solo_rules import SoloRules
@@ -15,6 +16,7 @@ from rules.core.system import System, modules_in
 from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer, Panel
 from rules.londolon import groups, magic, mechanics, verbs
+from rules.londolon.arguments import names_a_feature
 from rules.londolon.heroes.career import level_of
 from rules.londolon.keys import KEYS, equip
 from rules.londolon.mechanics import (
@@ -98,10 +100,15 @@ class Londolon(System[LondolonSheet, Scene]):
     def appraisal(self, state: State) -> Sequence[Line]:
         return appraisal(state)
 
+    def implied_verb(self, scope: Scope, word: str) -> Verb | None:
+        return self.verbs["use"] if names_a_feature(scope, word) else None
+
     def each_actor(self, play: LondolonPlay) -> Iterable[tuple[Id, Mapping[str, Any]]]:
         return groups.each_actor(play)
 
     def settle(self, play: LondolonPlay) -> None:
+        if (up := play.state.active) is not None and play[up].sheet.spent.spare:
+            budget.take_up_spare(play, up)
         if play.state.engaged:
             reach.part_the_fallen(play)
         if play.state.departed:

@@ -10,19 +10,20 @@ from rules.core.dice import Dice
 from rules.core.encounter import Edge
 from rules.core.features.vocabulary import Term
 
-Change = Literal["add", "adv", "dis", "times", "min", "max", "base", "fail"]
+Change = Literal["add", "adv", "dis", "times", "min", "max", "base", "fail", "reroll", "floor", "extra"]
 
 
 @frozen
 class Amount:
-    """Dice and a number, and quantities such as `cha`, each with its sign."""
+    """Dice and a number, and quantities such as `cha`, each with what it is multiplied by."""
 
     dice: Dice
     quantities: tuple[tuple[int, str], ...] = ()
 
     def __str__(self) -> str:
         own = str(self.dice) if self.dice != Dice() or not self.quantities else ""
-        return (own + "".join(f"{'+' if sign > 0 else '-'}{name}" for sign, name in self.quantities)).removeprefix("+")
+        terms = (f"{times:+}*{name}".replace("+1*", "+").replace("-1*", "-") for times, name in self.quantities)
+        return (own + "".join(terms)).removeprefix("+")
 
 
 @frozen

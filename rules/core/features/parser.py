@@ -35,9 +35,13 @@ _ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
 _TOKEN = re.compile(r"[;:,()]|[^\s;:,()]+")
 _NUMBER = re.compile(r"\d{1,6}", re.ASCII)
 _FACTOR = re.compile(r"[x×](\d{1,2}(?:\.\d{1,3})?)", re.ASCII)
+_MULTIPLE = re.compile(r"(?P<signs>[+-]*)(?:(?P<times>\d{1,3})\*)?(?P<name>\w+)", re.ASCII)
 _NAME = re.compile(r"[^\W\d][\w'/-]{0,99}")
 _JOINING = ("and", "or", "if", "unless", "then", "else", "once", "for", "until", "not")
 _DEEPEST = 8
+# The list in which a system names those of these changes to the dice themselves that its rolls honour.
+REFACING = "REFACING"
+_REFACINGS: tuple[Change, ...] = ("reroll", "floor", "extra")
 
 
 class _NoMatch(Exception):
@@ -121,7 +125,8 @@ class _Parser:
         while end < len(self.found) and (self.tokens[end] in ("+", "-") or self.tokens[end - 1][-1] in "+-"):
             end += 1
         terms = re.findall(r"[+-]*[^+-]+|[+-]+", "".join(self.tokens[self.at : end]))
-        named = [term for term in terms if term.lstrip("+-") in self.words.quantities]
+        multiples = (_MULTIPLE.fullmatch(term) for term in terms)
+        named = {found[0]: found for found in multiples if found and found["name"] in self.words.quantities}
         rest = "".join(term for term in terms if term not in named)
         try:
             dice = parse_dice(rest) if rest or not named else Dice()
@@ -130,7 +135,8 @@ class _Parser:
                 raise
             raise self.fail("AMOUNT") from None
         self.at = end
-        return Amount(dice, tuple((-1 if term.count("-") == 1 else 1, term.lstrip("+-")) for term in named))
+        parts = (named[term] for term in terms if term in named)
+        return Amount(dice, tuple((int(p["times"] or 1) * (-1) ** p["signs"].count("-"), p["name"]) for p in parts))
 
     def name(self) -> str:
         """A condition. One of several words is written with underscores, unless the game knows it."""
@@ -289,8 +295,12 @@ class _Parser:
         changes: dict[str, Change] = {"min": "min", "max": "max"}
         changes |= {"adv": "adv", "dis": "dis"} if subject.rolled else {"base": "base"}
         changes |= {"fail": "fail"} if subject.name == "saves" else {}
+        refacing = self.words.lists.get(REFACING, ()) if subject.rolled else ()
+        changes |= {
+            each: each for each in _REFACINGS if each in refacing and (each != "extra" or subject.name == "damage")
+        }
         word = self.word(changes)
-        return {"change": word, "amount": self.amount()} if word in ("min", "max", "base") else {"change": word}
+        return {"change": word, "amount": self.amount()} if word not in ("adv", "dis", "fail") else {"change": word}
 
     def modifier(self) -> Clause:
         kinds, subject = self.kinds(), self.words.subjects[self.word(self.words.subjects)]

@@ -6,6 +6,7 @@ from rules.core import effects
 from rules.core.copying import changed
 from rules.core.dice import D20, Bonus, Dice, Pool, Roll, parse_dice
 from rules.core.encounter import Id
+from rules.core.events import Remarked
 from rules.core.features import triggers
 from rules.core.features.query import ADVANTAGE, DISADVANTAGE, UNCHANGED, Adjustment
 from rules.core.play import AnyPlay
@@ -37,6 +38,7 @@ def finish(play: AnyPlay, roll: Roll, adjustment: Adjustment) -> Roll:
     if adjustment is UNCHANGED:
         return roll
     if roll.dice is not None:
+        roll = refaced(play, roll, adjustment)
         roll = plus(roll, [(each.reason, play.roll(each.dice, purpose=each.reason).total) for each in adjustment.added])
         roll = plus(roll, adjustment.limiting(roll.total))
     use_up(play, adjustment)
@@ -107,6 +109,31 @@ def armour_shifts(play: AnyPlay, change: Adjustment, ac: int | None) -> list[Bon
     rolled = [(each.reason, play.roll(each.dice, purpose=each.reason).total) for each in change.added]
     use_up(play, change)
     return [*(change.bonuses if ac is None else change.shifts(ac)), *rolled]
+
+
+def with_extra(dice: Dice, adjustment: Adjustment) -> Dice:
+    """With more of its first kind of die."""
+    more = sum(int(count) for change, _, count in adjustment.limits if change == "extra")
+    if more <= 0 or not dice.pools:
+        return dice
+    return Dice((changed(dice.pools[0], count=dice.pools[0].count + more), *dice.pools[1:]), dice.flat)
+
+
+def refaced(play: AnyPlay, roll: Roll, adjustment: Adjustment) -> Roll:
+    """With low dice rolled again or raised. Of two d20s, only one is rolled again."""
+    for change, reason, number in adjustment.limits:
+        if roll.dice and change in ("reroll", "floor"):
+            dice, faces = roll.dice, list(roll.faces)
+            low = [index for index, face in enumerate(faces) if face < number + (change == "reroll")]
+            for index in low[:1] if change == "reroll" and dice in D20_BY_LEAN.values() else low:
+                die = Dice((Pool(1, dice.sides()[index]),))
+                faces[index] = (
+                    play.roll(die, purpose=reason).total if change == "reroll" else min(die.maximum, int(number))
+                )
+            if low:
+                play.emit(Remarked(f"{reason}: {' '.join(map(str, roll.faces))} becomes {' '.join(map(str, faces))}"))
+                roll = changed(roll, faces=tuple(faces), total=roll.total + dice.value(faces) - dice.value(roll.faces))
+    return roll
 
 
 def plus(roll: Roll, more: Sequence[Bonus]) -> Roll:

@@ -18,6 +18,9 @@ _CHANGES = {
     "times": "{subject} ×{factor:g}",
     "min": "{subject} at least {amount}",
     "max": "{subject} at most {amount}",
+    "reroll": "{subject}: each die of {amount} or less is rolled once more",
+    "floor": "{subject}: each die counts as at least {amount}, or as its highest face",
+    "extra": "{subject}: {amount} more of its dice",
     "base": "{subject} of {amount}, if that is better",
 }
 _LONGEST_IN_ROUNDS, _ROUND_SECONDS = 10, 6

@@ -126,8 +126,10 @@ def parse(text: str, scope: Scope) -> Command:
     opening = read_opening(line, scope)
     if not opening.words:
         raise NotUnderstood("A command needs a verb, such as add, attack or next")
-    verb = find_verb(opening.words[0], scope)
-    words = opening.words[1:]
+    first = opening.words[0]
+    implied = None if first.key or first.bare in scope.system.verbs else scope.system.implied_verb(scope, first.text)
+    verb = implied or find_verb(first, scope)
+    words = opening.words[not implied :]
     if any(parameter.kind and parameter.kind.verbatim for parameter in verb.parameters):
         faces: tuple[int, ...] = ()
         if any(p.kind and p.kind.leaves_faces for p in verb.parameters) and (ending := _FACES_AT_END.search(line)):

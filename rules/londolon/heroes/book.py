@@ -8,6 +8,7 @@ from rules.core.errors import NotUnderstood
 from rules.core.library.creature_store import CreatureStore
 from rules.core.text import fold
 from rules.londolon import data
+from rules.londolon.heroes import homebrew
 
 Table = Mapping[str, Any]
 # What the SRD's tables of each kind are filed in.
@@ -30,7 +31,10 @@ class Book:
     def all(self, kind: str) -> Mapping[str, Table]:
         """`kind` is classes, subclasses, races, features or items."""
         if kind not in self._read:
-            self._read[kind] = _srd(kind) | dict(self._store.homebrew(kind))
+            own = self._store.homebrew(kind)
+            for table in own.values():
+                homebrew.check(kind, table)
+            self._read[kind] = {**_srd(kind), **own}
         return self._read[kind]
 
     def is_homebrew(self, kind: str, name: str) -> bool:

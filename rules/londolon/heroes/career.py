@@ -11,7 +11,7 @@ from rules.core.features import parser
 from rules.core.text import fold
 from rules.londolon import data
 from rules.londolon.heroes.book import Book, Table
-from rules.londolon.heroes.features import Entry, at_level
+from rules.londolon.heroes.features import Entry, at_level, named_rules
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Ability, Limit
 from rules.londolon.state import Career, ClassLevels, LondolonSheet
@@ -20,6 +20,8 @@ HIT_DICE = "Hit Dice"
 HIGHEST_LEVEL = 20
 # How many levels of such a class make one of a full caster.
 _PACE = {"full": 1, "half": 2, "third": 3}
+
+WORDS.catalogues.append(named_rules)
 
 
 def level_of(sheet: LondolonSheet) -> int | None:
@@ -46,6 +48,7 @@ class Gains:
     caster: str = ""
     slots: tuple[int, ...] = ()
     spells: tuple[str, ...] = ()
+    at_will: tuple[str, ...] = ()
     daily_spells: dict[str, int] = field(factory=dict)
 
 
@@ -95,7 +98,14 @@ def _numbers(sheet: LondolonSheet, level: int, table: Table) -> Table:
     key, prof = table.get("ability", ""), sheet.block.proficiency
     typed_dc = casting.dc if casting and casting.ability == key else None
     shared = {name: at_level(value, level) for name, value in table.get("values", {}).items()}
-    return {**shared, **modifiers, "level": level, "prof": prof, "dc": typed_dc or 8 + prof + modifiers.get(key, 0)}
+    return {
+        **shared,
+        **modifiers,
+        "strength": sheet.score("str"),
+        "level": level,
+        "prof": prof,
+        "dc": typed_dc or 8 + prof + modifiers.get(key, 0),
+    }
 
 
 def _entries(book: Book, sheet: LondolonSheet) -> Iterator[tuple[Entry, bool]]:
@@ -103,9 +113,11 @@ def _entries(book: Book, sheet: LondolonSheet) -> Iterator[tuple[Entry, bool]]:
     chosen = (*sheet.career.styles, *sheet.career.features)
     for kind, origin, level, table in _sources(book, sheet):
         numbers, features = _numbers(sheet, level, table), table.get("features", {})
-        for name, feature in features.items():
-            if feature.get("level", 1) <= level and _is_taken(name, features, chosen):
-                yield Entry(name, origin, feature, numbers), book.is_homebrew(kind, origin)
+        had = [name for name, each in features.items() if each.get("level", 1) <= level]
+        had = [name for name in had if _is_taken(name, features, chosen)]
+        lent = {key: value for name in had for key, value in features[name].get("values", {}).items()}
+        for name in had:
+            yield Entry(name, origin, features[name], {**lent, **numbers}), book.is_homebrew(kind, origin)
     for name in dict.fromkeys(chosen):
         if loose := book.loose_features().get(name):
             yield Entry(loose["name"], name, loose, _numbers(sheet, level_of(sheet) or 1, loose)), True
@@ -116,6 +128,7 @@ def _add(gains: Gains, entry: Entry, sheet: LondolonSheet, *, check: bool) -> No
     gains.speed += entry.number("speed")
     gains.saves += tuple(name for name in entry.names("saves") if name in ABILITIES and name not in gains.saves)
     gains.spells += tuple(entry.names("spells"))
+    gains.at_will += tuple(entry.names("at-will"))
     gains.daily_spells |= dict.fromkeys(entry.names("daily"), 1)
     ability = entry.ability()
     if check:
@@ -144,7 +157,7 @@ def _hit_dice(classes: Sequence[tuple[ClassLevels, Table]]) -> Ability:
     sides = sorted((table["die"] for each, table in classes for _ in range(each.level)), reverse=True)
     larger = sorted(set(sides), reverse=True)[:-1]
     cases = "".join(f"if used at most {sum(s >= die for s in sides)} then heal 1d{die}+con else " for die in larger)
-    does = f"requires not in a fight; on use: {cases}heal 1d{sides[-1]}+con"
+    does = f"requires outside a fight; on use: {cases}heal 1d{sides[-1]}+con"
     limit = Limit("day", len(sides), back=max(1, len(sides) // 2))
     return Ability(name=HIT_DICE, origin=classes[0][0].name, section="trait", limit=limit, does=does)
 

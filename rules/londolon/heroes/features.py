@@ -4,15 +4,16 @@ import ast
 import operator
 import re
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from typing import Any
 
 from rules.core.body import ABILITIES
 from rules.core.dice import parse_dice
 from rules.core.errors import NotUnderstood
-from rules.core.text import either, shorten
-from rules.londolon.heroes.book import Table
-from rules.londolon.statblock import DAMAGE_TYPES, Ability, Area, Attack, Damage, Limit, Save
+from rules.core.text import either, fold, shorten
+from rules.londolon.heroes.book import Book, Table
+from rules.londolon.statblock import DAMAGE_TYPES, Ability, Aim, Area, Attack, Damage, Limit, Save
 
 _BRACES = re.compile(r"\{([^{}]{1,100})\}")
 _OPERATORS: dict[type, Callable[[int, int], int]] = {
@@ -114,6 +115,31 @@ class Entry:
             area=Area(self.number("area")) if "area" in own else None,
             healing=parse_dice(self.text("heals")) if "heals" in own else None,
             range=self.number("range") if "range" in own else None,
+            aim=Aim(need="self") if "heals" in own and "range" not in own else None,
             bonus_actions=tuple(self.names("bonus-actions")),
             does=self.text("does"),
         )
+
+
+_LASTING = re.compile(r"on use[^:]*:[^(]*becomes? (?P<name>\w+)[^(;]*\((?P<rules>.*)\)$")
+
+
+@cache
+def named_rules() -> dict[str, str]:
+    """What `condition` and `feature` bring for an SRD feature's name, at the level where it begins.
+
+    One that is used brings what it leaves behind. One whose numbers depend on the hero is left out.
+    """
+    book, lines = Book(), {}
+    sources = [table for kind in ("classes", "subclasses", "races") for table in book.all(kind).values()]
+    for source in (*sources, {"features": book.loose_features()}):
+        for name, table in source.get("features", {}).items():
+            level = table.get("level", 1)
+            values = {key: at_level(value, level) for key, value in source.get("values", {}).items()}
+            with suppress(NotUnderstood):
+                does = Entry(name, "", table, {**values, "level": level}).text("does")
+                if lasting := _LASTING.search(does):
+                    lines[fold(name)] = lines[lasting["name"].replace("_", " ")] = lasting["rules"]
+                elif does and "on use" not in does and {"uses", "draws", "cost"}.isdisjoint(table):
+                    lines[fold(name)] = does
+    return lines

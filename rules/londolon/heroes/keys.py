@@ -233,6 +233,7 @@ def _with_gains(sheet: LondolonSheet, old: Gains, new: Gains, keys: Mapping[str,
         ability=figure("caster", casting.ability, "caster"),
         slots=figure("slots", casting.slots, "slots"),
         prepared=tuple(dict.fromkeys((*kept, *(name for name in new.spells if name not in old.spells)))),
+        at_will=(*(name for name in casting.at_will if name not in (*old.at_will, *new.at_will)), *new.at_will),
         per_day=daily | new.daily_spells,
     )
     saves = (*(name for name in sheet.trained_saves if name not in old.saves), *new.saves)

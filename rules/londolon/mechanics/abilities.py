@@ -10,12 +10,14 @@ from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
 from rules.core.features import query, triggers
+from rules.core.features.clauses import Trigger
 from rules.core.features.wording import describe_test
 from rules.core.text import listed
 from rules.londolon.mechanics import aims, budget, damage, resources, saves
 from rules.londolon.mechanics.attack import rules_of, strike
 from rules.londolon.mechanics.budget import Cost
 from rules.londolon.mechanics.d20 import AttackOptions
+from rules.londolon.mechanics.hero_words import unmet
 from rules.londolon.mechanics.trait_words import what_parts
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Ability, Save
@@ -61,13 +63,22 @@ def _is_strike(sheet: LondolonSheet, ability: Ability) -> bool:
 
 def can_use(state: State, one: Fighter, ability: Ability) -> bool:
     sheet = one.sheet
-    if not resources.is_ready(state, one, ability):
+    if not resources.is_ready(state, one, ability) or (ability.does and unmet(state, one, ability)):
         return False
     if ability.uses and not resources.is_ready(state, one, underlying(sheet, ability)):
         return False
     if _is_strike(sheet, ability):
         return not budget.strike_objection(state, one, ability.name)
     return ability.section == "trait" or not budget.objection(state, one, cost_of(ability), ability.cost)
+
+
+def is_passive(ability: Ability) -> bool:
+    """Whether it is a hero's feature that applies by itself, or only lends its uses to others."""
+    if not ability.origin or ability.section != "trait":
+        return False
+    clauses = [rule.clause for rule in rules_of(ability)]
+    is_chosen = any(each.key == triggers.ON_USE or (isinstance(each, Trigger) and each.optional) for each in clauses)
+    return not (is_chosen or (ability.text and (ability.shares or ability.limit)))
 
 
 def heals_others(ability: Ability) -> bool:
@@ -77,6 +88,8 @@ def heals_others(ability: Ability) -> bool:
 def pay_for(play: LondolonPlay, ability: Ability) -> None:
     """The actor pays an ability's own cost, and one of its uses. A trait needs no action, even from the dead."""
     one = play.actor
+    if ability.does and (why := unmet(play.state, one, ability)):
+        play.forbid(why)
     if _is_strike(one.sheet, ability):
         budget.take_strike(play, ability.name)
     elif ability.section == "action":

@@ -14,13 +14,26 @@ from rules.core.features.query import ADVANTAGE, DISADVANTAGE, UNCHANGED, Adjust
 from rules.core.language.kinds import read_whole
 from rules.core.text import quote
 from rules.core.zones import apart, ran_up
-from rules.londolon.mechanics import aims, conditions, d20, damage, decoys, reach, resources, saves, trait_words, words
-from rules.londolon.mechanics.condition_rules import adjustment, grant_on, has_any_rules, wards
+from rules.londolon.mechanics import (
+    aims,
+    conditions,
+    d20,
+    damage,
+    decoys,
+    hero_words,
+    reach,
+    resources,
+    saves,
+    trait_words,
+    weapons,
+    words,
+)
+from rules.londolon.mechanics.condition_rules import adjustment, grant_on, has_any_rules, has_rules, is_granted, wards
 from rules.londolon.mechanics.d20 import USUAL, AttackOptions
 from rules.londolon.mechanics.spell_words import CANNOT_ATTACK, DAMAGE_AGAINST
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import DAMAGE_TYPES, Ability, Attack, Damage
-from rules.londolon.state import Fighter, Hit, LondolonPlay, Payload, State
+from rules.londolon.state import Fighter, Hit, LondolonPlay, Payload, Shortfall, State
 
 # Stands in for an attack that is on the player's sheet and not on ours.
 UNLISTED = Ability(name="attack", attack=Attack(bonus=0, ranged=True))
@@ -40,15 +53,22 @@ def rules_of(ability: Ability) -> tuple[Rule, ...]:
     return tuple(query.rules_of(WORDS, ability.name, ability.does)) if ability.does else ()
 
 
-def kinds_of(attacker: Fighter, attack: Attack, options: AttackOptions) -> tuple[str, ...]:
-    """An attack in the words of the effects language. A melee weapon goes by Strength unless its bonus says Dex."""
+def kinds_of(attacker: Fighter, attack: Attack, options: AttackOptions, name: str = "") -> tuple[str, ...]:
+    """An attack in the words of the effects language.
+
+    A melee weapon goes by Strength, unless Dex is higher and it is a finesse weapon, or a monster's bonus says Dex.
+    """
     distance, sheet = "ranged" if is_ranged(attack, options) else "melee", attacker.sheet
     if attack.spell:
         return distance, "spell", "magical", *(part.type for part in attack.damage), *options.kinds
-    is_deft = not attack.melee or (
-        sheet.score("dex") > sheet.score("str") and attack.bonus >= sheet.modifier("dex") + sheet.block.proficiency
+    named = weapons.kinds_of(name)
+    named += (weapons.kind("ranged"),) * (not attack.melee) + (weapons.kind("two-handed"),) * (
+        options.alternative == "two-handed"
     )
-    return distance, "weapon", "dex" if is_deft else "str", *(part.type for part in attack.damage), *options.kinds
+    by_bonus = not attacker.hero and attack.bonus >= sheet.modifier("dex") + sheet.block.proficiency
+    is_deft = sheet.score("dex") > sheet.score("str") and (by_bonus or weapons.kind("finesse") in named)
+    ability = "dex" if is_deft or not attack.melee else "str"
+    return distance, "weapon", ability, *named, *(part.type for part in attack.damage), *options.kinds
 
 
 def _has_rules(attacker: Fighter, target: Fighter, options: AttackOptions) -> bool:
@@ -84,7 +104,7 @@ def attack_throw(
 ) -> d20.D20Roll:
     if options is USUAL and not (attacker.zone or _has_rules(attacker, target, options)):
         return d20.plain_throw(name, (name, attack.bonus))
-    kinds = (*kinds_of(attacker, attack, options), trait_words.weapon_kind(name))
+    kinds = (*kinds_of(attacker, attack, options, name), trait_words.weapon_kind(name))
     change = query.adjustment(WORDS, Occasion(state, attacker, target, kinds, 0, guessed, options.rules), "attack")
     against = query.adjustment(WORDS, Occasion(state, target, attacker, kinds, 0, guessed), "attacked")
     change += changed(against, leans=tuple((f"target {reason}", way) for reason, way in against.leans))
@@ -92,7 +112,10 @@ def attack_throw(
         change += Adjustment(
             leans=tuple((why, DISADVANTAGE) for why in reach.hindrances(state, attacker, attack, target))
         )
-    return d20.prepare(name, ((name, attack.bonus),), change, options.roll)
+    given = options.roll
+    if is_granted(state, target, hero_words.DENIES_ADVANTAGE):
+        change, given = changed(change, leans=tuple(e for e in change.leans if e[1] < 0)), changed(given, adv=False)
+    return d20.prepare(name, ((name, attack.bonus),), change, given)
 
 
 def with_called_total(play: LondolonPlay, attacker: Fighter, options: AttackOptions, otherwise: str) -> AttackOptions:
@@ -151,6 +174,8 @@ def _damage(
 def qualities_of(one: Fighter, name: str, attack: Attack, options: AttackOptions = USUAL) -> tuple[str, ...]:
     found = options.qualities + one.sheet.weapon_qualities.get(name, ())
     enchanted = attack.spell or grant_on(one, words.MAGIC_WEAPONS)
+    if grant_on(one, hero_words.MAGIC_FISTS) and weapons.kind("unarmed") in weapons.kinds_of(name):
+        enchanted = True
     return (*found, "magical") if enchanted and "magical" not in found else found
 
 
@@ -248,7 +273,7 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, options: A
     if ability.does:
         options = changed(options, rules=(*options.rules, *rules_of(ability)))
     # With no rules on either side, nothing will ask what kind of attack it is.
-    kinds = kinds_of(attacker, attack, options) if _has_rules(attacker, victim, options) else ()
+    kinds = kinds_of(attacker, attack, options, ability.name) if _has_rules(attacker, victim, options) else ()
     throw = attack_throw(play.state, attacker, ability.name, attack, victim, options, play.piloted)
     if victim.effects and (decoys.is_warded_off(play, who, target) or decoys.goes_astray(play, who, target, throw)):
         triggers.fire(play, words.ON_ATTACK, who, target, kinds=kinds)
@@ -259,6 +284,7 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, options: A
             trait_words.weapon_kind(ability.name),
             *_LEANS[throw.change.lean],
             *("critical",) * (outcome == "critical"),
+            *(hero_words.CALLED,) * (roll.dice is None),
         )
     if outcome != "miss":
         _hit(
@@ -273,11 +299,56 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, options: A
         _miss(play, attacker, ability, attack, target, options)
     if kinds:
         if outcome == "miss":
+            _keep_miss(play, ability, options, Hit(target=who, source=target, roll=roll, margin=margin, kinds=kinds))
             triggers.fire(play, words.ON_MISS, who, target, kinds=kinds, own=options.rules)
             triggers.fire(play, words.WHEN_MISSED, target, who, kinds=kinds)
         triggers.fire(play, words.ON_ATTACK, who, target, kinds=kinds)
     if attacker.zone and ran_up(play.state, who):
         play.emit(reach.RunUpSpent(who))
+
+
+def _keep_miss(play: LondolonPlay, ability: Ability, options: AttackOptions, miss: Hit) -> None:
+    """If either of them has something that might answer it."""
+    assert miss.roll and miss.source is not None and ability.attack
+    state, roll = play.state, miss.roll
+    may_answer = has_rules(state, play[miss.target], words.ON_MISS) or has_rules(
+        state, play[miss.source], words.WHEN_MISSED
+    )
+    if may_answer and miss.margin is not None:
+        short = Shortfall(
+            purpose=ability.name,
+            roll=roll,
+            against=roll.total - miss.margin,
+            target=miss.source,
+            ability=None if ability is UNLISTED else ability,
+            called=options.called_damage(()),
+            extra=options.extra,
+            alternative=options.alternative,
+            sustained=options.sustained,
+        )
+        impact = Payload(qualities=options.qualities)
+        d20.keep_shortfall(play, Hit(target=miss.target, impact=impact, kinds=miss.kinds, shortfall=short))
+
+
+def hit_after_all(play: LondolonPlay, miss: Hit, short: Shortfall) -> None:
+    """damage= on the answer is what the player calls out for the hit."""
+    ability, called = short.ability or UNLISTED, short.called
+    assert ability.attack and short.target is not None
+    options = AttackOptions(
+        damage=play.command.arguments.get("damage") or (called.dice if called else None),
+        damage_type=called.type if called else "",
+        extra=short.extra,
+        ranged="ranged" in miss.kinds,
+        alternative=short.alternative,
+        qualities=miss.impact.qualities,
+        sustained=short.sustained,
+        rules=rules_of(ability),
+    )
+    margin = short.roll.total - short.against
+    hit = Hit(target=short.target, source=miss.target, roll=short.roll, kinds=miss.kinds)
+    is_exposed = "melee" in miss.kinds and grant_on(play[short.target], words.EXPOSED)
+    hit = changed(hit, margin=None if margin < 0 else margin)
+    _hit(play, ability, ability.attack, options, hit, "critical" if is_exposed else "hit")
 
 
 def _added_damage(play: LondolonPlay, occasion: Occasion, options: AttackOptions) -> Adjustment:

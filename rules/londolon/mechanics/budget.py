@@ -15,6 +15,7 @@ from rules.core.features import query
 from rules.core.text import either, plural
 from rules.core.verbs import Key
 from rules.londolon.mechanics import condition_rules, spell_words, trait_words
+from rules.londolon.mechanics.hero_words import ATTACKED, QUICKENED
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Ability, Routine, Strikes
 from rules.londolon.state import NOTHING_SPENT, Fighter, LondolonPlay, LondolonSheet, Spent, State
@@ -74,7 +75,11 @@ def fits(sheet: LondolonSheet, made: tuple[str, ...]) -> bool:
 
 
 def attacks_left(sheet: LondolonSheet) -> int:
-    """In the action under way."""
+    """In the action under way, with any that a feature has given."""
+    return _left_in_action(sheet) + len(sheet.spent.owed)
+
+
+def _left_in_action(sheet: LondolonSheet) -> int:
     if not (made := sheet.spent.strikes):
         return 0
     extra = (sheet.attacks or 1) - len(made) if _are_attacks(sheet, made) else 0
@@ -156,6 +161,28 @@ def refresh(play: LondolonPlay, who: Id) -> None:
     spent = play[who].sheet.spent
     if spent is not NOTHING_SPENT and (spent.action or spent != NOTHING_SPENT):
         play.emit(_refreshed(who))
+
+
+def take_up_spare(play: LondolonPlay, who: Id) -> None:
+    """Once the action is spent, a spare one takes its place. Any attacks left of the first are still owed."""
+    sheet = play[who].sheet
+    if (spent := sheet.spent).action:
+        owed, chores = (*spent.owed, *[""] * _left_in_action(sheet)), (*spent.chores, *[ATTACKED] * bool(spent.strikes))
+        record(play, who, action=False, strikes=(), spare=spent.spare - 1, owed=owed, chores=chores)
+
+
+def _owed_for(state: State, one: Fighter, name: str) -> int | None:
+    """Where among the attacks that it is owed there is one that this can be."""
+    owed = one.sheet.spent.owed
+    if not owed or objection(state, one, "free") or off_turn(state, one) or not _are_attacks(one.sheet, (name,)):
+        return None
+    return next((owed.index(each) for each in (name, "") if each in owed), None)
+
+
+def owed_attack(sheet: LondolonSheet) -> Ability | None:
+    """The attack that a feature has given by name, once the action has none left."""
+    spent = sheet.spent
+    return sheet.ability(spent.owed[0]) if spent.owed and spent.action and not _left_in_action(sheet) else None
 
 
 def note_chore(play: LondolonPlay, who: Id, chore: str) -> None:
@@ -261,6 +288,8 @@ def flagged(play: LondolonPlay, usual: Cost) -> Cost:
     riders = play.command.riders
     if "free" in riders and "bonus" in riders:
         raise NotUnderstood("Give free or bonus, not both")
+    if usual == "action" and play.command.verb.name == "cast" and condition_rules.grant_on(play.actor, QUICKENED):
+        usual = "bonus"
     return "free" if "free" in riders else "bonus" if "bonus" in riders else usual
 
 
@@ -300,6 +329,8 @@ def strike_objection(state: State, one: Fighter, name: str) -> str:
     if one.effects and _is_extra_attack(state, one, name):
         return ""
     made = one.sheet.spent.strikes
+    if _owed_for(state, one, name) is not None:
+        return ""
     if not made or condition_rules.hindrance(one) or not state.is_up(one.id):
         return objection(state, one, "action")
     if fits(one.sheet, (*made, name)):
@@ -326,6 +357,9 @@ def take_strike(play: LondolonPlay, name: str, action: str = "attack") -> None:
         return
     if one.sheet.spent is NOTHING_SPENT and play.state.is_up(one.id) and not condition_rules.hindrance(one):
         play.emit(_first_strike(one.id, name))
+        return
+    if (at := _owed_for(play.state, one, name)) is not None:
+        record(play, one.id, owed=one.sheet.spent.owed[:at] + one.sheet.spent.owed[at + 1 :])
         return
     made = (*one.sheet.spent.strikes, name)
     if why := strike_objection(play.state, one, name):

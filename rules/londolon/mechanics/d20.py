@@ -4,16 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import frozen
 
-from rules.core.copying import shared
+from rules.core.copying import changed, shared
 from rules.core.dice import D20, Bonus, Dice, Roll, sum_of
 from rules.core.encounter import OBJECT, Id
 from rules.core.events import Event, Tested, Voice
 from rules.core.features import rolls
 from rules.core.features.query import ADVANTAGE, DISADVANTAGE, UNCHANGED, Adjustment, Rule
 from rules.core.options import ON_OFF, PLAYERS_ROLL, Option
-from rules.londolon.mechanics.condition_rules import adjustment
+from rules.londolon.mechanics.condition_rules import adjustment, has_rules
+from rules.londolon.mechanics.hero_words import PROFICIENT, WHEN_FAILING_CHECK
 from rules.londolon.statblock import SKILLS, Damage
-from rules.londolon.state import Fighter, LondolonPlay, State
+from rules.londolon.state import Fighter, Hit, HitResult, LondolonPlay, Shortfall, State
 
 # What an automatic failure falls short by.
 _HOPELESS = 99
@@ -106,7 +107,8 @@ def check_throw(
     elif proficient or skill in sheet.trained_skills:
         bonuses += ((skill.title() or "proficiency", sheet.block.proficiency),)
     purpose = f"{ability.title()} ({skill.title()})" if skill else f"{ability.title()} check"
-    return prepare(purpose, bonuses, adjustment(state, one, "checks", None, (ability, skill)), given)
+    kinds = (ability, skill, *(PROFICIENT,) * (len(bonuses) > 1))
+    return prepare(purpose, bonuses, adjustment(state, one, "checks", None, kinds), given)
 
 
 def best_skill(state: State, one: Fighter, skills: Iterable[str], given: Circumstances = PLAIN) -> D20Roll:
@@ -123,7 +125,35 @@ def roll_check(play: LondolonPlay, who: Id, throw: D20Roll, dc: int | None) -> R
         play.result = {"outcome": None, "total": roll.total, "against": None}
     else:
         play.emit(Tested(who, throw.purpose, roll, dc, verdict(roll.total >= dc), "DC"))
+        if roll.total < dc and has_rules(play.state, play[who], WHEN_FAILING_CHECK):
+            keep_shortfall(play, Hit(target=who, shortfall=Shortfall(purpose=throw.purpose, roll=roll, against=dc)))
     return roll
+
+
+@frozen
+class FellShort(Event):
+    """A failed check or a miss joins the hits that can still be answered."""
+
+    tag = "fell-short"
+    blow: Hit
+
+    def apply(self, state: State) -> State:
+        blows, turn = (*state.scene.blows, self.blow), (state.round, state.active)
+        return state.with_scene(blows=blows, struck_on=turn, last_serial=self.blow.serial)
+
+
+def keep_shortfall(play: LondolonPlay, hit: Hit) -> None:
+    if play.witnessed:
+        vitals = play[hit.target].sheet.vitals
+        play.emit(FellShort(changed(hit, serial=play.state.scene.last_serial + 1, outcome=HitResult(vitals, vitals))))
+
+
+def last_save(events: Sequence[Event], who: Id) -> tuple[str, int] | None:
+    """The ability and DC of its latest save among these events."""
+    for event in reversed(events):
+        if isinstance(event, Tested) and event.who == who and event.purpose[3:8] == " save" and event.against:
+            return event.purpose[:3].lower(), event.against
+    return None
 
 
 def verdict(succeeded: bool) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 
 from attrs import frozen
 
@@ -16,7 +17,7 @@ from rules.core.features.query import UNCHANGED, Adjustment, Occasion
 from rules.core.features.standard import RESIST, VULNERABLE
 from rules.core.text import listed
 from rules.core.views import Tone
-from rules.londolon.mechanics import condition_rules, conditions, d20, trait_words
+from rules.londolon.mechanics import condition_rules, conditions, d20, forms, trait_words
 from rules.londolon.mechanics.hp_events import Bolstered, Damaged, Healed, VitalsSet
 from rules.londolon.mechanics.words import ABSORB, CANNOT_HEAL, LINGERS, ON_DEATH, ON_KILL, WORDS
 from rules.londolon.statblock import QUALITIES, Damage, Defence
@@ -175,7 +176,8 @@ def _damage_roll(
         amount = printed + (int(part.dice.mean - part.dice.flat) if critical else 0)
         return play.roll(Dice(flat=amount), bonuses=change.bonuses)
     dice, purpose = part.dice.doubled() if critical else part.dice, f"{part.type} damage".lstrip()
-    roll = play.roll(dice, by, rolls.with_reminder(purpose, change), change.bonuses)
+    dice = rolls.with_extra(dice, change)
+    roll = rolls.refaced(play, play.roll(dice, by, rolls.with_reminder(purpose, change), change.bonuses), change)
     if change.leans and change.lean and roll.faces:
         again = play.roll(dice, None, purpose, change.bonuses)
         return max(roll, again, key=lambda each: each.total * change.lean)
@@ -289,7 +291,10 @@ def _damage(play: LondolonPlay, hit: Hit, serial: int, *, again: bool) -> int:
     if has_rules and _PASSED_ON not in hit.kinds and (bearer := trait_words.bearer_of_half(state, one)):
         hurts = _pass_on_half(play, changed(hit, serial=serial), hurts, bearer, again=again)
     dealt = hurts[0].amount if len(hurts) == 1 else sum(hurt.amount for hurt in hurts)
-    after = _wounded(state, one, dealt, critical=impact.critical)
+    borne = 0
+    if (form := one.sheet.form) and (borne := forms.break_through(play, who, dealt)):
+        state, one, defences = play.state, play[who], (*defences, f"{borne} in {form.name} form")
+    after = _wounded(state, one, dealt - borne, critical=impact.critical)
     falls = after.status != "up" == one.sheet.status
     if not has_rules:
         play.emit(Damaged(who, after, hurts, source, defences))
@@ -344,14 +349,17 @@ def land(play: LondolonPlay, blow: Hit, *, concentration_save: Roll | None = Non
     tested = dealt and not steady and play[who].has(condition_rules.CONCENTRATING)
     roll = _test_concentration(play, who, dealt, concentration_save) if tested else None
     if play.witnessed:
+        if blow.short_by and not blow.save and condition_rules.has_any_rules(before[who]):
+            blow = changed(blow, save=d20.last_save(play.events[:mark], who))
         _record(play, changed(blow, serial=serial), before, mark, dealt, roll)
     return serial
 
 
 def _record(play: LondolonPlay, hit: Hit, before: State, mark: int, dealt: int = 0, save: Roll | None = None) -> None:
     gained, lost = _effects_changed(before, play.state, play.events[mark:])
-    outcome = HitResult(before[hit.target].sheet.vitals, play[hit.target].sheet.vitals, dealt, gained, lost, save)
-    play.emit(Struck(changed(hit, outcome=outcome)))
+    vitals = before[hit.target].sheet.vitals, play[hit.target].sheet.vitals
+    guises = forms.guises_before(before, play.events[mark:]) if gained or lost else ()
+    play.emit(Struck(changed(hit, outcome=HitResult(*vitals, dealt, gained, lost, save, guises))))
 
 
 @contextmanager
@@ -396,6 +404,12 @@ def bolster(play: LondolonPlay, who: Id, points: int) -> None:
         play.emit(Bolstered(who, changed(one.sheet.vitals, temp_hp=points)))
     else:
         play.emit(Remarked(f"{one.name} keeps {one.sheet.temp_hp} temporary hit points: they do not stack"))
+
+
+def healed_so_far(play: LondolonPlay) -> int:
+    """By the ability or spell that is being used."""
+    since = takewhile(lambda event: not event.means(), reversed(play.events))
+    return sum(event.amount for event in since if isinstance(event, Healed))
 
 
 def last_dealt(play: LondolonPlay, who: Id) -> int:

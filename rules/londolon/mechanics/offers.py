@@ -13,7 +13,8 @@ from rules.core.features.clauses import Modifier, Phrase, Trigger
 from rules.core.features.query import Case, Occasion, Rule
 from rules.core.features.wording import describe_clause, describe_test
 from rules.core.text import fold
-from rules.londolon.mechanics import budget, condition_rules, d20, outcomes, revising, words
+from rules.londolon.mechanics import budget, condition_rules, d20, outcomes, retries, revising, words
+from rules.londolon.mechanics.hero_words import WHEN_FAILING_CHECK
 from rules.londolon.mechanics.trait_words import WHEN_SUBJECTED, weapon_kind
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Damage
@@ -65,10 +66,18 @@ def _occasions(state: State, hit: Hit) -> Iterator[tuple[str, Occasion]]:
     kinds = (*hit.kinds, *hit.impact.qualities, *(hurt.type for hurt in hit.impact.hurts))
     suffered = Occasion(state, target, source, kinds, dealt, cause=hit.serial)
     done = source and Occasion(state, source, target, kinds, dealt, cause=hit.serial)
+    if short := hit.shortfall:
+        if short.target is None:
+            yield WHEN_FAILING_CHECK, suffered
+        else:
+            yield words.ON_MISS, evolve(suffered, other=state[short.target])
+            yield words.WHEN_MISSED, evolve(suffered, one=state[short.target], other=target)
+        return
     if hit.roll and done:
-        yield from ((triggers.ON_HIT, done), ("damage", done), (triggers.WHEN_HIT, suffered))
-    if hit.short_by is not None:
-        failed = evolve(suffered, short_by=hit.short_by)
+        dealing = evolve(done, other=revising.as_before(target, hit))
+        yield from ((triggers.ON_HIT, done), ("damage", dealing), (triggers.WHEN_HIT, suffered))
+    if (short_by := revising.short_by(hit)) is not None:
+        failed = evolve(suffered, short_by=short_by, kinds=("con", "concentration") if hit.short_by is None else kinds)
         yield from ((words.WHEN_FAILING, failed), ("saves", failed))
     if hit.impact.hurts:
         yield WHEN_SUBJECTED, suffered
@@ -82,8 +91,10 @@ def _occasions(state: State, hit: Hit) -> Iterator[tuple[str, Occasion]]:
 
 def _could_matter(opening: Opening, hit: Hit) -> bool:
     clause, case = opening.rule.clause, Case(WORDS, opening.rule, opening.occasion)
+    if clause.key in (triggers.ON_HIT, "damage") and case.state[hit.target].sheet.finished and opening.owner.hero:
+        return False
     if isinstance(clause, Modifier):
-        enough = clause.key == "damage" or case.dice(clause.amount).maximum >= (hit.short_by or 0)
+        enough = clause.key == "damage" or case.dice(clause.amount).maximum >= (revising.short_by(hit) or 0)
         return clause.change == "add" and enough
     assert isinstance(clause, Trigger)
     for part in clause.parts:
@@ -91,7 +102,8 @@ def _could_matter(opening: Opening, hit: Hit) -> bool:
             one, (ability, dc, *_) = opening.occasion.one, part.arguments
             return case.number(dc) <= 20 + d20.save_throw(case.state, one, ability, "").bonus
         if isinstance(part, Phrase) and part.term.key in ("parry", "boost"):
-            needed = hit.short_by if part.term.key == "boost" else None if hit.margin is None else hit.margin + 1
+            to_parry = None if hit.margin is None else hit.margin + 1
+            needed = revising.short_by(hit) if part.term.key == "boost" else to_parry
             return needed is not None and case.dice(part.arguments[0]).maximum >= needed
     return True
 
@@ -114,13 +126,28 @@ def _riders_in_doubt(occasion: Occasion, key: str) -> list[Rule]:
     return [rule for rule in rules if rule.clause.key == key and Case(WORDS, rule, occasion).applies() is None]
 
 
+def _left_out(occasion: Occasion, key: str) -> list[Rule]:
+    """Dice that come once a turn and have not come yet, because the damage was called out."""
+    rules = query.in_force(WORDS, occasion, key) if key == "damage" else ()
+    return [
+        rule
+        for rule in rules
+        if isinstance(rule.clause, Modifier) and rule.clause.limit == "once a turn" and rule.clause.amount.dice.pools
+        if not query.has_fired(occasion.state, occasion.one.id, rule)
+    ]
+
+
 def after_hits(state: State, *, useful_only: bool = True) -> list[Opening]:
     """Answers to the last command's hits and failed saves, the latest first."""
     found = []
     for hit in reversed(state.scene.blows):
         if hit.target in state.combatants and revising.is_open(state, hit):
             for key, occasion in _occasions(state, hit):
-                rules = (*query.in_doubt(WORDS, occasion, key), *_riders_in_doubt(occasion, key))
+                rules = (
+                    *query.in_doubt(WORDS, occasion, key),
+                    *_riders_in_doubt(occasion, key),
+                    *_left_out(occasion, key),
+                )
                 openings = (Opening(rule, occasion) for rule in rules)
                 found += [
                     each for each in openings if _is_available(each) and (not useful_only or _could_matter(each, hit))
@@ -150,7 +177,9 @@ def can_pay(state: State, opening: Opening) -> bool:
     if ability is None or ability.section == "trait" or ability.attack:
         return True
     if ability.section == "reaction" and opening.occasion.cause and opening.occasion.one.id == one.id:
-        return revising.could_react_to(state, one, revising.by_serial(state, opening.occasion.cause))
+        hit = revising.by_serial(state, opening.occasion.cause)
+        if hit.target == one.id:
+            return revising.could_react_to(state, one, hit)
     return not budget.objection(state, one, ability.section, ability.cost)
 
 
@@ -171,6 +200,10 @@ def openings_for(state: State, one: Fighter, name: str, targets: Sequence[Id]) -
         return each.owner.id == one.id and fold(each.rule.name) == fold(name) and is_meant
 
     found = list(filter(fits, after_hits(state, useful_only=False)))
+    if found and all(each.is_choice for each in found):
+        # One use buys one of its choices: the first that could matter.
+        useful = [each for each in found if _could_matter(each, revising.by_serial(state, each.occasion.cause))]
+        found = [each for each in useful or found if each.rule.clause.key == (useful or found)[0].rule.clause.key]
     return [each for each in found if each.occasion.cause == found[0].occasion.cause]
 
 
@@ -187,7 +220,7 @@ def take(play: LondolonPlay, openings: Sequence[Opening], named: Sequence[Id] = 
             if rule.clause.key == "damage":
                 outcomes.add_damage(play, occasion, [Damage(dice, rule.clause.damage_type)])
             else:
-                outcomes.boost_save(play, occasion, play.roll(dice, purpose=rule.name).total)
+                retries.boost_by(play, occasion, rule.name, play.roll(dice, purpose=rule.name).total)
 
 
 def nothing_to_answer(one: Fighter, name: str, rules: Sequence[Rule]) -> str:

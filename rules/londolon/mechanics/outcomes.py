@@ -18,7 +18,7 @@ _ENDED_BY = "[save ABILITY AMOUNT] [escape AMOUNT]"
 
 
 def _has_use(one: Fighter, name: str) -> bool:
-    return (ability := one.sheet.ability(name)) is None or resources.uses_left(one.sheet, ability) != 0
+    return (ability := one.sheet.ability(name)) is None or resources.has_enough(one.sheet, ability)
 
 
 def _spend_use(play: LondolonPlay, who: int, name: str) -> None:
@@ -144,6 +144,14 @@ def save_for_half(firing: Firing, ability: str, dc: Amount, amount: Amount, dama
 # Answers to the hit that has just landed.
 
 
+def answering_roll(firing: Firing, amount: Amount) -> int:
+    """total= is what the player's own dice came to."""
+    called: int | None = firing.play.command.arguments.get("total") if firing.play.command.verb.name == "use" else None
+    if called is None:
+        return damage.roll_amount(firing.play, firing.owner.id, firing.dice(amount), firing.rule.name)
+    return called
+
+
 @WORDS.outcome("add AMOUNT [TYPE]", "adds {0} [{1} ]damage", answers=True)
 def add(firing: Firing, amount: Amount, damage_type: str | None) -> None:
     add_damage(firing.play, firing.occasion, [Damage(firing.dice(amount), damage_type or "")])
@@ -153,7 +161,10 @@ def add_damage(play: LondolonPlay, occasion: query.Occasion, parts: Sequence[Dam
     hit = revising.by_serial(play.state, occasion.cause)
     usual = hit.impact.hurts[0].type if hit.impact.hurts else ""
     typed = [changed(part, type=part.type or usual) for part in parts]
-    hurts = damage.roll_damage(play, hit.source, typed, critical=hit.impact.critical)
+    # What the player calls out with damage= is final.
+    if (called := play.command.arguments.get("damage")) is not None:
+        typed = [Damage(called, typed[0].type)]
+    hurts = damage.roll_damage(play, hit.source, typed, critical=hit.impact.critical and called is None)
     revising.land_instead(play, "more", hit, lambda payload: payload.plus(Payload(hurts)))
 
 
@@ -164,7 +175,7 @@ def halve(firing: Firing) -> None:
 
 @WORDS.outcome("reduce AMOUNT", "takes {0} from the damage", answers=True)
 def reduce(firing: Firing, amount: Amount) -> None:
-    less = damage.roll_amount(firing.play, firing.owner.id, firing.dice(amount), firing.rule.name)
+    less = answering_roll(firing, amount)
     hit = revising.by_serial(firing.state, firing.occasion.cause)
     revising.land_instead(firing.play, "less", hit, lambda payload: payload.less(less))
 
@@ -172,27 +183,8 @@ def reduce(firing: Firing, amount: Amount) -> None:
 @WORDS.outcome("parry AMOUNT", "adds {0} to its AC against the hit", answers=True)
 def parry(firing: Firing, amount: Amount) -> None:
     hit = revising.by_serial(firing.state, firing.occasion.cause)
-    more = damage.roll_amount(firing.play, firing.owner.id, firing.dice(amount), firing.rule.name)
+    more = answering_roll(firing, amount)
     if hit.margin is not None and hit.margin < more:
         revising.revise_blow(firing.play, "miss", hit, paid=True)
     else:
         firing.play.emit(Remarked("The attack still hits"))
-
-
-@WORDS.outcome("boost AMOUNT", "adds {0} to the save", answers=True)
-def boost(firing: Firing, amount: Amount) -> None:
-    more = damage.roll_amount(firing.play, firing.subject, firing.dice(amount), firing.rule.name)
-    boost_save(firing.play, firing.occasion, more)
-
-
-def boost_save(play: LondolonPlay, occasion: query.Occasion, more: int) -> None:
-    hit = revising.by_serial(play.state, occasion.cause)
-    if hit.short_by is not None and more >= hit.short_by:
-        revising.revise_blow(play, "saved", hit, paid=True)
-    else:
-        play.emit(Remarked("The save still fails"))
-
-
-@WORDS.outcome("succeed", "succeeds instead", answers=True)
-def succeed(firing: Firing) -> None:
-    revising.revise_blow(firing.play, "saved", revising.by_serial(firing.state, firing.occasion.cause), paid=True)

@@ -102,6 +102,11 @@ def slots_left(sheet: LondolonSheet) -> list[int]:
     return [max(0, most - sheet.used.get(slot_name(level), 0)) for level, most in enumerate(slots, 1)]
 
 
+def slots_spent(sheet: LondolonSheet) -> list[int]:
+    """The level of each."""
+    return [level for level in range(1, 10) for _ in range(sheet.used.get(slot_name(level), 0))]
+
+
 def notation(limit: Limit) -> str:
     if limit.per == "roll":
         return f"recharge {limit.faces}"

@@ -10,7 +10,7 @@ from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked, Tested
 from rules.core.text import either
-from rules.londolon.mechanics import budget, condition_rules, damage, resources
+from rules.londolon.mechanics import budget, condition_rules, damage, forms, resources, summons
 from rules.londolon.mechanics.hp_events import Spared
 from rules.londolon.mechanics.trait_words import LEGENDARY_RESISTANCE
 from rules.londolon.statblock import Ability
@@ -30,6 +30,22 @@ def _broke_concentration(blow: Hit) -> bool:
     outcome = blow.outcome
     save = outcome and outcome.concentration_save
     return bool(outcome and save and save.total < damage.concentration_dc(outcome.dealt))
+
+
+def failed_save(blow: Hit) -> tuple[str, int] | None:
+    """Its ability and DC. The hit's own save comes before one for concentration."""
+    if blow.short_by is None and blow.outcome and _broke_concentration(blow):
+        return "con", damage.concentration_dc(blow.outcome.dealt)
+    return None if blow.short_by is None else blow.save
+
+
+def short_by(blow: Hit) -> int | None:
+    """How much more would have made its save, check or attack. Nothing is enough for a 1 on an attack."""
+    if short := blow.shortfall:
+        return None if short.target is not None and short.roll.natural == 1 else short.against - short.roll.total
+    if blow.short_by is None and (save := failed_save(blow)) and blow.outcome and blow.outcome.concentration_save:
+        return save[1] - blow.outcome.concentration_save.total
+    return blow.short_by
 
 
 def _can_be(blow: Hit, how: How) -> bool:
@@ -107,12 +123,15 @@ def _undo(play: LondolonPlay, how: str, blow: Hit) -> list[Hit]:
     undone = [each for each in blows[at:] if each.target == who]
     outcomes = [each.outcome for each in undone if each.outcome]
     play.emit(damage.BlowsKept((*blows[:at], *(each for each in blows[at:] if each.target != who))))
+    for outcome in reversed(outcomes):
+        forms.put_back(play, outcome.guises, who)
     play.emit(Spared(who, outcomes[0].before, how, sum(each.dealt for each in outcomes), blow.source))
     for outcome in reversed(outcomes):
         for held in outcome.gained:
             play.emit(EffectLifted(held.who, held.effect.name, held.effect.source, held.effect.does))
         for held in outcome.lost:
             play.emit(EffectImposed(held.who, held.effect))
+            summons.recall(play, held.who, held.effect)
     return undone[1:]
 
 
@@ -220,9 +239,16 @@ def could_react(state: State, one: Fighter) -> bool:
 
 def could_react_to(state: State, one: Fighter, blow: Hit | None) -> bool:
     """As it was before the hit, which may have felled it."""
-    if not (blow and (outcome := blow.outcome)) or not budget.has_reaction(state, one):
+    if not blow or not budget.has_reaction(state, one):
         return False
+    before = as_before(one, blow)
+    return not (condition_rules.hindrance(before) or condition_rules.daze(before))
+
+
+def as_before(one: Fighter, blow: Hit) -> Fighter:
+    """Its conditions, hit points and status before the hit."""
+    if not (outcome := blow.outcome):
+        return one
     kept = (effect for effect in one.effects if Held(one.id, effect) not in outcome.gained)
     had = (*kept, *(held.effect for held in outcome.lost if held.who == one.id))
-    before = changed(one, effects=had, sheet=changed(one.sheet, status=outcome.before.status))
-    return not (condition_rules.hindrance(before) or condition_rules.daze(before))
+    return changed(one, effects=had, sheet=changed(one.sheet, **vars(outcome.before)))

@@ -12,6 +12,7 @@ from rules.core.text import listed
 from rules.londolon.mechanics import condition_rules, conditions, d20, damage
 from rules.londolon.mechanics.d20 import AttackOptions
 from rules.londolon.mechanics.damage import living
+from rules.londolon.mechanics.hero_words import HALF_ON_SAVE
 from rules.londolon.mechanics.spell_words import DAMAGE_AGAINST
 from rules.londolon.mechanics.trait_words import what_parts
 from rules.londolon.mechanics.words import EVASION, ON_FAILED_SAVE, ON_MADE_SAVE
@@ -25,7 +26,8 @@ def stakes(
     """What a failed save brings, and what a successful one does."""
     inflicted = conditions.effects_of(play.state, save.inflicts, user, target, save, sustained=options.sustained)
     failed = Payload(hurts, inflicted, options.qualities)
-    if not save.half:
+    is_potent = user is not None and condition_rules.is_granted(play.state, play[user], HALF_ON_SAVE, options.kinds)
+    if not (save.half or is_potent):
         return failed, changed(failed, effects=()) if save.regardless else Payload()
     if save.ability == "dex" and condition_rules.is_granted(play.state, play[target], EVASION):
         return failed.halved(), Payload()

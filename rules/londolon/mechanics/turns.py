@@ -9,6 +9,7 @@ from rules.core.encounter import Id
 from rules.core.events import Event, Voice
 from rules.core.features import query, triggers
 from rules.londolon.mechanics import budget, condition_rules, conditions, d20, damage, resources
+from rules.londolon.mechanics.hero_words import PROFICIENT
 from rules.londolon.mechanics.trait_words import SOURCE_TURN_START
 from rules.londolon.mechanics.words import FIGHT_START, WORDS
 from rules.londolon.state import Fighter, LondolonPlay, Plan, State, with_fields
@@ -51,7 +52,7 @@ def _initiative_throw(state: State, one: Fighter) -> d20.D20Roll:
     bonus = ("Dex", one.sheet.modifier("dex")) if printed is None else ("initiative", printed)
     if not condition_rules.has_any_rules(one):
         return d20.plain_throw("initiative", bonus)
-    occasion = query.Occasion(state, one, None, ("dex",))
+    occasion = query.Occasion(state, one, None, ("dex",) if printed is None else ("dex", PROFICIENT))
     rules = [rule for rule in query.in_force(WORDS, occasion, "checks") if not rule.clause.limit]
     change = query.adjustment_by(WORDS, occasion, (*rules, *query.in_force(WORDS, occasion, "initiative")))
     return d20.prepare("initiative", (bonus,), change, d20.PLAIN)

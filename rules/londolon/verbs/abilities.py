@@ -5,20 +5,23 @@ from typing import Annotated, get_args
 
 from attrs import frozen
 
+from rules.core import loot
 from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
 from rules.core.features.triggers import ON_USE
-from rules.core.language.kinds import Number, Several, Text, one_of
+from rules.core.language.completion import ranked
+from rules.core.language.kinds import Number, Several, Text, one_of, whole
 from rules.core.text import fold, listed
 from rules.core.verbs import verb
 from rules.londolon.arguments import LairAction, LegendaryAction, OwnAbility, Points, find_name
 from rules.londolon.keys import with_abilities
 from rules.londolon.magic import srd_spells
 from rules.londolon.mechanics import areas, budget, damage, offers, resources, revising
-from rules.londolon.mechanics.abilities import Used, can_use, pay_for, take_effect, underlying
+from rules.londolon.mechanics.abilities import Used, can_use, is_passive, pay_for, take_effect, underlying
 from rules.londolon.mechanics.attack import rules_of
+from rules.londolon.mechanics.creature_words import FormName
 from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
 from rules.londolon.statblock import USUAL_LEGENDARY_ACTIONS, Ability, Section, StatBlock
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, State, with_fields
@@ -44,7 +47,7 @@ def _use_as_feature(play: LondolonPlay, ability: Ability, targets: Sequence[Id])
     elif openings := offers.openings_for(play.state, one, ability.name, targets):
         _answer(play, ability, openings, targets)
     elif why := offers.nothing_to_answer(one, ability.name, rules):
-        if ability.section != "trait" or ability.limit:
+        if ability.section != "trait" or ability.limit or ability.origin:
             play.forbid(why)
             return False
         play.emit(Remarked(why))
@@ -72,10 +75,30 @@ def _answer(play: LondolonPlay, ability: Ability, openings: Sequence[offers.Open
     offers.take(play, openings, targets)
 
 
+def _name_meant(one: Fighter, text: str, among: Sequence[Ability], noun: str) -> str:
+    """Of several that fit, a feature that is used comes before one that applies by itself."""
+    names, used = [each.name for each in among], [each.name for each in among if not is_passive(each)]
+    return find_name(one, text, used if ranked(text, used) and fold(text) not in map(fold, names) else names, noun)
+
+
+def _as_its_owner(play: LondolonPlay, text: str) -> None:
+    """A feature that whoever is up lacks is taken for the one hero's who has it, or who has it on offer."""
+
+    def has_it(one: Fighter) -> bool:
+        return bool(ranked(text, (each.name for each in (*one.sheet.block.abilities, *_as_abilities(one)))))
+
+    state = play.state
+    if play.named is None and (state.active is None or not has_it(state[state.active])):
+        offered = {each.owner.id for each in offers.open_now(state) if ranked(text, [each.rule.name])}
+        owners = offered or {one.id for one in state.present() if one.hero and has_it(one)}
+        if len(owners) == 1 and (state.active is None or not loot.find(state, state.active, text)):
+            (play.named,) = owners
+
+
 def _use(play: LondolonPlay, name: str, section: Section | None, targets: Sequence[Id], options: AttackOptions) -> None:
     one = play.actor
     among = one.sheet.section(section) if section else (*one.sheet.block.abilities, *_as_abilities(one))
-    name = find_name(one, name, [each.name for each in among], f"{section} action" if section else "ability")
+    name = _name_meant(one, name, among, f"{section} action" if section else "ability")
     # A vampire's Bite is both an action and a legendary action.
     namesakes = [each for each in among if each.name == name]
     ability = next((each for each in namesakes if can_use(play.state, one, each)), namesakes[0])
@@ -84,6 +107,8 @@ def _use(play: LondolonPlay, name: str, section: Section | None, targets: Sequen
     elif not _use_as_feature(play, ability, targets):
         if targets:
             damage.forget_blows(play)
+        elif ability.origin and ability.range:
+            raise NotUnderstood(f"Name those whom {ability.name} is for")
         pay_for(play, ability)
         inner = underlying(one.sheet, ability)
         targets = areas.aim(play, ability.name, inner.range, inner.area, targets)
@@ -110,8 +135,12 @@ def use(
     dis: bool = False,
     average: bool = False,
     ranged: bool = False,
-    form: Text = "",
+    level: Annotated[int, whole(1, 9)] | None = None,
+    heal: Annotated[int, whole(1)] | None = None,
+    form: FormName = "",
 ) -> None:
+    """The feature's outcomes read `level`, `heal` and `form` from the command."""
+    _as_its_owner(play, name)
     if use_item(play, name, targets):
         return
     if _is_only_a_spell(play.actor.sheet, fold(name)):

@@ -32,6 +32,8 @@ def default_attack(state: State, one: Fighter, *, melee: bool = False, ranged: b
     listed = one.sheet.listed_attacks
     if not listed:
         return UNLISTED
+    if not (melee or ranged) and (owed := budget.owed_attack(one.sheet)):
+        return owed
     fitting = [a for a in listed if a.attack and (a.attack.melee or not melee) and (a.attack.ranged or not ranged)]
     ready = [each for each in fitting if resources.is_ready(state, one, each)]
     if one.sheet.spent.strikes and not melee and state.is_up(one.id):
