@@ -311,7 +311,10 @@ class _Parser:
     def grant(self) -> Clause:
         phrase = self.phrase(self.words.grants)
         return Grant(
-            key=phrase.term.key, phrase=phrase, passive=True, **{} if phrase.term.plain else self.small_print()
+            key=phrase.term.key,
+            phrase=phrase,
+            passive=not phrase.term.active,
+            **{} if phrase.term.plain else self.small_print(),
         )
 
     def trigger(self) -> Clause:

@@ -31,6 +31,8 @@ class Term:
     answers: bool = False
     # A grant that is read without the fight at hand, so that it takes no test and no aura.
     plain: bool = False
+    # A grant about the holder's own attacks, so that `target` is the other party.
+    active: bool = False
 
     @cached_property
     def parts(self) -> list[tuple[bool, list[str]]]:
@@ -97,9 +99,9 @@ class Vocabulary:
     def kind(self, group: str, words: Iterable[str]) -> None:
         self.kinds |= dict.fromkeys(words, group)
 
-    def grant(self, pattern: str, says: str, *, plain: bool = False) -> str:
+    def grant(self, pattern: str, says: str, *, plain: bool = False, active: bool = False) -> str:
         """Returns the key by which the rules ask for it."""
-        self.grants.append(term := Term(pattern, says, plain=plain))
+        self.grants.append(term := Term(pattern, says, plain=plain, active=active))
         return term.key
 
     def fact(self, pattern: str, says: str, guess: Callable[..., bool] | None = None) -> Callable[[F], F]:

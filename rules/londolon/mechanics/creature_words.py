@@ -23,7 +23,7 @@ from rules.core.text import did_you_mean, either, fold, shorten
 from rules.londolon import data
 from rules.londolon.heroes.career import level_of
 from rules.londolon.mechanics import condition_rules, conditions, damage, forms, summons
-from rules.londolon.mechanics.trait_words import IMMUTABLE
+from rules.londolon.mechanics.trait_words import IMMUTABLE, SHAPECHANGER
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.state import Fighter, Hit, LondolonSheet
 
@@ -205,7 +205,9 @@ def change_back(firing: Firing) -> None:
 
 
 WORDS.fact("WHO transformed", "{0} has taken another form")(lambda case, one: one.sheet.form is not None)
-WORDS.fact("WHO shapechanger", "{0} is a shapechanger")(lambda case, one: bool(one.sheet.ability("Shapechanger")))
+WORDS.fact("WHO shapechanger", "{0} is a shapechanger")(
+    lambda case, one: bool(condition_rules.grant_on(one, SHAPECHANGER))
+)
 
 
 @WORDS.outcome(

@@ -12,6 +12,7 @@ from rules.core.events import PublicEvent, Remarked, Voice
 from rules.core.features.clauses import Amount, Phrase
 from rules.core.features.triggers import Firing
 from rules.londolon.mechanics import budget, conditions, damage, dying, outcomes, resources
+from rules.londolon.mechanics.summons import Summoned
 from rules.londolon.mechanics.trait_words import carried
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Ability, Routine
@@ -114,7 +115,7 @@ def split(firing: Firing) -> None:
     play.emit(Reshaped(one.id, smaller, "splits in two"))
     # The two are worth what the one was.
     twin = changed(smaller, block=changed(smaller.block, xp=0), temp_hp=0)
-    roster.enlist(play, [changed(one, sheet=twin, effects=())])
+    roster.enlist(play, [changed(one, sheet=twin, effects=())], Summoned)
 
 
 # Heads. Its Multiattack makes one attack for each, and is where the living ones are counted.
