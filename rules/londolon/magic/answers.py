@@ -80,11 +80,12 @@ def _take_back(play: LondolonPlay, last: LastSpell) -> None:
     damage.forget_blows(play)
     play.emit(Countered(last.caster, last.name))
     outcomes = {each.target: each.outcome for each in last.changes if each.outcome}
-    for who, outcome in outcomes.items():
-        for held in (held for held in outcome.gained if held.effect in play[who].effects):
-            # It never began, so nothing happens `when it ends`.
-            play.emit(EffectLifted(who, held.effect.name, held.effect.source, held.effect.does))
-            play.system.effect_lifted(play, who, held.effect)
+    gained = [held for each in outcomes.values() for held in each.gained if held.effect in play[held.who].effects]
+    # It never began, so all of it goes before anything can happen `when it ends`.
+    for held in gained:
+        play.emit(EffectLifted(held.who, held.effect.name, held.effect.source, held.effect.does))
+    for held in gained:
+        play.system.effect_lifted(play, held.who, held.effect)
     for who, outcome in outcomes.items():
         for held in outcome.lost:
             play.emit(EffectImposed(who, held.effect))
@@ -132,6 +133,14 @@ def parry(play: LondolonPlay, cast: Casting) -> bool:
     while blow := revising.narrow_hit(play.state, who, cast.spell.parry):
         revising.revise_blow(play, "miss", blow, paid=True)
     return not is_over
+
+
+def pay_to_retort(play: LondolonPlay, cast: Casting) -> None:
+    """For a spell that answers damage, and so is cast by the creature as the damage left it."""
+    state, one = play.state, play[cast.caster]
+    blow = revising.last_blow(state, "half", one.id)
+    is_able = bool(blow and revising.is_fresh(state, blow)) and not budget.objection(state, one, "reaction")
+    _pay(play, cast, state.scene.struck_on, is_able=is_able)
 
 
 def _answer(state: State, one: Fighter, spell: Spell) -> tuple[int, Fighter] | None:

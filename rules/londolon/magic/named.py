@@ -33,7 +33,13 @@ def rules_by_name(name: str, entry: Mapping[str, object]) -> dict[str, str]:
     """For the spell itself, and for a condition of its making, as they are at its lowest level."""
     given, choices = entry.get("condition", []), entry.get("choices")
     names = [given] if isinstance(given, str) else given if isinstance(given, list) else []
-    values: dict[str, int | str] = {"above": 0, "dc": "spell_dc", "mod": "spell_mod"}
+    values: dict[str, int | str] = {
+        "above": 0,
+        "rounds": 0,
+        "slot": str(entry.get("level", 1)),
+        "dc": "spell_dc",
+        "mod": "spell_mod",
+    }
     values["choice"] = next(iter(choices)) if isinstance(choices, dict) and choices else ""
     effect = str(entry.get("effect", ""))
     if "{amount}" in effect:

@@ -82,9 +82,17 @@ def find(name: str) -> Spell:
     return every_spell().get(fold(name)) or Spell(name=capwords(name) if name.islower() else name)
 
 
+def homebrew_in(store: CreatureStore) -> Mapping[str, Mapping[str, Any]]:
+    """Nothing if a file is broken, which is reported when a spell is cast."""
+    try:
+        return store.homebrew("spells")
+    except NotUnderstood:
+        return {}
+
+
 def find_in(store: CreatureStore, name: str) -> Spell:
     """As `find`, with the GM's own spells, one of which changes the SRD's of the same name."""
-    if (table := store.homebrew("spells").get(fold(name))) is None:
+    if (table := homebrew_in(store).get(fold(name))) is None:
         return find(name)
     base = every_spell().get(fold(name)) or Spell(name=table["name"], level=0)
     try:

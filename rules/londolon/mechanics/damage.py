@@ -147,7 +147,8 @@ def roll_damage(
     change: Adjustment = UNCHANGED,
 ) -> tuple[DamagePart, ...]:
     """The `change` is to the first part, and its dice follow that one's. Nothing is added to a total that is called."""
-    hurts, rolled, waiting = [], [], [(part, "") for part in parts]
+    hurts: list[DamagePart] = []
+    rolled, waiting = [], [(part, "") for part in parts]
     whole = change
     while waiting:
         part, reason = waiting.pop(0)
@@ -159,7 +160,10 @@ def roll_damage(
         change = UNCHANGED
         if roll.faces or roll.bonuses or reason:
             rolled.append((roll, f"{part.type} ({reason})".lstrip() if reason else part.type))
-        hurts.append(_hurt(max(0, roll.total), part.type))
+        if reason and roll.total < 0:
+            hurts = list(Payload(tuple(hurts)).less(-roll.total).hurts)
+        else:
+            hurts.append(_hurt(max(0, roll.total), part.type))
     if whole.limits and hurts:
         hurts = _limited(play, hurts, whole)
     if rolled and play.witnessed:

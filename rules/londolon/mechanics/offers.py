@@ -234,7 +234,9 @@ def nothing_to_answer(one: Fighter, name: str, rules: Sequence[Rule]) -> str:
 def use_by_hand(play: LondolonPlay, one: Fighter, rules: Sequence[Rule], targets: Sequence[Id]) -> None:
     """`use` on a standing feature with no hit to answer: vouch for its facts, or set it off for those named."""
     name, state = rules[0].name, play.state
-    trigger = next((rule for rule in rules if isinstance(rule.clause, Trigger) and not rule.clause.optional), None)
+    compulsory = [rule for rule in rules if isinstance(rule.clause, Trigger) and not rule.clause.optional]
+    # One that waits for a fact is what the GM has been offered.
+    trigger = min(compulsory, key=lambda rule: not (rule.clause.tests and rule.clause.key in _TURN_EDGES), default=None)
     if any(rule.clause.tests for rule in rules):
         play.emit(triggers.Vouched(one.id, name))
     if trigger and (targets or trigger.clause.key in _TURN_EDGES):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, get_args
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rules.core import loot
 from rules.core.copying import changed
@@ -40,6 +40,8 @@ def _as_abilities(one: Fighter) -> list[Ability]:
 def _use_as_feature(play: LondolonPlay, ability: Ability, targets: Sequence[Id]) -> bool:
     """Use it if it answers the last roll, or if it is a standing feature. Otherwise it is an action like any other."""
     one, rules = play.actor, rules_of(ability)
+    if held := next((each for each in one.effects if (each.name, each.does) == (ability.name, ability.does)), None):
+        rules = tuple(evolve(rule, effect=held) for rule in rules)
     if ability == revising.legendary_resistance(one):
         if not revising.last_blow(play.state, "saved", one.id):
             return False

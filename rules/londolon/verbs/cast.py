@@ -62,7 +62,9 @@ def _own_spells(scope: Scope) -> list[str]:
 
 
 def _spell_names(scope: Scope) -> list[str]:
-    return list(dict.fromkeys((*_own_spells(scope), *scope.store.homebrew("spells"), *srd_spells.likeliest_first())))
+    return list(
+        dict.fromkeys((*_own_spells(scope), *srd_spells.homebrew_in(scope.store), *srd_spells.likeliest_first()))
+    )
 
 
 def _read_spell(text: str, scope: Scope) -> str:
@@ -103,6 +105,12 @@ Called = Annotated[tuple[int, Dice | None], Kind("TOTAL DAMAGE", _read_called, j
 def look_up(play: LondolonPlay, name: str) -> Spell:
     """Any name may be cast, unless it looks like a slip for an SRD spell."""
     spell = srd_spells.find_in(play.store, name)
+    try:
+        play.store.homebrew("spells")
+    except NotUnderstood as broken:
+        if spell.level is None:
+            raise
+        play.emit(Remarked(f"Your own spells are left out: {broken}"))
     is_unheard_of = spell.level is None and fold(name) not in srd_spells.listed_spells(play.actor.sheet)
     if is_unheard_of and (near := get_close_matches(fold(name), srd_spells.every_spell(), 1, 0.88)):
         play.forbid(f'The SRD has no "{name}". Did you mean {srd_spells.find(near[0]).name}?')
@@ -134,6 +142,7 @@ def _counter(play: LondolonPlay, cast: Casting) -> None:
     play.emit(Cast(cast.caster, cast.spell.name, cast.slot, (last.caster,) if last else tuple(cast.targets)))
     if last:
         answers.counter(play, cast, last)
+    triggers.fire(play, ON_CAST, cast.caster, kinds=("hostile",))
 
 
 def _parry(play: LondolonPlay, cast: Casting) -> None:
@@ -141,6 +150,7 @@ def _parry(play: LondolonPlay, cast: Casting) -> None:
     with answers.recorded(play, cast):
         if answers.parry(play, cast):
             resolve.take_effect(play, cast)
+    triggers.fire(play, ON_CAST, cast.caster)
 
 
 def _use_again(play: LondolonPlay, cast: Casting) -> None:
@@ -244,6 +254,9 @@ def cast(
         _counter(play, casting)
     elif spell.parry:
         _parry(play, casting)
+    elif spell.answers:
+        answers.pay_to_retort(play, casting)
+        release_spell(play, casting)
     else:
         cost.pay(play, spell, slot, budget.flagged(play, "reaction" if reaction else spell.cost), ritual=ritual)
         release_spell(play, casting)

@@ -12,6 +12,8 @@ from rules.core.events import Remarked
 from rules.core.features.verbs import Condition, Does, OngoingType, Rounds, TurnEdge, rules_given
 from rules.core.language.kinds import Amount, Kind, Scope, Several, Who, read_whole, whole
 from rules.core.verbs import verb
+from rules.londolon.magic import srd_spells
+from rules.londolon.magic.named import rules_by_name
 from rules.londolon.mechanics import condition_rules
 from rules.londolon.mechanics.condition_rules import CONCENTRATING, DEADLY_EXHAUSTION, EXHAUSTION, GRAPPLED
 from rules.londolon.mechanics.conditions import ON_CONCENTRATION, ON_GRAPPLE, concentrate, impose, inflict, is_immune
@@ -61,6 +63,8 @@ def condition(
     secret: bool = False,
 ) -> None:
     name = _SPELLINGS.get(name, name)
+    if not (does or amount or type_) and (spell := srd_spells.homebrew_in(play.store).get(name)):
+        does = rules_by_name(name, spell).get(name, "")
     rounds, does = rules_given(play, name, rounds, amount, type_, does)
     if level and name != EXHAUSTION:
         raise NotUnderstood("Only exhaustion has levels")
