@@ -6,6 +6,7 @@ from rules.londolon.magic import srd_spells
 from rules.londolon.magic.spell import Spell, casting_of
 from rules.londolon.mechanics import budget, clock, condition_rules, resources
 from rules.londolon.mechanics.budget import Cost
+from rules.londolon.mechanics.hero_words import NO_SLOT
 from rules.londolon.mechanics.spell_words import CANNOT_CAST, CANNOT_SPEAK
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, State
 
@@ -25,10 +26,12 @@ def is_innate(sheet: LondolonSheet, spell: Spell) -> bool:
     return name in casting.at_will or name in casting.per_day
 
 
-def _counter(sheet: LondolonSheet, spell: Spell, slot: int) -> tuple[str, int] | None:
+def _counter(one: Fighter, spell: Spell, slot: int) -> tuple[str, int] | None:
     """The name that this casting is counted under and how many there are a day, or None if it is not counted."""
-    casting, name = casting_of(sheet), fold(spell.name)
-    if name in casting.at_will and slot <= (spell.level or 0):
+    sheet, casting, name = one.sheet, casting_of(one.sheet), fold(spell.name)
+    if (name in casting.at_will and slot <= (spell.level or 0)) or (
+        one.effects and condition_rules.grant_on(one, NO_SLOT)
+    ):
         return None
     if name in casting.per_day:
         has_one = sheet.used.get(resources.innate_name(name), 0) < casting.per_day[name]
@@ -40,7 +43,7 @@ def _counter(sheet: LondolonSheet, spell: Spell, slot: int) -> tuple[str, int] |
 
 
 def shortage(one: Fighter, spell: Spell, slot: int) -> str:
-    counter = _counter(one.sheet, spell, slot)
+    counter = _counter(one, spell, slot)
     if counter is None or one.sheet.used.get(counter[0], 0) < counter[1]:
         return ""
     if counter[0] != resources.slot_name(slot):
@@ -63,7 +66,7 @@ def spend(play: LondolonPlay, spell: Spell, slot: int) -> None:
         play.forbid(f"{spell.name} needs a slot of level {spell.level} or higher")
     if why := silence(one, spell) or shortage(one, spell, slot):
         play.forbid(why)
-    if counter := _counter(one.sheet, spell, slot):
+    if counter := _counter(one, spell, slot):
         resources.count_use(play, one.id, *counter)
     elif spell.level is None and not slot and casting_of(one.sheet).slots and not is_innate(one.sheet, spell):
         play.emit(Remarked(f"{spell.name} is not an SRD spell, so it takes a slot only if you give its level"))

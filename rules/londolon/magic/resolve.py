@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from attrs import frozen
 
 from rules.core.copying import changed
-from rules.core.dice import Dice, Pool, parse_dice
+from rules.core.dice import Dice, Pool, parse_dice, sum_of
 from rules.core.effects import EffectImposed, EffectLifted
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
-from rules.core.features import query, triggers
+from rules.core.features import query, rolls, triggers
 from rules.core.features.query import Case, Occasion, Rule
 from rules.core.language.kinds import read_whole
 from rules.core.text import listed, plural, quote
@@ -21,6 +21,7 @@ from rules.londolon.magic.spell import Spell, caster_level, casting_ability, cas
 from rules.londolon.mechanics import attack, condition_rules, conditions, damage, decoys, dying, saves
 from rules.londolon.mechanics.condition_rules import UNCONSCIOUS
 from rules.londolon.mechanics.d20 import AttackOptions
+from rules.londolon.mechanics.hero_words import ON_HEALING_ANOTHER
 from rules.londolon.mechanics.spell_words import HEALS_THE_MOST
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Damage, Inflicted, Save
@@ -141,8 +142,15 @@ def _overwhelm(play: LondolonPlay, cast: Casting, dice: Dice) -> None:
 
 
 def _heal(play: LondolonPlay, cast: Casting, dice: Dice) -> None:
-    patients = damage.healable(play, cast.targets)
-    points = damage.roll_amount(play, cast.caster, dice, "healing")
+    patients, kinds = damage.healable(play, cast.targets), cast.options.kinds
+    # A called total is final.
+    occasion = Occasion(play.state, play[cast.caster], None, kinds, cast.slot)
+    change = query.UNCHANGED if cast.options.damage else query.adjustment(WORDS, occasion, "healing")
+    dice = dice.plus(sum_of(change.bonuses))
+    roll = rolls.finish(play, play.roll(dice, cast.caster, "healing"), change)
+    if roll.faces:
+        play.emit(damage.AmountRolled("healing", ((roll, "".join(f"({why})" for why, _ in change.bonuses)),)))
+    points = max(0, roll.total)
     for who in patients:
         one = play[who]
         share = dice.maximum if condition_rules.grant_on(one, HEALS_THE_MOST) else points
@@ -152,6 +160,8 @@ def _heal(play: LondolonPlay, cast: Casting, dice: Dice) -> None:
             points -= share
         damage.restore(play, who, share)
     _mark(play, cast, patients)
+    if any(who != cast.caster for who in patients):
+        triggers.fire(play, ON_HEALING_ANOTHER, cast.caster, kinds=kinds, amount=cast.slot)
 
 
 def _bolster(play: LondolonPlay, cast: Casting, dice: Dice) -> None:

@@ -130,4 +130,7 @@ def by_cost(state: State, one: Fighter, actions: Sequence[Verb]) -> dict[str, li
     for cost in ("bonus", "reaction"):
         lists[cost] += [glued(each.name) for each in usable if each.section == cost]
         lists[cost] += [glued(each.name) for each in spells if each.cost == cost]
+    features = [each for each in usable if each.origin and not each.attack and not abilities.is_passive(each)]
+    lists["action"] += [glued(each.name) for each in features if each.section == "action"]
+    lists["free"] += [glued(each.name) for each in features if each.section == "trait"]
     return {cost: names for cost, names in lists.items() if names}

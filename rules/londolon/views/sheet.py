@@ -7,6 +7,7 @@ from rules.core.body import ABILITIES
 from rules.core.dice import sum_of
 from rules.core.encounter import Effect
 from rules.core.features.triggers import ON_USE
+from rules.core.features.wording import describe
 from rules.core.language import names
 from rules.core.text import fold, quote
 from rules.core.views import SHORTCUT_KEYS, Line, Offer, Span, glued, pips
@@ -18,13 +19,20 @@ from rules.londolon.mechanics.attack import listed_damage
 from rules.londolon.mechanics.hp_events import death_saves
 from rules.londolon.mechanics.trait_words import ESCAPABLE
 from rules.londolon.mechanics.words import WORDS
-from rules.londolon.statblock import SKILLS, Ability, Damage, Inflicted, Save
+from rules.londolon.statblock import SKILLS, Ability, Damage, Inflicted, Limit, Save
 from rules.londolon.state import Fighter, LondolonSheet, State
 
 _SECTIONS = ("action", "bonus", "reaction", "legendary", "lair", "trait")
+_KEYS_WANTED = {" a slot": "level", " a point a level": "level"}
+
+
+def _is_for_resting(ability: Ability) -> bool:
+    return (ability.does or "").startswith("requires outside a fight")
 
 
 def _is_usable(ability: Ability) -> bool:
+    if ability.origin:
+        return not (abilities.is_passive(ability) or _is_for_resting(ability))
     if ability.section == "trait":
         is_used = (
             ability.limit or ability.save or (ability.healing and not ability.does) or ON_USE in (ability.does or "")
@@ -36,7 +44,7 @@ def _is_usable(ability: Ability) -> bool:
 def numbered(sheet: LondolonSheet) -> list[tuple[str, Ability]]:
     """Abilities that can be used, each with its digit while digits last."""
     parents = {each.shares for each in sheet.block.abilities}
-    usable = [each for each in sheet.block.abilities if each.name not in parents and _is_usable(each)]
+    usable = [each for each in sheet.block.abilities if (each.origin or each.name not in parents) and _is_usable(each)]
     usable.sort(key=lambda each: _SECTIONS.index(each.section))
     return [(SHORTCUT_KEYS[index : index + 1], each) for index, each in enumerate(usable)]
 
@@ -55,6 +63,11 @@ def numbered_spells(sheet: LondolonSheet) -> list[tuple[str, Spell]]:
     return list(zip(digits, spells, strict=False))
 
 
+def _key_wanted(ability: Ability) -> str:
+    """The key of `use` that a feature's digit should stop at."""
+    return next((key for words, key in _KEYS_WANTED.items() if ability.origin and words in (ability.does or "")), "")
+
+
 def _ability_command(state: State, one: Fighter, ability: Ability) -> str:
     name = quote(ability.name)
     if ability.section in ("legendary", "lair"):
@@ -62,6 +75,8 @@ def _ability_command(state: State, one: Fighter, ability: Ability) -> str:
     if ability.attack:
         off_turn = state.round and not state.is_up(one.id) and ability.section == "action" and ability.attack.melee
         return f"attack with={name} {'opportunity ' if off_turn else ''}"
+    if key := _key_wanted(ability):
+        return f"use {name} {key}="
     return "multiattack " if ability is budget.multiattack_of(one.sheet) else f"use {name} "
 
 
@@ -70,6 +85,7 @@ def shortcuts(state: State, one: Fighter) -> list[Offer]:
     for digit, ability in numbered(one.sheet)[: len(SHORTCUT_KEYS)]:
         inner = abilities.underlying(one.sheet, ability)
         aimed = inner.attack or inner.save or abilities.heals_others(inner) or budget.is_multiattack(inner)
+        aimed = aimed or (ability.origin and ability.range is not None) or _key_wanted(ability)
         offers.append(Offer(digit, ability.name, f"{actor}: {_ability_command(state, one, ability)}", not aimed))
     for digit, spell in numbered_spells(one.sheet):
         again = "again " if spell.again and lasting_slot(one, spell) is not None else ""
@@ -114,13 +130,19 @@ def _cost(text: str) -> Span:
     return f" {glued(text)}", "dim"
 
 
+def _how_often(ability: Ability, limit: Limit) -> str:
+    if ability.origin and ability.shares:
+        return f"{ability.spends} {ability.shares}" if ability.spends > 1 else ability.shares
+    return f"a {limit.per}" if ability.origin else resources.notation(limit)
+
+
 def ability_line(state: State, one: Fighter, digit: str, ability: Ability) -> Line:
     sheet = one.sheet
     ready = resources.is_ready(state, one, ability)
     line: list[Span] = [(f"{digit or '·'} ", "accent"), (ability.name, "strong" if ready else "dim")]
     if limit := resources.holder(sheet, ability).limit:
         left = resources.uses_left(sheet, ability) or 0
-        line += [(f" {pips(left, limit.uses)}", "good" if left else "bad"), _cost(resources.notation(limit))]
+        line += [(f" {pips(left, limit.uses)}", "good" if left else "bad"), _cost(_how_often(ability, limit))]
     if gist := _gist(one, ability):
         line.append((f" {gist}", "plain" if ready else "dim"))
     if (ammo := resources.ammo_left(state, one, ability.name)) is not None:
@@ -256,6 +278,30 @@ def _skill(state: State, one: Fighter, name: str) -> str:
     return glued(f"{name.title()} {d20.check_throw(state, one, SKILLS[name], name).bonus:+}")
 
 
+def _in_words(ability: Ability) -> str:
+    if not ability.origin:
+        return ability.text
+    if ability.does:
+        rules = describe(WORDS, ability.does)
+        return f"{rules[:1].upper()}{rules[1:]}. {ability.text}".rstrip()
+    return ability.text and f"By hand. {ability.text}"
+
+
+def _career_line(sheet: LondolonSheet) -> Iterator[Line]:
+    career = sheet.career
+    classes = (f"{each.name}{each.subclass and f' ({each.subclass})'} {each.level}" for each in career.classes)
+    if said := ", ".join(filter(None, (career.race, *classes, *career.styles))):
+        yield [(said.capitalize(), "dim")]
+
+
+def _resting_lines(sheet: LondolonSheet) -> Iterator[Line]:
+    def counted(ability: Ability) -> str:
+        left = resources.uses_left(sheet, ability)
+        return glued(f"{ability.name} {pips(left or 0, ability.limit.uses)}" if ability.limit else ability.name)
+
+    yield from _labelled("At rest", map(counted, filter(_is_for_resting, sheet.block.abilities)))
+
+
 def _prose_lines(sheet: LondolonSheet) -> Iterator[Line]:
     block = sheet.block
     yield from _labelled("Moves", [block.speeds] if "," in block.speeds else ())
@@ -263,17 +309,17 @@ def _prose_lines(sheet: LondolonSheet) -> Iterator[Line]:
     yield from _labelled("Speaks", [block.languages])
     if block.type:
         yield from _labelled(sheet.size.capitalize(), [block.type, block.challenge and f"CR {block.challenge}"])
-    if described := [each for each in block.abilities if each.text]:
+    if described := [(each.name, text) for each in block.abilities if (text := _in_words(each))]:
         yield []
-        for each in described:
-            yield [(f"{each.name}. ", "strong"), (each.text, "dim")]
+        for name, text in described:
+            yield [(f"{name}. ", "strong"), (text, "dim")]
 
 
 def sheet_lines(state: State, one: Fighter) -> list[Line]:
     sheet = one.sheet
     usable, spells = numbered(sheet), numbered_spells(sheet)
     shown = {ability.name for _, ability in usable}
-    traits = [each.name for each in sheet.section("trait") if each.name not in shown]
+    traits = [each.name for each in sheet.section("trait") if each.name not in shown and not _is_for_resting(each)]
     return [
         _headline(state, one),
         *_reasons(state, one),
@@ -284,6 +330,8 @@ def sheet_lines(state: State, one: Fighter) -> list[Line]:
         *(spell_line(one, digit, spell) for digit, spell in spells),
         *_other_spells(sheet, [fold(spell.name) for _, spell in spells]),
         *_labelled("Traits", (name for name in traits if "Spellcasting" not in name)),
+        *_resting_lines(sheet),
+        *_career_line(sheet),
         *_number_lines(state, one),
         *_prose_lines(sheet),
     ]
