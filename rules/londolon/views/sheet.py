@@ -85,7 +85,7 @@ def shortcuts(state: State, one: Fighter) -> list[Offer]:
     for digit, ability in numbered(one.sheet)[: len(SHORTCUT_KEYS)]:
         inner = abilities.underlying(one.sheet, ability)
         aimed = inner.attack or inner.save or abilities.heals_others(inner) or budget.is_multiattack(inner)
-        aimed = aimed or (ability.origin and ability.range is not None) or _key_wanted(ability)
+        aimed = aimed or bool(ability.origin and ability.range is not None) or bool(_key_wanted(ability))
         offers.append(Offer(digit, ability.name, f"{actor}: {_ability_command(state, one, ability)}", not aimed))
     for digit, spell in numbered_spells(one.sheet):
         again = "again " if spell.again and lasting_slot(one, spell) is not None else ""
@@ -223,12 +223,16 @@ def _state_lines(state: State, one: Fighter) -> Iterator[Line]:
         yield [(f"{sheet.status} {death_saves(sheet.vitals) if sheet.status == 'dying' else ''}".rstrip(), "bad")]
     if sheet.finished:
         return
+    own_features = {fold(each.name) for each in sheet.block.abilities if each.origin}
     for effect in one.effects:
         if effect.name == condition_rules.CONCENTRATING:
             yield [
                 (f"concentrating on {effect.tie or 'a spell'}", "accent"),
                 (f" {effects.duration(state, effect)}", "dim"),
             ]
+        elif effect.listed and effect.name in own_features:
+            # Its rules are further down, with the feature, and here they would push the digits out of sight.
+            yield [(effect.name, "warn"), (f" {effects.duration(state, effect)}", "dim")]
         elif effect.listed:
             yield effects.effect_line(WORDS, state, effect, _meaning(state, effect))
     if plan := sheet.readied:
@@ -318,7 +322,7 @@ def _prose_lines(sheet: LondolonSheet) -> Iterator[Line]:
 def sheet_lines(state: State, one: Fighter) -> list[Line]:
     sheet = one.sheet
     usable, spells = numbered(sheet), numbered_spells(sheet)
-    shown = {ability.name for _, ability in usable}
+    shown = {name for _, ability in usable for name in (ability.name, ability.origin and ability.shares)}
     traits = [each.name for each in sheet.section("trait") if each.name not in shown and not _is_for_resting(each)]
     return [
         _headline(state, one),
