@@ -1,6 +1,6 @@
 """Putting conditions on and taking them off, and when they wear off. All durations are counted in rounds."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from attrs import frozen
 
@@ -18,6 +18,7 @@ from rules.core.text import MINUTE, in_words, plural
 from rules.core.views import Line, Tone
 
 ALSO, IMMUNE = "also", "immune"
+_NO_HINTS: Mapping[str, str] = {}
 
 
 @frozen
@@ -247,12 +248,14 @@ def feature_lines(words: Vocabulary, one: AnyCombatant) -> list[Line]:
     return [[(each.name, "accent"), (f" {describe(words, each.does)}", "dim")] for each in one.sheet.features]
 
 
-def rule_lines(words: Vocabulary, state: AnyEncounter, one: AnyCombatant) -> list[Line]:
+def rule_lines(
+    words: Vocabulary, state: AnyEncounter, one: AnyCombatant, hints: Mapping[str, str] = _NO_HINTS
+) -> list[Line]:
     """Its conditions, its features and the auras that it is known to stand in, each with what it does."""
     keys = dict.fromkeys(rule.clause.key for each in state.combatants.values() for rule in query.auras_of(words, each))
     around = (rule for key in keys for rule, known in query.auras_around(words, state, one, key) if known)
     return [
-        *(effect_line(words, state, effect) for effect in one.effects if effect.listed),
+        *(effect_line(words, state, effect, hints.get(effect.name, "")) for effect in one.effects if effect.listed),
         *feature_lines(words, one),
         *(_aura_line(words, rule) for rule in around),
     ]

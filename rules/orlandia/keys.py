@@ -7,9 +7,10 @@ from rules.core.body import ABILITIES, ABILITY, ABILITY_NAMES, BODY_KEYS, SIZES,
 from rules.core.copying import changed
 from rules.core.dice import MOST_DICE, Dice, Pool, parse_dice
 from rules.core.errors import NotUnderstood
-from rules.core.language.kinds import COUNT, TEXT, Kind, list_of, one_of, read_name, whole
+from rules.core.language.kinds import COUNT, TEXT, Kind, Scope, list_of, one_of, read_name, whole
 from rules.core.text import did_you_mean, fold, shorten
 from rules.core.verbs import Key
+from rules.orlandia.mechanics.powers import spells
 from rules.orlandia.state import CLASSES, HIGHEST_SPELL, STATUSES, TYPES, Attack, OrlandiaSheet, parse_attack
 
 MONSTER_HIT_DIE = 8
@@ -77,6 +78,13 @@ def build_sheet(
     )
 
 
+def _read_spell(text: str, scope: Scope) -> str:
+    if fold(text) not in spells():
+        raise NotUnderstood(f'"{shorten(text)}" is not a spell whose rules are known{did_you_mean(text, spells())}')
+    return spells()[fold(text)].name
+
+
+_SPELL = Kind("SPELL", _read_spell, lambda _: [spell.name for spell in spells().values()])
 _PRIMES = Kind("ABILITY,…", lambda text, _: parse_primes(text), lambda s: [*ABILITY.suggest(s), "physical", "mental"])
 _TYPE = Kind("TYPE", lambda text, scope: fold(read_name(text, scope)), lambda _: TYPES)
 _ATTACK = Kind('"NAME DICE"', lambda text, _: None if fold(text) == "none" else parse_attack(text))
@@ -93,6 +101,7 @@ _PLAIN_KEYS = {
     Key("weight", COUNT, "Weight in pounds, which limits a throw."): "weight",
     Key("spell-level", whole(0, 9), "The highest level of spell that it can cast."): "spell_level",
     Key("slots", list_of(whole(0, 99)), "Spells a day from first level up, as `2,1`. All are unspent."): "slots",
+    Key("spells", list_of(_SPELL), "What the autopilot may cast. The default is all of its class's."): "spells",
     Key("type", _TYPE, "What sort of creature it is. The autopilot's clerics turn the `undead`."): "type",
     Key("special", TEXT, "A reminder for the Combatant pane."): "special",
     Key("subdual", COUNT, "Subdual damage taken."): "subdual",
@@ -100,7 +109,12 @@ _PLAIN_KEYS = {
 KEYS = (
     *BODY_KEYS,
     *_PLAIN_KEYS,
-    Key("attack", _ATTACK, "Name and damage, then any of `ranged`, `reach`, `natural`, `alone`, `x2`.", repeats=True),
+    Key(
+        "attack",
+        _ATTACK,
+        "Name and damage, then any of `ranged`, `reach`, `natural`, `alone`, `silvered`, `x2`.",
+        repeats=True,
+    ),
     Key("status", one_of(*STATUSES), "The GM's word on its state, as when its hit points are not known."),
 )
 

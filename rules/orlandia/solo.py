@@ -11,7 +11,17 @@ from rules.core.views import Offer
 from rules.orlandia.autopilot.options import repertoire
 from rules.orlandia.autopilot.scoring import Matchup, staying_power
 from rules.orlandia.mechanics.budget import spend
-from rules.orlandia.state import CLASSES, DAMAGE_TYPES, NORMAL, Fighter, OrlandiaPlay, OrlandiaSheet, Scene, State
+from rules.orlandia.state import (
+    CLASSES,
+    DAMAGE_TYPES,
+    HIGHEST_SPELL,
+    NORMAL,
+    Fighter,
+    OrlandiaPlay,
+    OrlandiaSheet,
+    Scene,
+    State,
+)
 from rules.solo.system_parts import HitPointRules, give, tags
 
 # Called shots deeper than this are not weighed.
@@ -34,6 +44,11 @@ _LEVELS_A_PLUS = 4
 def _hit_points_at(level: int, die: int, con: int) -> int:
     """What reaching this level adds: the whole die at first, then its mean, rounded up."""
     return die // 3 if level > _LAST_HIT_DIE else max(1, (die if level == 1 else die // 2 + 1) + con)
+
+
+def _slots_at(level: int) -> tuple[int, ...]:
+    """A new level of spell comes with every second level, and one more of each lower, up to four."""
+    return tuple(min(4, (level + 4 - 2 * spell) // 2) for spell in range(1, min(HIGHEST_SPELL, (level + 1) // 2) + 1))
 
 
 def _called_shots(state: State, one: Fighter, foe: Fighter) -> dict[int, float]:
@@ -62,6 +77,7 @@ class OrlandiaSolo(HitPointRules[OrlandiaSheet, Scene]):
         for name, (con, ac, keys) in _RECRUITS.items():
             hp = sum(_hit_points_at(each, CLASSES[name].hit_die, con) for each in range(1, level + 1))
             heroes[name] = f"class={name} level={level} hp={hp} ac={ac + plus} magic={plus} {keys}"
+        heroes["cleric"] += f" slots={','.join(map(str, _slots_at(level)))}"
         return heroes
 
     def maneuvers(self, state: State, one: Fighter, foe: Fighter) -> Sequence[Offer]:
@@ -114,4 +130,6 @@ class OrlandiaSolo(HitPointRules[OrlandiaSheet, Scene]):
         level, die = sheet.rank + 1, CLASSES.get(sheet.profession, CLASSES["cleric"]).hit_die
         gain = _hit_points_at(level, die, sheet.modifier("con"))
         raised = changed(sheet, level=level, hp=(sheet.hp or 0) + gain, max_hp=(sheet.max_hp or 0) + gain)
+        if sheet.slots == _slots_at(sheet.rank):
+            raised = changed(raised, slots=_slots_at(level))
         play.emit(Improved(who, raised, f"rises to level {level}, and gains {gain} hit points"))

@@ -22,7 +22,7 @@ DAMAGE_TYPES = (
     *("poison", "sonic", "thunder", "holy", "unholy", "radiant", "necrotic", "psychic", "falling"),
 )
 HIGHEST_SPELL = 9
-TRAITS = ("ranged", "reach", "natural", "alone")
+TRAITS = ("ranged", "reach", "natural", "alone", "silvered")
 
 _RANGE = re.compile(r" *(\d{1,3}) *- *(\d{1,4}) *", re.ASCII)
 _TIMES = re.compile(r"[x×]([1-9]\d?)", re.ASCII)
@@ -43,6 +43,7 @@ class Attack:
     # How often it strikes in one attack action.
     times: int = 1
     damage_type: str = ""
+    silvered: bool = False
 
 
 def parse_damage(text: str) -> Dice:
@@ -82,8 +83,8 @@ def parse_attack(text: str) -> Attack:
             break
         words.pop()
     name, damage = _name_and_damage(words, text)
-    ranged, reach, natural, alone = (trait in traits for trait in TRAITS)
-    return Attack(name, damage, ranged, reach, natural, alone, times, damage_type)
+    ranged, reach, natural, alone, silvered = (trait in traits for trait in TRAITS)
+    return Attack(name, damage, ranged, reach, natural, alone, times, damage_type, silvered)
 
 
 def _name_and_damage(words: list[str], text: str) -> tuple[str, Dice]:
@@ -151,6 +152,11 @@ class OrlandiaSheet(Body):
     # Spells a day, from first level up, and the level of each one cast today.
     slots: tuple[int, ...] = ()
     cast: tuple[int, ...] = ()
+    # What the autopilot may cast, if not all of its class's.
+    spells: tuple[str, ...] = ()
+    # The name of a power for each use of it today.
+    used: tuple[str, ...] = ()
+    temp_hp: int = 0
 
     def modifier(self, ability: str) -> int:
         score = self.scores[ABILITIES.index(ability)]

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 from rules.core import body, engagement, initiative
 from rules.core.autopilot.tactics import Tactics
 from rules.core.encounter import Effect, Encounter, Id
-from rules.core.features.verbs import condition
+from rules.core.features import answers
 from rules.core.library.creature_store import CreatureStore
 from rules.core.solo_rules import SoloRules
 from rules.core.system import System, modules_in
@@ -15,9 +16,9 @@ from rules.core.verbs import Choices, Verb
 from rules.core.views import Health, Line, Offer
 from rules.orlandia import equip, keys, mechanics, options, state, verbs, xp
 from rules.orlandia.autopilot import choices
-from rules.orlandia.library.bestiary import Bestiary
+from rules.orlandia.library.bestiary import Bestiary, with_powers
 from rules.orlandia.library.sheet_format import OrlandiaFormat
-from rules.orlandia.mechanics import armour, budget, conditions, damage, groups, holds, turns
+from rules.orlandia.mechanics import armour, budget, conditions, damage, groups, holds, outcomes, powers, turns, words
 from rules.orlandia.state import COSTS, Fighter, OrlandiaPlay, OrlandiaSheet, Scene, SceneCleared, State
 from rules.orlandia.verbs import affordable, delay
 from rules.orlandia.views import reminders, sheet
@@ -33,7 +34,9 @@ class Orlandia(System[OrlandiaSheet, Scene]):
     )
     keys = keys.KEYS
     riders = (budget.AS,)
-    other_conditions = conditions.KNOWN
+    other_conditions = tuple(words.WORDS.conditions)
+    vocabulary = words.WORDS
+    upgrades = MappingProxyType({OrlandiaSheet: with_powers})
     conditions = conditions.SUGGESTED
 
     def initial_state(self) -> State:
@@ -63,13 +66,15 @@ class Orlandia(System[OrlandiaSheet, Scene]):
     def sheet_format(self) -> OrlandiaFormat:
         return OrlandiaFormat()
 
+    def permit(self, play: OrlandiaPlay) -> None:
+        answers.before_command(play)
+
     def settle(self, play: OrlandiaPlay) -> None:
-        if play.command.verb is condition:
-            holds.loosen_limp_grips(play)
+        answers.after_command(play)
 
     def roams(self, sheet: OrlandiaSheet) -> bool:
-        # A special power is only a reminder, which needs a GM to act on it.
-        return not sheet.special
+        # Random foes are sized by their blows, which say nothing of a special power.
+        return not (sheet.special or sheet.features)
 
     def open_round(self, play: OrlandiaPlay) -> None:
         turns.open_round(play)
@@ -98,6 +103,7 @@ class Orlandia(System[OrlandiaSheet, Scene]):
 
     def effect_lifted(self, play: OrlandiaPlay, who: Id, effect: Effect) -> None:
         holds.after_effect(play, who, effect)
+        outcomes.after_effect(play, who, effect)
 
     def level_of(self, hero: Fighter) -> int | None:
         return hero.sheet.level
@@ -121,13 +127,15 @@ class Orlandia(System[OrlandiaSheet, Scene]):
         left, sheet = state.scene.budget(combatant.id), combatant.sheet
         return {
             **body.body_fields(combatant),
-            "ac_melee": armour.armour_class(combatant, ranged=False),
-            "ac_ranged": armour.armour_class(combatant, ranged=True),
+            "ac": armour.armour_class(state, armour.at_ease(combatant)),
+            "temp_hp": sheet.temp_hp,
+            "ac_melee": armour.armour_class(state, combatant, "melee"),
+            "ac_ranged": armour.armour_class(state, combatant, "ranged"),
             "subdual": sheet.subdual,
             "bth": sheet.base_to_hit(hero=combatant.hero),
             "level": sheet.rank,
             "slots": sheet.slots_left,
-            "uses": {"Ready": sheet.readies_left},
+            "uses": {"Ready": sheet.readies_left, **powers.uses_left(combatant)},
             "budget": {cost: getattr(left, cost) for cost in reversed(COSTS)},
             "delaying": combatant.id in state.scene.delaying,
         }
@@ -136,7 +144,7 @@ class Orlandia(System[OrlandiaSheet, Scene]):
         return body.body_health(combatant.sheet)
 
     def armour(self, state: State, combatant: Fighter) -> int | None:
-        return armour.armour_class(combatant, ranged=False)
+        return armour.armour_class(state, combatant, "melee")
 
     def fellows(self, state: State) -> Sequence[Fighter]:
         return groups.fellows(state)

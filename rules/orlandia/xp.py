@@ -27,7 +27,7 @@ def worth(sheet: OrlandiaSheet) -> int:
         return 0
     dice = max(1, sheet.rank)
     base = _BASE[min(dice, len(_BASE)) - 1] + max(0, dice - len(_BASE)) * (_BASE[-1] - _BASE[-2])
-    return base * (2 if sheet.special else 1) + dice * (sheet.max_hp or 0)
+    return base * (2 if sheet.special or sheet.features else 1) + dice * (sheet.max_hp or 0)
 
 
 def for_level(sheet: OrlandiaSheet, level: int) -> int:

@@ -13,13 +13,14 @@ from rules.core.engagement import foes_in_melee
 from rules.core.turns import next_
 from rules.core.verbs import Choices, Command, Verb
 from rules.core.zones import apart
-from rules.orlandia.autopilot import positioning
+from rules.orlandia.autopilot import casting, positioning
 from rules.orlandia.autopilot.options import repertoire
 from rules.orlandia.autopilot.scoring import staying_power
 from rules.orlandia.mechanics import damage
-from rules.orlandia.mechanics.conditions import DISARMED, GRAPPLED, PINNED, TURNED, helplessness
+from rules.orlandia.mechanics.conditions import DISARMED, GRAPPLED, PINNED, grant_on, helplessness, inability
 from rules.orlandia.mechanics.holds import holders
 from rules.orlandia.mechanics.weapons import dropped, strikes_left
+from rules.orlandia.mechanics.words import CANNOT_ATTACK
 from rules.orlandia.state import UNDEAD, Attack, Fighter, State, standing_foes
 from rules.orlandia.verbs import actions, attack, charge, hit_points, magic, movement, unarmed
 from rules.orlandia.verbs.affordable import can_afford
@@ -46,10 +47,10 @@ def choices(state: State) -> Choices | None:
 
 def _options(state: State, one: Fighter) -> Iterator[_Option]:
     budget = state.scene.budget(one.id)
-    if one.effects:
+    if one.effects or one.sheet.features:
         recoveries = [unarmed.break_pin, movement.stand, *[actions.pick_up] * one.has(DISARMED)]
         yield from ((verb, {}) for verb in recoveries if can_afford(state, one, verb))
-        if helplessness(one) or one.has(TURNED):
+        if inability(one) or grant_on(one, CANNOT_ATTACK):
             return
     left = strikes_left(one, budget)
     if not (budget.normal or budget.simple or left):
@@ -58,6 +59,8 @@ def _options(state: State, one: Fighter) -> Iterator[_Option]:
     if one.hero and not near:
         dying = at_hand(one, damage.the_dying(state))
         yield from ((hit_points.stabilize, {"targets": (ally.id,)}) for ally in dying if ally.side == one.side)
+    if budget.normal and (one.sheet.slots or one.sheet.features):
+        yield from casting.options(state, one)
     if budget.extended and one.sheet.profession in _TURNERS and (undead := _undead_to_turn(state, one)):
         yield magic.turn_undead, {"targets": undead}
     foes = near or _in_sight(state, one)
@@ -90,7 +93,9 @@ def _in_sight(state: State, one: Fighter) -> list[Fighter]:
 
 
 def _undead_to_turn(state: State, one: Fighter) -> tuple[Id, ...]:
-    return tuple(foe.id for foe in _in_sight(state, one) if foe.sheet.type == UNDEAD and not foe.has(TURNED))
+    return tuple(
+        foe.id for foe in _in_sight(state, one) if foe.sheet.type == UNDEAD and not grant_on(foe, CANNOT_ATTACK)
+    )
 
 
 def _from_afar(state: State, one: Fighter, foe: Fighter, *, may_charge: bool) -> Iterator[_Option]:

@@ -7,6 +7,7 @@ from rules.core.field import Route
 from rules.core.turns import next_
 from rules.core.verbs import Command
 from rules.orlandia.autopilot.options import repertoire
+from rules.orlandia.mechanics.conditions import speed_of
 from rules.orlandia.state import Fighter, State, standing_foes
 from rules.orlandia.verbs import movement
 from rules.orlandia.verbs.affordable import can_afford
@@ -14,7 +15,7 @@ from rules.orlandia.verbs.affordable import can_afford
 
 def can_walk(state: State, one: Fighter, route: Route) -> bool:
     """Whether the rules would accept the move, which is counted on to take at least the Normal action."""
-    feet, budget, speed = movement.route_feet(state, route), state.scene.budget(one.id), one.sheet.speed
+    feet, budget, speed = movement.route_feet(state, route), state.scene.budget(one.id), speed_of(state, one)
     if not budget.normal or movement.tied_down_by(state, one) or not can_afford(state, one, movement.move):
         return False
     if feet <= speed:
@@ -30,7 +31,7 @@ def can_charge(state: State, one: Fighter, foe: Fighter) -> bool:
     barred = any(each.side != one.side for zone in route[:-1] for each in positions.standing_in(state, zone))
     if barred or any(state.field[zone].difficult for zone in route):
         return False
-    return one.sheet.speed <= movement.route_feet(state, route) <= movement.RUN * one.sheet.speed
+    return speed_of(state, one) <= movement.route_feet(state, route) <= movement.RUN * speed_of(state, one)
 
 
 def going(one: Fighter, route: Route) -> Command:
@@ -65,7 +66,7 @@ def out_of_reach(state: State, one: Fighter) -> Move:
 
     def is_prudent(part: Route) -> bool:
         """A sprint leaves it wide open, so it sprints only if one step needs that."""
-        runs = movement.route_feet(state, part) <= movement.RUN * one.sheet.speed
+        runs = movement.route_feet(state, part) <= movement.RUN * speed_of(state, one)
         return (runs or len(part) == 1) and can_walk(state, one, part)
 
     if part := positions.as_far_as(route, is_prudent):

@@ -2,17 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
+from math import prod
 
 from rules.core.copying import changed
 from rules.core.dice import Dice, parse_dice, sum_of
 from rules.core.engagement import engaged_with
+from rules.core.features import harm, query
 from rules.core.verbs import Command
 from rules.orlandia.autopilot.options import repertoire
 from rules.orlandia.mechanics.armour import CHARGING, OVERBEARING, Stance, shifts
-from rules.orlandia.mechanics.attack import skill, weapon_force, weapon_skill
+from rules.orlandia.mechanics.attack import skill, weapon_force, weapon_kinds, weapon_skill
 from rules.orlandia.mechanics.checks import challenge
-from rules.orlandia.mechanics.conditions import PINNED, PRONE, TURNED, exposure, helplessness
+from rules.orlandia.mechanics.conditions import (
+    PINNED,
+    PRONE,
+    exposure,
+    grant_on,
+    has_rules,
+    inability,
+)
 from rules.orlandia.mechanics.weapons import dropped, strikes_left
+from rules.orlandia.mechanics.words import CANNOT_ATTACK, WORDS
 from rules.orlandia.options import BREAK_MARGIN, PRONE_BONUS, TURN_ABILITY
 from rules.orlandia.state import Attack, Fighter, State
 from rules.orlandia.verbs.attack import TWO_WEAPON_PENALTIES
@@ -30,6 +40,8 @@ from rules.orlandia.verbs.unarmed import (
 # Stand-ins for numbers that the GM has not given.
 _USUAL_AC = 14
 _USUAL_HP_A_LEVEL = 5
+# Of damage to the immune. It is not nothing, so that worths can still be compared.
+_LEAST_SHARE = 0.01
 _USUAL_ATTACK = (Attack("", parse_dice("1d6")),)
 
 
@@ -37,7 +49,7 @@ def staying_power(one: Fighter) -> int:
     """The damage that would bring it down."""
     sheet = one.sheet
     hp = _USUAL_HP_A_LEVEL * sheet.rank - sheet.taken if sheet.hp is None else sheet.hp
-    return max(1, hp - sheet.subdual)
+    return max(1, hp + sheet.temp_hp - sheet.subdual)
 
 
 def chance_to_roll(needed: int) -> float:
@@ -66,8 +78,15 @@ def harm_from(dice: Dice, bonus: int, hp: int) -> tuple[float, float]:
     return max(1, mean - felling * (felling - 1) / 2 / totals), felling / totals
 
 
+def share_through(state: State, by: Fighter, target: Fighter, damage_type: str, kinds: Sequence[str] = ()) -> float:
+    """Of damage, after the target's defences."""
+    occasion = query.Occasion(state, target, by, (*kinds, damage_type))
+    return max(_LEAST_SHARE, prod(factor for _, _, factor in harm.defences(WORDS, occasion, damage_type)))
+
+
 class Matchup:
     def __init__(self, state: State, attacker: Fighter, target: Fighter) -> None:
+        self.state = state
         self.attacker = attacker
         self.target = target
         self.arms = repertoire(attacker)
@@ -77,22 +96,29 @@ class Matchup:
             kept = (each for each in target.effects if each.name != PINNED or each.source != attacker.id)
             target = changed(target, effects=tuple(kept))
         self.exposure = sum_of(exposure(state, target))
-        self._terms: dict[bool, tuple[int, int]] = {}
+        self._terms: dict[tuple[bool, bool, str], tuple[int, int, float]] = {}
 
-    def _work_out(self, attack: Attack) -> tuple[int, int]:
-        """The face that hits, and what is added to damage. They are the same for all missiles, and for all else."""
-        attacker, target = self.attacker, self.target
+    def _work_out(self, attack: Attack) -> tuple[int, int, float]:
+        """The face that hits, what is added to damage, and the share of it that gets through."""
+        state, attacker, target = self.state, self.attacker, self.target
         ac = _USUAL_AC if target.sheet.ac is None else target.sheet.ac
-        ac += sum_of(shifts(target, ranged=attack.ranged, attacker=attacker.id))
-        terms = ac - self.exposure - sum_of(weapon_skill(attacker, attack)), sum_of(weapon_force(attacker, attack))
-        self._terms[attack.ranged] = terms
-        return terms
+        needed, share = ac - self.exposure - sum_of(weapon_skill(attacker, attack)), 1.0
+        force = sum_of(weapon_force(attacker, attack))
+        if has_rules(attacker) or has_rules(target):
+            kinds = weapon_kinds(attacker, attack, ranged=attack.ranged)
+            needed += sum_of(shifts(state, target, kinds, attacker))
+            needed -= query.change_to_attack(WORDS, state, attacker, target, kinds).worth
+            force += query.change_to(WORDS, state, "damage", attacker, target, kinds).worth
+            share = share_through(state, attacker, target, attack.damage_type, kinds)
+        self._terms[attack.ranged, attack.silvered, attack.damage_type] = needed, force, share
+        return needed, force, share
 
     def blow(self, attack: Attack, shift: int = 0, extra: int = 0) -> tuple[float, float, float]:
         """The chance that it hits, and then the damage that is not wasted and the chance that it fells."""
-        needed, force = self._terms.get(attack.ranged) or self._work_out(attack)
-        damage, fells = harm_from(attack.damage, force + extra, self.hp)
-        return chance_to_roll(needed - shift), damage, fells
+        terms = self._terms.get((attack.ranged, attack.silvered, attack.damage_type))
+        needed, force, share = terms or self._work_out(attack)
+        damage, fells = harm_from(attack.damage, force + extra, self.hp if share == 1 else round(self.hp / share))
+        return chance_to_roll(needed - shift), damage * share, fells
 
     def each_round(self, shift: int = 0) -> float:
         """The damage to expect from the attacker's best attack action."""
@@ -127,7 +153,7 @@ class Prospect:
         self.ours, self.theirs = Matchup(state, one, foe), Matchup(state, foe, one)
         self.arms = self.ours.arms
         self._their_usual = self.theirs.each_round()
-        self.threat = self._their_usual * (_TURNED_THREAT if foe.has(TURNED) else 1)
+        self.threat = self._their_usual * (_TURNED_THREAT if grant_on(foe, CANNOT_ATTACK) else 1)
         # What a point of damage to this foe is worth beside one to another. The tactic sets it.
         self.weight = 1.0
 
@@ -208,7 +234,11 @@ class Prospect:
     def _helpers(self) -> list[Fighter]:
         """Allies who are in melee with this foe, and able to fight."""
         allies = (each for each in engaged_with(self.state, self.foe.id) if each.side == self.one.side)
-        return [ally for ally in allies if ally.id != self.one.id and not helplessness(ally) and not ally.has(TURNED)]
+        return [
+            ally
+            for ally in allies
+            if ally.id != self.one.id and not inability(ally) and not grant_on(ally, CANNOT_ATTACK)
+        ]
 
     def _overbear(self) -> float:
         """The foe is prone only until the round ends, so it helps only those who are still to act."""

@@ -6,11 +6,12 @@ from rules.core.autopilot.tactics import Move, Tactics
 from rules.core.encounter import BRUTE, COWARDLY, Id
 from rules.core.engagement import foes_in_melee
 from rules.core.verbs import Command
-from rules.orlandia.autopilot import positioning
+from rules.orlandia.autopilot import casting, positioning
 from rules.orlandia.autopilot.choices import PASS
 from rules.orlandia.autopilot.scoring import Prospect, outnumbering
-from rules.orlandia.mechanics.conditions import PINNED, TURNED, helplessness
+from rules.orlandia.mechanics.conditions import PINNED, grant_on, inability
 from rules.orlandia.mechanics.holds import holders
+from rules.orlandia.mechanics.words import CANNOT_ATTACK
 from rules.orlandia.state import Fighter, OrlandiaSheet, Scene, State
 from rules.orlandia.verbs import movement
 from rules.orlandia.verbs.affordable import can_afford
@@ -50,6 +51,12 @@ class OrlandiaTactics(Tactics[OrlandiaSheet, Scene]):
     def choose(self, state: State, one: Fighter, commands: Sequence[Command]) -> Move:
         if (name := commands[0].verb.name) in _FIRST_THINGS:
             return Move(commands[0], _FIRST_THINGS[name])
+        if (one.sheet.slots or one.sheet.features) and (
+            magic := [each for each in commands if each.verb in casting.VERBS]
+        ):
+            if move := casting.choose(state, one, magic):
+                return move
+            commands = [each for each in commands if each.verb not in casting.VERBS]
         if one.zone and one.fighting and not _why_idle(one):
             commands = [command for command in commands if command.verb is not movement.move]
             if commands[0] is PASS:
@@ -99,9 +106,9 @@ class OrlandiaTactics(Tactics[OrlandiaSheet, Scene]):
 
 
 def _why_idle(one: Fighter) -> str:
-    if one.has(TURNED):
-        return "is turned, and keeps away"
-    return f"is {why}" if one.fighting and (why := helplessness(one)) and not holders(one, PINNED) else ""
+    if why := grant_on(one, CANNOT_ATTACK):
+        return f"is {why}, and keeps away"
+    return f"is {why}" if one.fighting and (why := inability(one)) and not holders(one, PINNED) else ""
 
 
 def _weigh(prospects: Sequence[Prospect]) -> None:

@@ -19,7 +19,9 @@ class OrlandiaFormat(SheetFormat[OrlandiaSheet]):
         return str(sheet.rank) if sheet.rank_is_known else "", sheet.type or sheet.profession
 
     def rested(self, sheet: OrlandiaSheet) -> OrlandiaSheet:
-        return changed(sheet, status=UP, hp=sheet.max_hp, taken=0, subdual=0, times_readied=0, cast=())
+        return changed(
+            sheet, status=UP, hp=sheet.max_hp, taken=0, subdual=0, times_readied=0, cast=(), used=(), temp_hp=0
+        )
 
     def written(self, sheet: OrlandiaSheet) -> Written:
         return {
@@ -35,6 +37,7 @@ class OrlandiaFormat(SheetFormat[OrlandiaSheet]):
             "weight": sheet.weight,
             "spell-level": sheet.spell_level,
             "slots": ",".join(map(str, sheet.slots)),
+            "spells": ", ".join(sheet.spells),
             "special": sheet.special,
             "attack": [_notation(attack) for attack in sheet.attacks],
         }

@@ -1,30 +1,43 @@
-"""Armour class with its modifiers from actions and conditions."""
+"""Armour class as it stands, and the stances by which actions change it."""
+
+from functools import cached_property
 
 from attrs import frozen
 
+from rules.core.copying import changed
 from rules.core.dice import Bonus, sum_of
 from rules.core.effects import EffectImposed, until_round_ends, until_turn
 from rules.core.encounter import Effect, Id
-from rules.orlandia.state import Fighter, OrlandiaPlay
+from rules.core.features import query
+from rules.core.features.clauses import Modifier
+from rules.orlandia.mechanics.conditions import has_rules
+from rules.orlandia.mechanics.words import WORDS
+from rules.orlandia.state import Fighter, OrlandiaPlay, State
 
 
 @frozen
 class Stance:
-    """A change to AC. It is kept as an unlisted effect of the same name."""
+    """It is kept as an unlisted effect of the same name, whose rules are with the conditions."""
 
     name: str
-    melee: int
-    ranged: int
     # Otherwise it lasts until the start of the actor's next turn.
     ends_with_round: bool = False
 
+    def _shift(self, kind: str) -> int:
+        clauses = (each for each in query.clauses_of(WORDS, WORDS.conditions[self.name]) if isinstance(each, Modifier))
+        return sum(each.amount.dice.flat for each in clauses if all(kind in group for group in each.kinds))
 
-CHARGING = Stance("charging", -4, -4)
-RUNNING = Stance("running", -2, 0)
-SPRINTING = Stance("sprinting", -4, 2)
-RETREATING = Stance("retreating", -2, -2, ends_with_round=True)
-OVERBEARING = Stance("overbearing", -2, -2)
-EVADING = Stance("evading", 4, 4)
+    @cached_property
+    def melee(self) -> int:
+        return self._shift("melee")
+
+    @cached_property
+    def ranged(self) -> int:
+        return self._shift("ranged")
+
+
+CHARGING, RUNNING, SPRINTING = map(Stance, ("charging", "running", "sprinting"))
+OVERBEARING, EVADING, RETREATING = Stance("overbearing"), Stance("evading"), Stance("retreating", ends_with_round=True)
 STANCES = {each.name: each for each in (CHARGING, RUNNING, SPRINTING, RETREATING, OVERBEARING, EVADING)}
 
 
@@ -39,13 +52,16 @@ def stances(one: Fighter) -> list[tuple[Stance, Id | None]]:
     return [(STANCES[each.name], each.source) for each in one.effects if not each.listed and each.name in STANCES]
 
 
-def shifts(one: Fighter, *, ranged: bool, attacker: Id | None = None) -> list[Bonus]:
-    if not one.effects:
-        return []
-    counting = (stance for stance, against in stances(one) if against in (None, attacker))
-    return [(stance.name, amount) for stance in counting if (amount := stance.ranged if ranged else stance.melee)]
+def at_ease(one: Fighter) -> Fighter:
+    """As it would be in no stance."""
+    return changed(one, effects=tuple(each for each in one.effects if each.listed)) if stances(one) else one
 
 
-def armour_class(one: Fighter, *, ranged: bool) -> int | None:
+def shifts(state: State, one: Fighter, kinds: tuple[str, ...], attacker: Fighter | None = None) -> list[Bonus]:
+    """Against an attack of these kinds."""
+    return query.change_to(WORDS, state, "ac", one, attacker, kinds).shifts(one.sheet.ac or 0) if has_rules(one) else []
+
+
+def armour_class(state: State, one: Fighter, *kinds: str) -> int | None:
     """Against anyone that it is not evading."""
-    return None if one.sheet.ac is None else one.sheet.ac + sum_of(shifts(one, ranged=ranged))
+    return None if one.sheet.ac is None else one.sheet.ac + sum_of(shifts(state, one, kinds))

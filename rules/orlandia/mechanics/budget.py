@@ -10,10 +10,11 @@ from rules.core.encounter import Id
 from rules.core.events import Event, Voice
 from rules.core.language.kinds import Kind, always, read_text
 from rules.core.verbs import Handler, Key, Verb
-from rules.orlandia.mechanics.conditions import HELD_FAST, PINNED, SENSELESS, SURPRISED, first_of, helplessness
+from rules.orlandia.mechanics.conditions import PINNED, grant_on, inability
 from rules.orlandia.mechanics.damage import fell_just_now
 from rules.orlandia.mechanics.groups import require_turn
 from rules.orlandia.mechanics.holds import let_go_of_all
+from rules.orlandia.mechanics.words import CANNOT_ACT, HELD_FAST
 from rules.orlandia.options import COST
 from rules.orlandia.state import EXTENDED, FREE, NO_COST, NORMAL, SIMPLE, UP, Budget, Fighter, OrlandiaPlay, State
 
@@ -88,13 +89,13 @@ def able_actors(play: OrlandiaPlay) -> list[Id]:
     named = play.command.actors
     if len(named) < 2:
         return [play.actor.id]
-    return [who for who in named if not helplessness(play[who])] or list(named)
+    return [who for who in named if not inability(play[who])] or list(named)
 
 
 def _sits_out(play: OrlandiaPlay, target: Id | None) -> bool:
     if target is not None and fell_just_now(play, target):
         return True
-    return bool(helplessness(play.actor)) and play.actor.id not in able_actors(play)
+    return bool(inability(play.actor)) and play.actor.id not in able_actors(play)
 
 
 def spend(
@@ -138,11 +139,7 @@ def hindrance_to(one: Fighter, verb_name: str) -> str:
     """The status or condition that rules an action out, or nothing."""
     if one.sheet.status != UP:
         return one.sheet.status
-    if not one.effects:
-        return ""
-    return first_of(one, (*SENSELESS, SURPRISED)) or (
-        "" if verb_name in NEEDS_NO_MOVEMENT else first_of(one, HELD_FAST)
-    )
+    return grant_on(one, CANNOT_ACT) or ("" if verb_name in NEEDS_NO_MOVEMENT else grant_on(one, HELD_FAST))
 
 
 def _shortfall(one: Fighter, budget: Budget, cost: str) -> str:

@@ -1,14 +1,19 @@
 """SIEGE checks and saves: d20 + modifier + level against 12 or 18, plus the challenge level."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from rules.core.dice import D20, Bonus, Roll
+from rules.core.dice import D20, Bonus, Dice, Roll
 from rules.core.effects import lift
 from rules.core.encounter import Id
+from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked, Tested
+from rules.core.features import query, rolls
+from rules.core.features.query import Adjustment
 from rules.orlandia.mechanics.attack import that_count
 from rules.orlandia.mechanics.conditions import READY
-from rules.orlandia.state import Fighter, OrlandiaPlay, standing_foes
+from rules.orlandia.mechanics.damage import hurt
+from rules.orlandia.mechanics.words import WORDS
+from rules.orlandia.state import DEAD, Fighter, OrlandiaPlay, standing_foes
 
 PRIME_BASE = 12
 OTHER_BASE = 18
@@ -22,19 +27,89 @@ def _bonuses(one: Fighter, ability: str, mod: int) -> tuple[Bonus, ...]:
     return that_count((ability.capitalize(), one.sheet.modifier(ability)), ("level", one.sheet.rank), ("GM", mod))
 
 
+def _change(play: OrlandiaPlay, one: Fighter, ability: str, subject: str) -> Adjustment:
+    return query.change_to(WORDS, play.state, subject, one, kinds=(ability,))
+
+
+def roll_against(
+    play: OrlandiaPlay,
+    one: Fighter,
+    ability: str,
+    against: int,
+    purpose: str,
+    subject: str = "checks",
+    mod: int = 0,
+    called: int | None = None,
+) -> Roll:
+    """`subject` is checks or saves."""
+    if (change := _change(play, one, ability, subject)).fails:
+        play.emit(Remarked(f"{one.name} fails with no roll: {change.fails}"))
+        rolls.use_up(play, change)
+        return Roll(min(0, against - 1))
+    return rolls.roll(play, D20, one.id, purpose, _bonuses(one, ability, mod), change, called=called, against=against)
+
+
 def roll_check(
     play: OrlandiaPlay, one: Fighter, ability: str, level: int, purpose: str, mod: int = 0, called: int | None = None
 ) -> Roll:
-    against = challenge(one, ability, level)
-    return play.roll(D20, one.id, purpose, _bonuses(one, ability, mod), called=called, against=against)
+    return roll_against(play, one, ability, challenge(one, ability, level), purpose, "checks", mod, called)
 
 
 def roll_checks(
-    play: OrlandiaPlay, rollers: Sequence[Fighter], ability: str, purpose: str, mod: int = 0, level: int = 0
+    play: OrlandiaPlay,
+    rollers: Sequence[Fighter],
+    ability: str,
+    purpose: str,
+    mod: int = 0,
+    level: int = 0,
+    subject: str = "checks",
 ) -> dict[Id, Roll]:
     """A check for each, with one question for all the heroes."""
     against = {one.id: challenge(one, ability, level) for one in rollers}
-    return play.roll_each(D20, purpose, {one.id: _bonuses(one, ability, mod) for one in rollers}, against)
+    changes = {one.id: _change(play, one, ability, subject) for one in rollers}
+    doomed = {
+        one.id: roll_against(play, one, ability, against[one.id], purpose, subject)
+        for one in rollers
+        if changes[one.id].fails
+    }
+    bonuses = {one.id: _bonuses(one, ability, mod) for one in rollers if one.id not in doomed}
+    return doomed | rolls.roll_each(play, D20, purpose, bonuses, changes, against)
+
+
+def check_all(
+    play: OrlandiaPlay,
+    members: Sequence[Id],
+    ability: str,
+    level: int,
+    subject: str,
+    purpose: str,
+    mod: int = 0,
+    called: int | None = None,
+) -> dict[Id, bool]:
+    """Whether each succeeds. The dead are left out, unless there is nobody else."""
+    named = [play[who] for who in members]
+    rollers = [one for one in named if one.sheet.status != DEAD] or named
+    if len(rollers) == 1:
+        against = challenge(rollers[0], ability, level)
+        made = {rollers[0].id: roll_against(play, rollers[0], ability, against, purpose, subject, mod, called)}
+    elif called is not None:
+        raise NotUnderstood("total= is one creature's roll, so name just one")
+    else:
+        made = roll_checks(play, rollers, ability, purpose, mod, level, subject)
+    return {one.id: judge(play, one, ability, level, purpose, made[one.id]) for one in rollers}
+
+
+def damage_after_saves(
+    play: OrlandiaPlay, saved: Mapping[Id, bool], damage: Dice, damage_type: str, dealer: Id | None, *, half: bool
+) -> None:
+    """One roll for all."""
+    if all(saved.values()) and not half:
+        return
+    roll = play.roll(damage, purpose="damage")
+    full, shown = max(0, roll.total), roll if roll.faces else None
+    for who, made_it in saved.items():
+        if half or not made_it:
+            hurt(play, who, full // 2 if made_it else full, damage_type, shown, None if dealer == who else dealer)
 
 
 def judge(play: OrlandiaPlay, one: Fighter, ability: str, level: int, purpose: str, roll: Roll) -> bool:
@@ -53,10 +128,10 @@ def quick_off_the_mark(play: OrlandiaPlay, fighters: Sequence[Fighter]) -> list[
     """Those who stood ready and pass their Wisdom check, which is against the weakest enemy."""
     if not (watchful := [one for one in fighters if one.has(READY)]):
         return []
-    rolls, quick = roll_checks(play, watchful, "wis", "ready"), []
+    made, quick = roll_checks(play, watchful, "wis", "ready"), []
     for one in watchful:
         lift(play, one.id, READY)
         level = min((enemy.sheet.rank for enemy in standing_foes(play.state, one)), default=0)
-        if judge(play, one, "wis", level, "ready", rolls[one.id]):
+        if judge(play, one, "wis", level, "ready", made[one.id]):
             quick.append(one.id)
     return quick

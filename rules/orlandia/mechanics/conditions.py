@@ -1,8 +1,11 @@
-"""The conditions that the rules read, and what each does."""
+"""The conditions that commands give by name, and what a combatant's conditions and features leave it able to do."""
 
-from rules.core.autopilot.morale import FLEEING
 from rules.core.dice import Bonus
-from rules.orlandia.options import HELPLESS_BONUS, PRONE_BONUS, STUNNED_BONUS
+from rules.core.features import query
+from rules.core.features.clauses import Grant
+from rules.core.features.query import Case, Occasion
+from rules.orlandia.mechanics.words import CANNOT_ACT, EXPOSED, HELD_FAST, HELPLESS, WORDS
+from rules.orlandia.options import HELPLESS_BONUS
 from rules.orlandia.state import UP, Fighter, State
 
 PRONE = "prone"
@@ -12,58 +15,43 @@ DISARMED = "disarmed"
 TURNED = "turned"
 READY = "ready"
 SURPRISED = "surprised"
-STUNNED = "stunned"
-BLIND = ("blind", "blinded")
-SENSELESS = ("helpless", "sleeping", "asleep", "unconscious", "paralysed", "paralyzed")
-# These leave a creature able to speak.
-HELD_FAST = (PINNED, "bound")
-HELPLESS = (*SENSELESS, *HELD_FAST)
 
-SUGGESTED = (PRONE, "blind", STUNNED, "helpless", "sleeping", "bound", "paralysed", DISARMED, TURNED)
-
-_TO_BE_HIT = {
-    **dict.fromkeys(HELPLESS, HELPLESS_BONUS),
-    **dict.fromkeys((PRONE, *BLIND), PRONE_BONUS),
-    STUNNED: STUNNED_BONUS,
-}
-_MEANINGS = {
-    **dict.fromkeys(SENSELESS, "cannot act"),
-    **dict.fromkeys(BLIND, "cannot charge or run"),
-    "bound": "can only speak",
-    PINNED: "can only speak or break-pin",
-    GRAPPLED: "cannot move; grapple to escape",
-    DISARMED: "until pick-up",
-    TURNED: "flees, and cannot attack",
-    SURPRISED: "loses the first round",
-    FLEEING: "its morale has broken: flee gets it away",
-    READY: "a Wis check for initiative 10",
-}
-KNOWN = (*_TO_BE_HIT, *_MEANINGS)
+SUGGESTED = (PRONE, "blind", "stunned", "helpless", "sleeping", "bound", "paralysed", "petrified", DISARMED, TURNED)
 
 
-def first_of(one: Fighter, names: tuple[str, ...]) -> str:
-    """The first of these conditions that a combatant has, or nothing."""
-    for effect in one.effects:
-        if effect.name in names:
-            return effect.name
-    return ""
+def has_rules(one: Fighter) -> bool:
+    """False for most, and then no rule need be asked for."""
+    return bool(one.effects or one.zone or one.sheet.features)
+
+
+def grant_on(one: Fighter, key: str) -> str:
+    """The name of whatever gives it this grant, or nothing."""
+    return query.grant_on(WORDS, one, key) if one.effects or one.sheet.features else ""
 
 
 def helplessness(one: Fighter) -> str:
     """What leaves a combatant at its enemies' mercy, or nothing."""
-    return first_of(one, HELPLESS) if one.sheet.status == UP else one.sheet.status
+    return grant_on(one, HELPLESS) if one.sheet.status == UP else one.sheet.status
+
+
+def inability(one: Fighter) -> str:
+    """What keeps it from fighting, or nothing."""
+    return grant_on(one, CANNOT_ACT) or grant_on(one, HELD_FAST) if one.sheet.status == UP else one.sheet.status
+
+
+def speed_of(state: State, one: Fighter) -> int:
+    return max(0, query.figure(WORDS, state, "speed", one, one.sheet.speed)) if has_rules(one) else one.sheet.speed
 
 
 def exposure(state: State, target: Fighter) -> tuple[Bonus, ...]:
     """The bonus to hit that the target's state gives. Only the best counts."""
     if target.sheet.status != UP:
         return ((target.sheet.status, HELPLESS_BONUS.number(state)),)
-    if not target.effects:
+    if not grant_on(target, EXPOSED):
         return ()
-    openings = [(each.name, _TO_BE_HIT[each.name].number(state)) for each in target.effects if each.name in _TO_BE_HIT]
-    return (max(openings, key=lambda opening: opening[1]),) if openings else ()
-
-
-def meaning(state: State, name: str) -> str:
-    easier = f"{_TO_BE_HIT[name].number(state):+} to be hit" if name in _TO_BE_HIT else ""
-    return "; ".join(filter(None, (easier, _MEANINGS.get(name))))
+    openings = (
+        (rule.reason, Case(WORDS, rule, Occasion(state, target)).number(*rule.clause.phrase.arguments))
+        for rule in query.index_of(WORDS, target)[EXPOSED]
+        if isinstance(rule.clause, Grant)
+    )
+    return (max(openings, key=lambda opening: opening[1]),)

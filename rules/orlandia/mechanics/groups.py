@@ -3,7 +3,8 @@
 from rules.core.encounter import Id
 from rules.core.text import fold
 from rules.core.turns import share_turn
-from rules.orlandia.mechanics.conditions import SENSELESS, first_of
+from rules.orlandia.mechanics.conditions import grant_on
+from rules.orlandia.mechanics.words import CANNOT_ACT
 from rules.orlandia.options import INITIATIVE
 from rules.orlandia.state import UP, Fighter, OrlandiaPlay, State
 
@@ -49,5 +50,5 @@ def pass_over_the_senseless(play: OrlandiaPlay) -> None:
     """When a group has acted together, its sleepers' turns go by with it, unless something is due to end on one."""
     for one in fellows(play.state):
         due = any(effect.expiry and effect.expiry.anchor == one.id for effect in one.effects)
-        if first_of(one, SENSELESS) and not due:
+        if grant_on(one, CANNOT_ACT) and not due:
             require_turn(play, one)

@@ -3,7 +3,7 @@
 from rules.core.effects import lift_effect
 from rules.core.encounter import Effect, Id
 from rules.core.engagement import part
-from rules.orlandia.mechanics.conditions import GRAPPLED, PINNED, SENSELESS, first_of
+from rules.orlandia.mechanics.conditions import GRAPPLED, PINNED
 from rules.orlandia.state import Fighter, OrlandiaPlay, State
 
 
@@ -31,13 +31,6 @@ def after_effect(play: OrlandiaPlay, who: Id, ended: Effect) -> None:
     """A pin cannot outlast the grapple that it grew from."""
     if ended.name == GRAPPLED and ended.source is not None:
         let_go(play, ended.source, who, PINNED)
-
-
-def loosen_limp_grips(play: OrlandiaPlay) -> None:
-    """The sleeping and the paralysed hold nobody."""
-    for one in play.state.combatants.values():
-        if first_of(one, SENSELESS):
-            let_go_of_all(play, one.id)
 
 
 def release_everyone(play: OrlandiaPlay) -> None:

@@ -8,7 +8,9 @@ from attrs import frozen
 from rules.core.copying import changed
 from rules.core.dice import D10, Roll
 from rules.core.encounter import Id, in_tag_order
-from rules.core.events import Event, Ordered, Voice
+from rules.core.events import Event, Ordered, Remarked, Voice
+from rules.core.features.query import change_to
+from rules.core.features.rolls import roll_each
 from rules.core.initiative import InitiativeSet, sort_order
 from rules.core.views import Tone
 from rules.orlandia.mechanics.budget import BudgetSet, spend_normal
@@ -16,6 +18,7 @@ from rules.orlandia.mechanics.checks import quick_off_the_mark
 from rules.orlandia.mechanics.conditions import PINNED, SURPRISED
 from rules.orlandia.mechanics.groups import likeness, pass_over_the_senseless
 from rules.orlandia.mechanics.holds import held_by
+from rules.orlandia.mechanics.words import WORDS
 from rules.orlandia.state import Budget, Fighter, OrlandiaPlay, Scene, State
 
 # What Ready earns, and what a delay carried into the next round gives.
@@ -70,7 +73,7 @@ def open_round(play: OrlandiaPlay) -> None:
     fixed = _given(standing) if state.round == 1 else dict.fromkeys(state.scene.delaying, TOP_INITIATIVE)
     fixed.update(dict.fromkeys(quick_off_the_mark(play, standing), TOP_INITIATIVE))
     bands = _bands(state, standing, fixed)
-    rolls = play.roll_each(D10, "initiative", {leader: () for leader in bands if leader not in fixed})
+    rolls = _roll(play, [leader for leader in bands if leader not in fixed])
     faces = _settle_ties(play, {who: (fixed[who] if who in fixed else rolls[who].total,) for who in bands})
     ranked = sorted(faces, key=faces.__getitem__, reverse=True)
     places = tuple(Place(tuple(bands[leader]), faces[leader][0], faces[leader][1:]) for leader in ranked)
@@ -79,6 +82,15 @@ def open_round(play: OrlandiaPlay) -> None:
         play.emit(Ordered(play.state.order, passed=surprised))
         for who in surprised:
             play.emit(BudgetSet(who, Budget(normal=0, simple=0, free=0)))
+
+
+def _roll(play: OrlandiaPlay, rollers: Sequence[Id]) -> dict[Id, Roll]:
+    changes = {who: change_to(WORDS, play.state, "initiative", play[who]) for who in rollers}
+    made = roll_each(play, D10, "initiative", dict.fromkeys(rollers, ()), changes)
+    for who, roll in made.items():
+        if roll.bonuses or len(roll.faces) > 1:
+            play.emit(Remarked(f"Initiative for {play[who].name}: {roll}"))
+    return made
 
 
 def _given(fighters: Sequence[Fighter]) -> dict[Id, int]:
@@ -113,7 +125,7 @@ def join(play: OrlandiaPlay, joining: Sequence[Id]) -> None:
     shared = {likeness(state, state[who]): score for who, score in _given(state.lineup()).items()}
     unplaced = in_tag_order([state[who] for who in joining if state[who].initiative is None])
     bands = _bands(state, unplaced, {})
-    rolls = play.roll_each(D10, "initiative", {who: () for who in bands if likeness(state, state[who]) not in shared})
+    rolls = _roll(play, [who for who in bands if likeness(state, state[who]) not in shared])
     for leader, members in bands.items():
         play.emit(InitiativeSet(tuple(members), rolls.get(leader) or Roll(shared[likeness(state, state[leader])])))
     resort(play, joining)

@@ -1,5 +1,6 @@
 """The actions that only spend budget, readying, and passing time."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from attrs import frozen
@@ -11,10 +12,13 @@ from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, PublicEvent, Voice
 from rules.core.features import answers
-from rules.core.language.kinds import Number, Who, whole
+from rules.core.features.harm import TempSet
+from rules.core.features.query import Rule
+from rules.core.language.kinds import Number, Several, whole
 from rules.core.options import Option
-from rules.core.text import listed, plural
+from rules.core.text import listed, plural, shorten
 from rules.core.verbs import Verb, verb
+from rules.orlandia.mechanics import powers
 from rules.orlandia.mechanics.budget import What, action, spend
 from rules.orlandia.mechanics.checks import judge, roll_check
 from rules.orlandia.mechanics.conditions import DISARMED, READY
@@ -77,11 +81,25 @@ def item(play: OrlandiaPlay, what: What = "") -> None:
         spend(play, "uses an item", what)
 
 
-@action("use", SIMPLE, "Use an item from the loot. A healing potion heals its user, or WHO.")
-def use(play: OrlandiaPlay, what: answers.Usable, target: Who | None = None) -> None:
-    if not (found := loot.find(play.state, play.actor.id, what)):
-        raise NotUnderstood(f'{play.actor.name} has no "{what}": loot gives it, and item needs no record')
-    _use(play, *found, target)
+@action("use", SIMPLE, "Use an item from the loot, or a feature. A power such as a breath is Normal.")
+def use(play: OrlandiaPlay, what: answers.Usable, target: Several = ()) -> None:
+    """A healing potion heals its user, or the one named. Taking a feature's offer costs nothing."""
+    if rules := answers.rules_named(play, what):
+        answers.use(play, rules, target, lambda: _use_power(play, rules, target))
+    elif not (found := loot.find(play.state, play.actor.id, what)):
+        raise NotUnderstood(f'{play.actor.name} has no "{shorten(what)}": loot gives it, and item needs no record')
+    elif len(target) > 1:
+        raise NotUnderstood("An item is used on one creature")
+    else:
+        _use(play, *found, target[0] if target else None)
+
+
+def _use_power(play: OrlandiaPlay, rules: Sequence[Rule], targets: Sequence[Id]) -> None:
+    actor, name = spend(play, cost=NORMAL), rules[0].name
+    if not powers.has_use(actor, name):
+        play.forbid(f"{actor.name} has no use of {name} left today: rest begins a new day")
+    powers.spend_use(play, actor.id, name)
+    powers.unleash(play, rules, targets)
 
 
 def _use(play: OrlandiaPlay, item: str, owner: loot.Owner, target: Id | None) -> None:
@@ -170,12 +188,16 @@ def wait(play: OrlandiaPlay, minutes: Annotated[int, whole(1)]) -> None:
     _pass_time(play, minutes)
 
 
-@verb("rest", "Begin a new day: spells and the uses of Ready come back, and subdual damage is gone.")
+@verb("rest", "Begin a new day: spells, powers and Ready come back, and subdual damage is gone.")
 def rest(play: OrlandiaPlay) -> None:
     _pass_time(play, MINUTES_A_DAY)
     for one in play.state.combatants.values():
         if one.sheet.times_readied:
             play.emit(ReadiesCounted(one.id))
+        if one.sheet.used:
+            play.emit(powers.PowersCounted(one.id))
+        if one.sheet.temp_hp:
+            play.emit(TempSet(one.id, 0))
         if one.sheet.cast:
             play.emit(SlotsCounted(one.id))
         if one.sheet.subdual and one.sheet.status != DEAD:

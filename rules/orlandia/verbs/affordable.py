@@ -5,10 +5,21 @@ from collections.abc import Callable, Iterator, Sequence
 from rules.core.verbs import Verb
 from rules.core.views import NO_BREAK
 from rules.orlandia.mechanics.budget import hindrance_to
-from rules.orlandia.mechanics.conditions import DISARMED, GRAPPLED, PINNED, PRONE, TURNED, helplessness
+from rules.orlandia.mechanics.conditions import (
+    DISARMED,
+    GRAPPLED,
+    PINNED,
+    PRONE,
+    grant_on,
+    has_rules,
+    helplessness,
+    inability,
+    speed_of,
+)
 from rules.orlandia.mechanics.groups import is_up
 from rules.orlandia.mechanics.holds import held_by, holders
 from rules.orlandia.mechanics.weapons import dropped, routine, strikes_left
+from rules.orlandia.mechanics.words import CANNOT_ATTACK, CANNOT_MOVE
 from rules.orlandia.state import (
     COSTS,
     EXTENDED,
@@ -43,16 +54,18 @@ def _pins(state: State, one: Fighter) -> bool:
 
 
 def _can_disengage(state: State, one: Fighter) -> bool:
-    return not one.has(GRAPPLED) and state.scene.budget(one.id).free == FREE_ACTIONS
+    return not grant_on(one, CANNOT_MOVE) and state.scene.budget(one.id).free == FREE_ACTIONS
 
 
 def _can_charge(state: State, one: Fighter) -> bool:
-    return one.sheet.speed > 0 and not (one.has(GRAPPLED) or hampered_by(state, one) or held_back(state, one))
+    return speed_of(state, one) > 0 and not (
+        grant_on(one, CANNOT_MOVE) or hampered_by(state, one) or held_back(state, one)
+    )
 
 
 # What an action needs besides its cost.
 _NEEDS: dict[str, Callable[[State, Fighter], bool]] = {
-    "move": lambda state, one: not one.has(GRAPPLED),
+    "move": lambda state, one: not grant_on(one, CANNOT_MOVE),
     "charge": _can_charge,
     "disengage": _can_disengage,
     "flee": lambda state, one: not one.hero and _can_disengage(state, one),
@@ -76,7 +89,7 @@ _NEEDS: dict[str, Callable[[State, Fighter], bool]] = {
 
 def can_afford(state: State, one: Fighter, action: Verb) -> bool:
     name = action.name
-    if hindrance_to(one, name) or (name in _HOSTILE and one.has(TURNED)):
+    if hindrance_to(one, name) or (name in _HOSTILE and grant_on(one, CANNOT_ATTACK)):
         return False
     if name in _NEEDS and not _NEEDS[name](state, one):
         return False
@@ -89,10 +102,10 @@ def can_attack(one: Fighter, budget: Budget) -> bool:
     left = strikes_left(one, budget)
     if not one.sheet.attacks or not (left or budget.normal):
         return False
-    if not one.effects:
+    if not has_rules(one):
         return True
     armed = any(place != dropped(one) for place in left or routine(one, 0))
-    return armed and not helplessness(one) and not one.has(TURNED)
+    return armed and not inability(one) and not grant_on(one, CANNOT_ATTACK)
 
 
 def by_cost(state: State, one: Fighter, actions: Sequence[Verb]) -> dict[str, list[str]]:
@@ -118,7 +131,7 @@ def _within_budget(state: State, one: Fighter, action: Verb) -> list[tuple[str, 
 
 
 def _moves(state: State, one: Fighter, budget: Budget) -> Iterator[tuple[str, str]]:
-    speed, furthest = one.sheet.speed, 0 if held_back(state, one) else furthest_move(state, one)
+    speed, furthest = speed_of(state, one), 0 if held_back(state, one) else furthest_move(state, one)
     left = speed - budget.moved
     for cost, feet in ((SIMPLE, min(left, speed // 2)), (NORMAL, left), (EXTENDED, furthest * (furthest > speed))):
         if feet > 0:

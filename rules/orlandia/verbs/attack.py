@@ -5,17 +5,19 @@ from typing import Annotated
 
 from rules.core.copying import changed
 from rules.core.dice import Dice, Roll, sum_of
-from rules.core.effects import EffectImposed
+from rules.core.effects import inflict
 from rules.core.encounter import Effect, Id, in_tag_order
 from rules.core.engagement import foes_in_melee
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
+from rules.core.features import harm, query, rolls
 from rules.core.groups import dealt_target
 from rules.core.language.kinds import NUMBER, Number, Several, Who, list_of
 from rules.core.text import either
 from rules.core.zones import apart
 from rules.orlandia.mechanics.attack import (
     PLAIN,
+    UNARMED,
     Aim,
     ask_damage,
     require_reach,
@@ -25,6 +27,7 @@ from rules.orlandia.mechanics.attack import (
     strike,
     that_count,
     weapon_force,
+    weapon_kinds,
     weapon_skill,
 )
 from rules.orlandia.mechanics.budget import AS, BudgetSet, able_actors, action, spend
@@ -202,13 +205,16 @@ def coup_de_grace(play: OrlandiaPlay, target: Who, damage: Damage | None = None,
         play.forbid(f"A coup de grace needs a helpless, sleeping, bound, unconscious or pinned foe: not {victim.name}")
     require_reach(play, actor, victim)
     weapon = wielded(play, actor, with_, melee=not with_)
+    kinds = weapon_kinds(actor, weapon, ranged=bool(weapon and weapon.ranged))
     if damage or weapon is None:
-        roll = play.roll(damage or ask_damage(play, actor), actor.id, "damage")
-        hurt(play, target, max(0, roll.total), roll=roll, source=actor.id)
-        return
-    terms = that_count(("maximum", weapon.damage.maximum), *weapon_force(actor, weapon))
-    once = max(1, sum_of(terms))
-    hurt(play, target, 2 * once, weapon.damage_type, Roll(2 * once, Dice(), (), (*terms, ("doubled", once))), actor.id)
+        roll, kind = play.roll(damage or ask_damage(play, actor), actor.id, "damage"), ""
+    else:
+        change = query.change_to(play.system.vocabulary, play.state, "damage", actor, victim, kinds)
+        added = ((each.reason, each.dice.maximum) for each in change.added)
+        terms = that_count(("maximum", weapon.damage.maximum), *weapon_force(actor, weapon), *change.bonuses, *added)
+        once, kind = max(1, sum_of(terms)), weapon.damage_type
+        roll = rolls.finish(play, Roll(2 * once, Dice(), (), (*terms, ("doubled", once))), changed(change, added=()))
+    harm.landed(play, actor.id, target, kinds, hurt(play, target, max(0, roll.total), kind, roll, actor.id, kinds))
 
 
 @action("disarm", EXTENDED, "Attack AC 18 + level + Dex; 20 if your BtH is below your level - 1.")
@@ -230,4 +236,5 @@ def disarm(
     formula = base, (("level", victim.sheet.rank), ("Dex", victim.sheet.modifier("dex")))
     aim = Aim(flank, rear, mod, total)
     if roll_to_hit(play, actor, target, "disarm", skill(actor, weapon=True), aim, formula=formula):
-        play.emit(EffectImposed(target, Effect(DISARMED)))
+        inflict(play, target, Effect(DISARMED))
+        harm.landed(play, actor.id, target, UNARMED)

@@ -10,10 +10,11 @@ from rules.core.language.kinds import Number, Who
 from rules.orlandia.mechanics.armour import CHARGING, adopt
 from rules.orlandia.mechanics.attack import Aim, require_target, roll_off, strike
 from rules.orlandia.mechanics.budget import Acted, action, spend, spend_normal
-from rules.orlandia.mechanics.conditions import PINNED, TURNED, helplessness
+from rules.orlandia.mechanics.conditions import PINNED, grant_on, inability, speed_of
 from rules.orlandia.mechanics.damage import Damage
 from rules.orlandia.mechanics.holds import held_by, let_go_of_all
 from rules.orlandia.mechanics.weapons import AttackName, at_hand, wielded
+from rules.orlandia.mechanics.words import CANNOT_ATTACK
 from rules.orlandia.state import EXTENDED, NO_COST, Attack, Fighter, OrlandiaPlay
 from rules.orlandia.verbs.delay import DelayEnded, go_next
 from rules.orlandia.verbs.movement import RUN, Feet, hampered_by, held_back, route_feet, set_off, walk
@@ -36,7 +37,7 @@ def charge(
     rear: bool = False,
     mod: Number = 0,
 ) -> None:
-    speed = play.actor.sheet.speed
+    speed = speed_of(play.state, play.actor)
     route = _run_up(play, play.actor, play[target])
     across = route_feet(play.state, route)
     feet = max(feet or 0, across) if play.actor.zone and play[target].zone else feet or speed
@@ -72,7 +73,7 @@ def _run_up(play: OrlandiaPlay, one: Fighter, target: Fighter) -> Route:
 
 
 def _can_meet_charge(play: OrlandiaPlay, one: Fighter) -> bool:
-    return bool(play.state.scene.budget(one.id).normal) and not helplessness(one) and not one.has(TURNED)
+    return bool(play.state.scene.budget(one.id).normal) and not inability(one) and not grant_on(one, CANNOT_ATTACK)
 
 
 def reach_weapon(one: Fighter) -> Attack | None:

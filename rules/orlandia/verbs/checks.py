@@ -10,9 +10,9 @@ from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.language.kinds import SEVERAL, Number, Scope
 from rules.core.verbs import verb
-from rules.orlandia.mechanics.checks import judge, roll_check, roll_checks
-from rules.orlandia.mechanics.damage import Damage, DamageType, hurt
-from rules.orlandia.state import DEAD, OrlandiaPlay
+from rules.orlandia.mechanics.checks import check_all, damage_after_saves
+from rules.orlandia.mechanics.damage import Damage, DamageType
+from rules.orlandia.state import OrlandiaPlay
 
 
 def _check_all(
@@ -21,15 +21,8 @@ def _check_all(
     if not ability:
         raise NotUnderstood(f"ABILITY is missing: {play.command.verb.usage()}")
     purpose = f"{ability.capitalize()} {play.command.verb.name}"
-    named = [play[who] for who in members] or [play.actor]
-    rollers = [one for one in named if one.sheet.status != DEAD] or named
-    if len(rollers) == 1:
-        rolls = {rollers[0].id: roll_check(play, rollers[0], ability, level, purpose, mod, called)}
-    elif called is not None:
-        raise NotUnderstood("total= is one creature's roll, so name just one")
-    else:
-        rolls = roll_checks(play, rollers, ability, purpose, mod, level)
-    return {one.id: judge(play, one, ability, level, purpose, rolls[one.id]) for one in rollers}
+    subject = f"{play.command.verb.name}s"
+    return check_all(play, members or (play.actor.id,), ability, level, subject, purpose, mod, called)
 
 
 def _read_rollers(text: str, scope: Scope) -> tuple[Id, ...]:
@@ -79,11 +72,5 @@ def save(
     if damage is None and (half or type_):
         raise NotUnderstood("Say how much damage the save is against, as in save foes dex 5 5d6 fire half")
     saved = _check_all(play, targets, ability, cl, mod, total)
-    if damage is None or (all(saved.values()) and not half):
-        return
-    roll = play.roll(damage, purpose="damage")
-    full, dealer = max(0, roll.total), play.state.active
-    for who, made_it in saved.items():
-        if half or not made_it:
-            shown = roll if roll.faces else None
-            hurt(play, who, full // 2 if made_it else full, type_, shown, None if dealer == who else dealer)
+    if damage is not None:
+        damage_after_saves(play, saved, damage, type_, play.state.active, half=half)

@@ -15,8 +15,9 @@ from rules.orlandia.mechanics import holds
 from rules.orlandia.mechanics.armour import EVADING, RETREATING, RUNNING, SPRINTING, adopt
 from rules.orlandia.mechanics.attack import strike
 from rules.orlandia.mechanics.budget import AS, Acted, BudgetSet, action, spend
-from rules.orlandia.mechanics.conditions import BLIND, GRAPPLED, PRONE, SURPRISED, TURNED, first_of, helplessness
+from rules.orlandia.mechanics.conditions import GRAPPLED, PRONE, grant_on, helplessness, inability, speed_of
 from rules.orlandia.mechanics.weapons import first_melee
+from rules.orlandia.mechanics.words import CANNOT_ATTACK, CANNOT_MOVE, CANNOT_RUN
 from rules.orlandia.options import RUN_FROM_MELEE, TERRAIN, TERRAIN_LIMIT, VISIBILITY
 from rules.orlandia.state import EXTENDED, FREE, FREE_ACTIONS, NO_COST, NORMAL, SIMPLE, UP, Fighter, OrlandiaPlay, State
 from rules.orlandia.verbs.unarmed import is_overborne
@@ -33,7 +34,7 @@ def hampered_by(state: State, one: Fighter) -> str:
         return "in difficult terrain"
     if VISIBILITY.of(state) == "limited":
         return "in limited visibility"
-    return "while blind" if first_of(one, BLIND) else ""
+    return (why := grant_on(one, CANNOT_RUN)) and f"while {why}"
 
 
 def held_back(state: State, one: Fighter) -> str:
@@ -47,13 +48,14 @@ def held_back(state: State, one: Fighter) -> str:
 
 
 def furthest_move(state: State, one: Fighter) -> int:
-    return one.sheet.speed * (TERRAIN_LIMIT.number(state) if hampered_by(state, one) else SPRINT)
+    return speed_of(state, one) * (TERRAIN_LIMIT.number(state) if hampered_by(state, one) else SPRINT)
 
 
 def set_off(play: OrlandiaPlay, one: Fighter) -> None:
     """Whoever is held stays put, and whoever holds another lets go to move."""
-    if one.has(GRAPPLED):
-        play.forbid(f"{one.name} is grappled, and must escape by a grapple attack before moving")
+    if why := grant_on(one, CANNOT_MOVE):
+        advice = "must escape by a grapple attack before moving" if why == GRAPPLED else "cannot move"
+        play.forbid(f"{one.name} is {why}, and {advice}")
     holds.let_go_of_all(play, one.id)
 
 
@@ -95,7 +97,7 @@ def move(play: OrlandiaPlay, feet: FeetOrZone) -> None:
     (route, feet), price = _way(play, feet), ""
     if route:
         require_out_of_melee(play, play.actor)
-    speed, budget = play.actor.sheet.speed, play.state.scene.budget(play.actor.id)
+    speed, budget = speed_of(play.state, play.actor), play.state.scene.budget(play.actor.id)
     _require_range(play, play.actor, feet)
     if feet > speed:
         if why := held_back(play.state, play.actor):
@@ -128,12 +130,11 @@ def disengage(
     deed = "disengages in haste" if hasty else "makes a fighting withdrawal"
     actor = spend(play, deed, ", ".join(filter(None, (distance, "AC -2" * hasty))), feet=feet or 0)
     set_off(play, actor)
-    if feet and not hasty and 2 * feet > actor.sheet.speed:
-        play.forbid(
-            f"A fighting disengage covers half of normal movement, {actor.sheet.speed // 2} ft for {actor.name}"
-        )
+    if feet and not hasty and 2 * feet > speed_of(play.state, actor):
+        half = speed_of(play.state, actor) // 2
+        play.forbid(f"A fighting disengage covers half of normal movement, {half} ft for {actor.name}")
     _require_range(play, actor, feet or 0)
-    if (feet or 0) > actor.sheet.speed and actor.has(PRONE) and (why := held_back(play.state, actor)):
+    if (feet or 0) > speed_of(play.state, actor) and actor.has(PRONE) and (why := held_back(play.state, actor)):
         play.forbid(f"{actor.name} {why}")
     if play.state.round and AS.name not in play.command.riders:
         budget = play.state.scene.budget(actor.id)
@@ -162,7 +163,7 @@ def _run_the_gauntlet(play: OrlandiaPlay, runner: Fighter) -> None:
     for foe in engagement.engaged_with(play.state, runner.id):
         if play[runner.id].sheet.status != UP:
             return
-        if foe.side == runner.side or helplessness(foe) or first_of(foe, (TURNED, SURPRISED)):
+        if foe.side == runner.side or inability(foe) or grant_on(foe, CANNOT_ATTACK):
             continue
         if weapon := first_melee(foe):
             play.emit(Acted(foe.id, NO_COST, deed="gets a free attack on", target=runner.id))

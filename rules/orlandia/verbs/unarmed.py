@@ -2,13 +2,14 @@
 
 from rules.core.body import SIZES
 from rules.core.dice import Bonus, parse_dice
-from rules.core.effects import EffectImposed, until_round_ends
+from rules.core.effects import EffectImposed, inflict, until_round_ends
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
+from rules.core.features import harm
 from rules.core.language.kinds import Number, Who
 from rules.core.text import either
 from rules.orlandia.mechanics.armour import OVERBEARING, adopt
-from rules.orlandia.mechanics.attack import Aim, outmuscle, require_target, roll_to_hit, skill, wound
+from rules.orlandia.mechanics.attack import UNARMED, Aim, outmuscle, require_target, roll_to_hit, skill, wound
 from rules.orlandia.mechanics.budget import action, spend
 from rules.orlandia.mechanics.conditions import GRAPPLED, PINNED, PRONE
 from rules.orlandia.mechanics.damage import Damage
@@ -84,7 +85,7 @@ def overbear(
     aim, formula = Aim(flank, rear, mod, total, damage), (WRESTLING_AC, (size_bonus(victim, actor),))
     if roll_to_hit(play, actor, target, "overbear", skill(actor, bth=not no_bth), aim, formula=formula):
         wound(play, actor.id, target, OVERBEAR_DICE, (), SUBDUAL, aim)
-        play.emit(EffectImposed(target, Effect(PRONE, until_round_ends(play.state), tie=OVERBORNE)))
+        inflict(play, target, Effect(PRONE, until_round_ends(play.state), tie=OVERBORNE))
 
 
 PIN_MARGIN = 10
@@ -139,7 +140,8 @@ def grapple(
     if escaping:
         let_go(play, target, actor.id)
     else:
-        play.emit(EffectImposed(target, Effect(GRAPPLED, source=actor.id)))
+        inflict(play, target, Effect(GRAPPLED, source=actor.id))
+        harm.landed(play, actor.id, target, UNARMED)
 
 
 @action("pin", EXTENDED, "Pin a foe you have grappled: d20 + Str each, won by 10 or more.")
@@ -151,7 +153,7 @@ def pin(play: OrlandiaPlay, target: Who | None = None, *, total: Number | None =
     if outmuscle(play, actor, victim, "pin", PIN_MARGIN, total):
         if actor.id not in holders(victim, GRAPPLED):
             play.emit(EffectImposed(victim.id, Effect(GRAPPLED, source=actor.id)))
-        play.emit(EffectImposed(victim.id, Effect(PINNED, source=actor.id)))
+        inflict(play, victim.id, Effect(PINNED, source=actor.id))
 
 
 @action("break-pin", EXTENDED, "Break a pin and the grapple: d20 + Str each, won by 10 or more.")
@@ -191,7 +193,7 @@ def throw(play: OrlandiaPlay, target: Who | None = None, *, total: Number | None
         )
     if outmuscle(play, actor, victim, "throw", 1, total):
         let_go(play, actor.id, victim.id)
-        play.emit(EffectImposed(victim.id, Effect(PRONE)))
+        inflict(play, victim.id, Effect(PRONE))
 
 
 @action("release", NO_COST, "Let go of a foe you have grappled or pinned.")

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
+from rules.core.features import answers
 from rules.core.language.names import reference
 from rules.core.text import fold, quote
 from rules.core.views import SHORTCUT_KEYS, Offer
+from rules.orlandia.mechanics import powers
 from rules.orlandia.mechanics.conditions import DISARMED, GRAPPLED, PINNED
 from rules.orlandia.mechanics.groups import fellows
 from rules.orlandia.mechanics.holds import held_by, holders
+from rules.orlandia.mechanics.words import WORDS
 from rules.orlandia.options import INITIATIVE
 from rules.orlandia.state import Fighter, State
 from rules.orlandia.verbs import actions, movement, unarmed
@@ -20,23 +23,29 @@ _KEYS = "gte"
 
 
 def shortcuts(state: State, one: Fighter) -> list[Offer]:
+    """Attacks, then powers, then spells."""
     who = reference(state, one)
+    commands = [
+        *((attack.name, "attack with=") for attack in one.sheet.attacks),
+        *((name, "use ") for name in powers.usable(one)),
+        *((spell.name, "cast ") for spell in powers.prepared(one.sheet)),
+    ]
     return [
-        Offer(digit, attack.name, f"{who}: attack with={quote(attack.name)} ", ready=False)
-        for digit, attack in zip(SHORTCUT_KEYS, one.sheet.attacks, strict=False)
+        Offer(digit, name, f"{who}: {opening}{quote(name)} ", ready=False)
+        for digit, (name, opening) in zip(SHORTCUT_KEYS, commands, strict=False)
     ]
 
 
 def offers(state: State) -> list[Offer]:
     if state.active is None:
-        return list(_before_a_fight(state))
+        return [*answers.offered(WORDS, state)[:1], *_before_a_fight(state)]
     one = state[state.active]
     by_key: dict[str, Offer] = {}
     for offer in (*_for_a_delayer(state, one), *_for_the_group(state), *_for_a_struggle(state, one)):
         # An offer whose own key is taken gets a spare one, if there is any.
         if key := next((key for key in (offer.key, *_KEYS) if key not in by_key), None):
             by_key[key] = evolve(offer, key=key)
-    return [by_key[key] for key in _KEYS if key in by_key]
+    return [*answers.offered(WORDS, state)[:1], *(by_key[key] for key in _KEYS if key in by_key)]
 
 
 def _before_a_fight(state: State) -> Iterator[Offer]:

@@ -4,20 +4,27 @@ from collections.abc import Iterator
 
 from rules.core.body import ABILITIES, body_health
 from rules.core.dice import sum_of
-from rules.core.effects import effect_line
+from rules.core.effects import reasons_line, rule_lines
 from rules.core.engagement import engaged_with
-from rules.core.features.vocabulary import Vocabulary
+from rules.core.features.query import change_to
 from rules.core.text import listed
 from rules.core.views import NO_BREAK, SHORTCUT_KEYS, Line, Span, glued, pips, spaced
-from rules.orlandia.mechanics.armour import armour_class, stances
-from rules.orlandia.mechanics.attack import weapon_force, weapon_skill
-from rules.orlandia.mechanics.conditions import GRAPPLED, PINNED, meaning
+from rules.orlandia import data
+from rules.orlandia.mechanics import powers
+from rules.orlandia.mechanics.armour import armour_class, at_ease, shifts, stances
+from rules.orlandia.mechanics.attack import weapon_force, weapon_kinds, weapon_skill
+from rules.orlandia.mechanics.conditions import GRAPPLED, PINNED, speed_of
 from rules.orlandia.mechanics.holds import held_by, holders
 from rules.orlandia.mechanics.weapons import dropped, routine, strikes_left
+from rules.orlandia.mechanics.words import (
+    HOUSE_FIGURES,
+    WORDS,
+)
 from rules.orlandia.options import KNOCK_OUT
 from rules.orlandia.state import FREE_ACTIONS, TRAITS, UP, Attack, Fighter, State
 from rules.orlandia.verbs.magic import MASTERY
 from rules.orlandia.verbs.movement import hampered_by
+from rules.orlandia.views.reminders import shortcuts
 
 _MOST_NAMED = 2
 
@@ -41,33 +48,63 @@ def public_marks(one: Fighter) -> Line:
 
 def sheet_lines(state: State, one: Fighter) -> list[Line]:
     sheet = one.sheet
-    shown = (each for each in one.effects if each.listed)
     return [
-        _summary(one),
+        _summary(state, one),
         *_armour_lines(state, one),
         *_contact_lines(state, one),
-        *(_attack_line(one, place, attack) for place, attack in enumerate(sheet.attacks)),
-        *(effect_line(Vocabulary(), state, effect, meaning(state, effect.name)) for effect in shown),
+        *(_attack_line(state, one, place, attack) for place, attack in enumerate(sheet.attacks)),
+        *_magic_lines(state, one),
+        *(_with_figures(state, line) for line in rule_lines(WORDS, state, one, data.load("conditions")["hints"])),
         *_details(one),
     ]
 
 
-def _summary(one: Fighter) -> Line:
+def _with_figures(state: State, line: Line) -> Line:
+    """The options' numbers, in place of their names."""
+    for word, option in HOUSE_FIGURES.items():
+        line = [(text.replace(word, option.of(state)), tone) for text, tone in line]
+    return line
+
+
+def _magic_lines(state: State, one: Fighter) -> Iterator[Line]:
+    """Powers and spells, each with its key while there are keys to give."""
+    keys, uses = {offer.label: offer.key for offer in shortcuts(state, one)}, powers.uses_left(one)
+    named = [(name, f" {uses[name]} left" if name in uses else "") for name in powers.usable(one)]
+    named += [(spell.name, f" L{spell.level}") for spell in powers.prepared(one.sheet)]
+    spans: list[Span] = []
+    for name, detail in named:
+        key = f"{keys[name]}{NO_BREAK}" if name in keys else ""
+        spans += [("  " * bool(spans) + key, "accent"), (glued(name), "strong"), (glued(detail), "dim")]
+    if spans:
+        yield spans
+
+
+def _summary(state: State, one: Fighter) -> Line:
     sheet = one.sheet
     if sheet.profession:
         rank = f"{sheet.profession.capitalize()} {sheet.rank if sheet.rank_is_known else '?'}"
     else:
         rank = f"{'Level' if one.hero else 'HD'} {sheet.rank if sheet.rank_is_known else '?'}"
     bth = f"{sheet.base_to_hit(hero=one.hero):+}" if sheet.bth_is_known or not one.hero else "?"
-    return [(rank, "strong"), (f"  BtH{NO_BREAK}{bth}  {sheet.size.capitalize()}  {sheet.speed}{NO_BREAK}ft", "plain")]
+    return [
+        (rank, "strong"),
+        (f"  BtH{NO_BREAK}{bth}  {sheet.size.capitalize()}  {speed_of(state, one)}{NO_BREAK}ft", "plain"),
+    ]
 
 
 def _armour_lines(state: State, one: Fighter) -> Iterator[Line]:
-    melee, ranged = (armour_class(one, ranged=each) for each in (False, True))
+    melee, ranged = (armour_class(state, one, kind) for kind in ("melee", "ranged"))
     armour = "AC ?" if melee is None else f"AC {melee} melee, {ranged} ranged"
     health = body_health(one.sheet).figures
     hit_points = f"  HP{NO_BREAK}{health}" if one.sheet.hp is not None else f"  {health}"
     yield [(armour, "strong" if melee == ranged == one.sheet.ac else "warn"), (hit_points, "plain")]
+    if one.sheet.temp_hp:
+        yield [(f"{one.sheet.temp_hp} temporary HP", "good")]
+    close, far = (shifts(state, at_ease(one), (kind,)) for kind in ("melee", "ranged"))
+    yield from (
+        reasons_line("AC", close) if close == far else (*reasons_line("Melee", close), *reasons_line("Ranged", far))
+    )
+    yield from reasons_line("Speed", change_to(WORDS, state, "speed", one).shifts(one.sheet.speed))
     for stance, against in stances(one):
         change = f"{stance.melee:+}"
         if stance.melee != stance.ranged:
@@ -98,15 +135,19 @@ def _contact_lines(state: State, one: Fighter) -> Iterator[Line]:
             yield [(f"{relation} ", "dim"), (names, "accent")]
 
 
-def _attack_line(one: Fighter, place: int, attack: Attack) -> Line:
-    to_hit = sum_of(weapon_skill(one, attack))
-    damage = attack.damage.plus(sum_of(weapon_force(one, attack)))
+def _attack_line(state: State, one: Fighter, place: int, attack: Attack) -> Line:
+    kinds = weapon_kinds(one, attack, ranged=attack.ranged)
+    aim, force = (change_to(WORDS, state, each, one, kinds=kinds).bonuses for each in ("attack", "damage"))
+    to_hit = sum_of((*weapon_skill(one, attack), *aim))
+    damage = attack.damage.plus(sum_of((*weapon_force(one, attack), *force)))
+    reasons = ", ".join(dict.fromkeys(reason for reason, _ in (*aim, *force)))
     traits = [trait for trait in TRAITS if getattr(attack, trait)] + [attack.damage_type] * bool(attack.damage_type)
     times = f" ×{attack.times}" if attack.times > 1 else ""
     return [
         (f"{SHORTCUT_KEYS[place]} " if place < len(SHORTCUT_KEYS) else "  ", "accent"),
         (f"{attack.name}{times}", "strong"),
         (f" {to_hit:+} {damage}", "plain"),
+        (reasons and f" with {reasons}", "warn"),
         (" dropped", "bad") if place == dropped(one) else (f" {' '.join(traits)}", "dim"),
     ]
 
@@ -148,7 +189,7 @@ def budget_lines(state: State, one: Fighter) -> list[Line]:
         return [[("No budget applies outside a fight", "dim")]]
     budget = state.scene.budget(one.id)
     choice = [_gauge("Extended", budget.extended), (" or ", "dim"), _gauge("Normal", budget.normal), (" + ", "dim")]
-    moved: Span = f"  Moved{NO_BREAK}{budget.moved}/{one.sheet.speed}{NO_BREAK}ft", "plain"
+    moved: Span = f"  Moved{NO_BREAK}{budget.moved}/{speed_of(state, one)}{NO_BREAK}ft", "plain"
     lines: list[Line] = [[*choice, _gauge("Simple", budget.simple)], [_gauge("Free", budget.free, FREE_ACTIONS), moved]]
     if left := [one.sheet.attacks[place].name for place in strikes_left(one, budget)]:
         lines.append([(f"Still to strike: {', '.join(left)}", "accent")])

@@ -213,4 +213,4 @@ def test_a_maneuver_takes_a_called_total_with_no_key(command):
 
 
 def test_a_spell_named_without_its_level_is_told_what_to_give():
-    assert "level comes first" in duel().refusal("cast cure light wounds A")
+    assert "level comes first" in duel().refusal("cast Clairvoyance")
