@@ -10,7 +10,7 @@ from rules.core.text import quote
 from rules.core.verbs import Command
 from rules.core.views import Offer
 from rules.londolon.autopilot.options import Candidate, repertoire
-from rules.londolon.autopilot.scoring import effect_on
+from rules.londolon.autopilot.prospects import effect_on
 from rules.londolon.heroes.career import HIT_DICE, level_of
 from rules.londolon.magic.spell import casting_of
 from rules.londolon.mechanics import dying, resources

@@ -132,11 +132,11 @@ def play_fights(system: AnySystem, state: AnyEncounter, seed: int, numbers: Sequ
 
 def left_out(system: AnySystem, state: AnyEncounter) -> dict[str, list[str]]:
     """What the autopilot never uses, by the kind of creature that has it."""
-    found: dict[str, set[str]] = {}
+    found: dict[str, list[str]] = {}
     for one in state.present():
         if not one.sheet.finished and (names := system.tactics.left_out(one)):
-            found.setdefault(one.kind, set()).update(names)
-    return {kind: sorted(names) for kind, names in found.items()}
+            found[one.kind] = list(dict.fromkeys((*found.get(one.kind, ()), *names)))
+    return found
 
 
 def chances_to_fall(state: AnyEncounter, tally: Tally) -> dict[str, float]:

@@ -37,9 +37,12 @@ class _Onlooker(Pilot):
     def __init__(self, play: AnyPlay) -> None:
         present = [one for one in play.state.combatants.values() if not one.waiting]
         super().__init__(play, [one.id for one in present])
-        play.witnessed = bool(self._alert)
         self._heroes = [one.id for one in present if one.hero]
         self.fallen = {who for who in self._heroes if not play[who].fighting}
+
+    def take_stock(self) -> None:
+        super().take_stock()
+        self.play.witnessed = bool(self._alert)
 
     def carry_out(self, who: Id, move: Move, cued: bool = True) -> None:
         play = self.play

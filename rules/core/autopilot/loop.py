@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 MOST_ROUNDS = 100
 # Far more than any turn buys. It stops a tactic that keeps choosing something free.
 _MOST_MOVES = 100
+_MOST_ANSWERS = 3
 
 
 @frozen
@@ -59,15 +60,29 @@ class Pilot:
         self.play = play
         self._tactics = play.system.tactics
         self._pass = Move(Command(play.system.verbs["next"]))
-        self._deciders = play.piloted = frozenset((*flown, *covered))
-        self._fearful = {who for who in self._deciders if morale_of(play.system, play[who]) < FEARLESS}
-        # Those who may act off their turns: of ours, and of the heroes whom players are running.
-        self._alert = [who for who in flown if self._tactics.acts_off_turn(play[who])]
-        players = (one for one in play.state.combatants.values() if one.hero and one.id not in self._deciders)
-        self._players = [one.id for one in players if self._tactics.acts_off_turn(one)]
+        self._flown, self._covered = list(flown), covered
+        self._flies_all = all(one.id in flown or one.waiting for one in play.state.combatants.values())
+        self.take_stock()
         # Set once a player could answer a move, and must be given the chance.
         self.interrupted = False
         self._rivals: tuple[Id, ...] = ()
+
+    def take_stock(self) -> None:
+        """Note who is here, and who needs watching."""
+        play = self.play
+        self._known = set(play.state.combatants)
+        self._deciders = play.piloted = frozenset((*self._flown, *self._covered))
+        self._fearful = {who for who in self._deciders if morale_of(play.system, play[who]) < FEARLESS}
+        # Those who may act off their turns: of ours, and of the heroes whom players are running.
+        self._alert = [who for who in self._flown if self._tactics.acts_off_turn(play[who])]
+        players = (one for one in play.state.combatants.values() if one.hero and one.id not in self._deciders)
+        self._players = [one.id for one in players if self._tactics.acts_off_turn(one)]
+
+    def _take_on_newcomers(self) -> None:
+        """Those who have been summoned, or have split off."""
+        new = (one for one in self.play.state.combatants.values() if one.id not in self._known)
+        self._flown += [one.id for one in new if one.auto or self._flies_all]
+        self.take_stock()
 
     def play_on(self) -> None:
         """Play turn after turn, until a choice is someone else's, one side is left or MOST_ROUNDS have passed."""
@@ -80,6 +95,10 @@ class Pilot:
         """Play the rest of this turn and pass it on, by `passing` if that is given. False if it stopped short."""
         play, next_ = self.play, self._pass.command.verb
         round_, active = play.state.round, play.state.active
+        if not self._known.issuperset(play.state.combatants):
+            self._take_on_newcomers()
+        if self._alert:
+            self._beset()
         interjected = not self._alert
         # With nobody who could answer a move, there is no need to look for an answer after each.
         unopposed = interjected and not self._players
@@ -130,6 +149,13 @@ class Pilot:
                 return
             self.make(choices.who, self._choose(self.play[choices.who], choices.commands))
 
+    def _beset(self) -> None:
+        """Use whatever waits for someone to say that it reaches whoever is up."""
+        play = self.play
+        for who in self._alert:
+            for move in self._tactics.as_turn_begins(play.state, play[who]):
+                self.make(who, move)
+
     def interject(self) -> bool:
         """Give everyone else their chance before the turn ends, and say whether anyone took it."""
         play, before = self.play, len(self.play.events)
@@ -146,8 +172,9 @@ class Pilot:
         if self._alert:
             self._react(since)
         if self._players:
-            events = self.play.events[since:]
-            self.interrupted |= any(self._answer_of(who, events) for who in self._players)
+            state, events = self.play.state, self.play.events[since:]
+            present = (state[who] for who in self._players if who in state.combatants)
+            self.interrupted |= any(self._tactics.could_react(state, one, events) for one in present)
 
     def carry_out(self, who: Id, move: Move, cued: bool = True) -> None:
         if cued or move.why:
@@ -156,14 +183,16 @@ class Pilot:
         self.play.do(move.command)
 
     def _react(self, since: int) -> None:
-        events = self.play.events[since:]
-        for who in self._alert:
-            if move := self._answer_of(who, events):
-                self.carry_out(who, move)
-
-    def _answer_of(self, who: Id, events: Sequence[Event]) -> Move | None:
-        one = self.play.state.combatants.get(who)
-        return None if one is None else self._tactics.react(self.play.state, one, events)
+        """One answer may call for another, as when a smite fells a zombie."""
+        play, react = self.play, self._tactics.react
+        for _ in range(_MOST_ANSWERS):
+            events = play.events[since:]
+            for who in self._alert:
+                one = play.state.combatants.get(who)
+                if one and (move := react(play.state, one, events)):
+                    self.carry_out(who, move)
+            if len(play.events) == since + len(events):
+                return
 
     def _choose(self, one: AnyCombatant, commands: Sequence[Command]) -> Move:
         if one.tactic != RANDOM:

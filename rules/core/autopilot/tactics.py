@@ -68,15 +68,20 @@ class Tactics(Generic[S, C]):
         return not one.hero
 
     def acts_off_turn(self, one: Combatant[S]) -> bool:
-        """Whether `react` and `interject` are worth asking. It must not depend on what has been spent."""
+        """Whether the four hooks below are worth asking. It must not depend on what has been spent."""
         return False
 
     def react(self, state: Encounter[S, C], one: Combatant[S], events: Sequence[Event]) -> Move | None:
-        """An optional answer to the command that has just caused these events, such as a parry.
-
-        If there is one for a hero whom a player is running, the autopilot stops so that they can take it.
-        """
+        """An optional answer to the command that has just caused these events, such as a parry."""
         return None
+
+    def could_react(self, state: Encounter[S, C], one: Combatant[S], events: Sequence[Event]) -> bool:
+        """Whether a hero whom a player is running has an answer, so that the autopilot must stop for them."""
+        return self.react(state, one, events) is not None
+
+    def as_turn_begins(self, state: Encounter[S, C], one: Combatant[S]) -> Sequence[Move]:
+        """What it brings to bear as anyone's turn begins, such as a gaze. It may be asked twice in a turn."""
+        return ()
 
     def interject(self, state: Encounter[S, C], one: Combatant[S]) -> Move | None:
         """An optional act as someone else's turn is about to end, such as a legendary action."""

@@ -12,7 +12,7 @@ from rules.londolon.mechanics import budget, condition_rules, dying
 from rules.londolon.mechanics.aims import admits
 from rules.londolon.mechanics.attack import is_charmed_by
 from rules.londolon.mechanics.spell_words import CANNOT_ATTACK
-from rules.londolon.mechanics.trait_words import what_parts
+from rules.londolon.mechanics.trait_words import BONUS_ATTACK, what_parts
 from rules.londolon.state import Fighter, State
 from rules.londolon.verbs import actions, hit_points, maneuvers, movement
 
@@ -40,19 +40,30 @@ def allies_of(state: State, one: Fighter) -> list[Fighter]:
     return [ally for ally in alike if not ally.sheet.finished and not ally.waiting]
 
 
+def _can_act_with(state: State, one: Fighter, candidate: Candidate) -> bool:
+    if candidate.ability and (candidate.attack or one.sheet.spent.strikes):
+        return not budget.strike_objection(state, one, candidate.name)
+    return not budget.objection(state, one, "action")
+
+
 def open_candidates(state: State, one: Fighter, known: Repertoire) -> list[Candidate]:
     """What one who is up, and able to act, can still pay for."""
     sheet, spent = one.sheet, one.sheet.spent
-    candidates = [] if spent.action else list(known.actions)
-    if spent.strikes and known.routines:
+    if not spent.action:
+        candidates = list(known.actions)
+    elif spent.owed or (one.effects and budget.has_extra_action(one)):
+        candidates = [each for each in known.actions if _can_act_with(state, one, each)]
+    elif spent.strikes and known.routines:
         candidates = [
-            candidate
-            for candidate in known.actions
-            if candidate.ability and budget.fits(sheet, (*spent.strikes, candidate.name))
+            each for each in known.actions if each.ability and budget.fits(sheet, (*spent.strikes, each.name))
         ]
+    else:
+        candidates = []
     if known.extras:
         candidates += [candidate for candidate in known.extras if candidate.cost == "free" or not spent.bonus]
     if one.effects:
+        if not spent.bonus and condition_rules.grant_on(one, BONUS_ATTACK):
+            candidates += known.bonus_attacks
         candidates = [candidate for candidate in candidates if not budget.curb(one, candidate.cost)]
     return [candidate for candidate in candidates if not candidate.limited or candidate.is_ready(state, one)]
 

@@ -1,21 +1,31 @@
 """What a creature can aim at others: each attack, ability and spell as a candidate for the autopilot."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from attrs import frozen
 
+from rules.core.copying import changed
 from rules.core.encounter import Combatant, Id
+from rules.core.features import query
+from rules.core.features.clauses import Clause, Trigger
+from rules.core.features.query import Rule
+from rules.core.features.triggers import ON_USE
+from rules.core.text import fold
 from rules.core.verbs import Command
+from rules.londolon.autopilot.sway import sway_of
+from rules.londolon.autopilot.tolls import USUAL_CHANCE, healing_in, leanings, sharpens, spends_a_slot
 from rules.londolon.magic import cost, srd_spells
 from rules.londolon.magic.running import lasting_slot
 from rules.londolon.magic.spell import Spell, casting_of, spell_dc
 from rules.londolon.magic.targets import aim_of
 from rules.londolon.mechanics import budget, resources
-from rules.londolon.mechanics.abilities import cost_of, underlying
-from rules.londolon.mechanics.attack import qualities_of
+from rules.londolon.mechanics.abilities import cost_of, is_passive, underlying
+from rules.londolon.mechanics.attack import qualities_of, rules_of
 from rules.londolon.mechanics.budget import Cost
-from rules.londolon.statblock import ANYONE, Ability, Aim, Area, Attack, Damage, Routine, Save, Strikes
+from rules.londolon.mechanics.hero_words import unmet
+from rules.londolon.mechanics.words import WORDS
+from rules.londolon.statblock import ANYONE, Ability, Aim, Area, Attack, Damage, Inflicted, Routine, Save, Strikes
 from rules.londolon.state import Fighter, LondolonSheet, State
 from rules.londolon.verbs import abilities, attack, cast
 
@@ -47,11 +57,20 @@ class Candidate:
     qualities: tuple[str, ...] = ()
     # The mean of what it heals.
     healing: float = 0
+    # Conditions that it gives with no roll, and its own clauses.
+    inflicts: tuple[Inflicted, ...] = ()
+    rules: tuple[Rule, ...] = ()
     # It is for allies.
     kindly: bool = False
     # It can run out. One that recharges comes back by itself, so there is no point in saving it.
     limited: bool = False
     recharges: bool = False
+    # Only a rest brings it back.
+    precious: bool = False
+    # It costs no action, and makes the attacks that follow it better, as a rage does.
+    sharpens: bool = False
+    # A spell that strikes again while it lasts.
+    lasts: bool = False
     # It does nothing but roll to hit and deal damage.
     plain: bool = False
 
@@ -63,13 +82,19 @@ class Candidate:
     def is_ready(self, state: State, one: Fighter) -> bool:
         """Whether the creature has what this takes, apart from the action or the like that pays for it."""
         if self.spell:
-            running = lasting_slot(one, self.spell) if self.spell.again else None
+            running = lasting_slot(one, self.spell) if self.lasts else None
             if self.again:
-                return running == self.slot and self.name not in one.sheet.spent.chores
+                # Among zones, an aura strikes by itself.
+                is_due = self.name not in one.sheet.spent.chores and not (one.zone and self.spell.aura)
+                return running == self.slot and is_due
             short = cost.shortage(one, self.spell, self.slot) or cost.turn_objection(state, one, self.slot, self.cost)
             return running is None and not (short or cost.silence(one, self.spell))
         assert self.ability
         inner = underlying(one.sheet, self.ability)
+        if inner.does and unmet(state, one, inner):
+            return False
+        if self.sharpens and spends_a_slot(self.rules) and not any(resources.slots_left(one.sheet)):
+            return False
         return (
             resources.is_ready(state, one, self.ability)
             and resources.is_ready(state, one, inner)
@@ -89,15 +114,18 @@ class Candidate:
             arguments |= {"again": True} if self.again else {"level": self.slot}
         elif self.is_weapon_attack:
             verb, arguments = attack.attack, {"target": targets[0], "with_": self.name}
+        elif self.ability and self.ability.section == "action" and self.cost == "bonus":
+            return Command(attack.attack, {"target": targets[0], "with_": self.name}, (who,), {"bonus": True})
         else:
+            # Naming itself would make it the target of what it gains, such as more attacks.
+            targets = () if self.aim is _SELF and not self.range else targets
             verb, arguments = _VERBS.get(self.cost, abilities.use), {"name": self.name, "targets": targets}
         return Command(verb, arguments | flags, (who,))
 
 
-# Spells for allies whose effect the rules apply: each one's worth, in rounds of the ally's own work.
-BOONS = {"Bless": 0.4, "Blur": 0.6, "Greater Invisibility": 1.0, "Shield of Faith": 0.3}
-
-_USUAL_CHANCE = 0.6
+_SELF = Aim(need="self")
+# A boon that leans less than this is never worth the looking.
+_NEGLIGIBLE = 0.05
 # For a hero whose attacks are on the player's sheet, and the least for anyone.
 _UNKNOWN_THREAT, _LEAST_THREAT = 6.0, 0.5
 _MOST_REMEMBERED = 2048
@@ -108,6 +136,8 @@ class Repertoire:
     actions: tuple[Candidate, ...]
     # Bonus actions, and spells that run on at no cost.
     extras: tuple[Candidate, ...]
+    # Its attacks, for when a condition lets it make one as a bonus action.
+    bonus_attacks: tuple[Candidate, ...]
     # Legendary and lair actions.
     interludes: tuple[Candidate, ...]
     # A Multiattack's routines, and one for extra attacks.
@@ -121,25 +151,48 @@ class Repertoire:
     # It has a legendary action, a reaction or the like, or an attack that hangs on how the last one went.
     is_alert: bool
     heals: bool
+    # It does at least as well hand to hand as from afar.
+    closes_in: bool
+    # Gazes, stenches and the like, which try whoever starts a turn nearby.
+    cues: tuple[Ability, ...]
 
 
 def _mean(parts: tuple[Damage, ...]) -> float:
     return sum(part.dice.mean for part in parts)
 
 
+def _valued(rules: Iterable[Rule]) -> tuple[Rule, ...]:
+    """Those that happen by themselves, to some effect that can be weighed."""
+    compulsory = (rule for rule in rules if isinstance(rule.clause, Trigger) and not rule.clause.optional)
+    return tuple(rule for rule in compulsory if any(leanings([rule])) or healing_in([rule]))
+
+
+def _purpose(inflicts: Iterable[Inflicted], rules: Sequence[Rule]) -> tuple[float, float]:
+    """What it means for its target and for its user, each above 0 for good."""
+    leans = [("target", sway_of(each.condition, each.does).lean) for each in inflicts] + list(leanings(rules))
+    own = sum(lean for who, lean in leans if who in ("", "self"))
+    return sum(lean for who, lean in leans if who not in ("", "self")), own
+
+
 def candidate_of(sheet: LondolonSheet, ability: Ability) -> Candidate | None:
-    """None for an ability whose effect is only prose."""
+    """None for an ability whose effect is only prose, or cannot be weighed."""
     inner = underlying(sheet, ability)
     aim = ability.aim or inner.aim or ANYONE
-    save = inner.save if inner.save and (inner.save.damage or inner.save.inflicts) else None
-    if not (inner.attack or save or inner.healing) or aim.situational:
-        return None
+    rules = _valued((*rules_of(inner), *(rules_of(ability) if ability is not inner else ())))
+    save = inner.save if inner.save and (inner.save.damage or inner.save.inflicts or rules) else None
     attack, limit = inner.attack, resources.holder(sheet, inner).limit
-    kindly = not (attack or save)
+    theirs, own = _purpose((), rules)
+    healing = inner.healing.mean if inner.healing and ability.section != "trait" else healing_in(rules)
+    kindly = not (attack or save or (theirs < 0 and not healing))
+    # A trait that harms at no cost, as by entering a creature's space, stands for a move that is not played.
+    is_endless = ability.section == "trait" and not (kindly or limit or ability.cue)
+    if aim.situational or is_endless or (kindly and not (healing or max(theirs, own) > _NEGLIGIBLE)):
+        return None
+    is_for_self = kindly and not (healing or theirs)
     return Candidate(
         name=ability.name,
         cost=cost_of(ability),
-        aim=aim,
+        aim=_SELF if is_for_self else aim,
         ability=ability,
         attack=attack,
         save=save,
@@ -149,22 +202,61 @@ def candidate_of(sheet: LondolonSheet, ability: Ability) -> Candidate | None:
         mean=_mean(attack.damage) if attack else 0,
         qualities=qualities_of(Combatant(id=0, tag="", name="", kind="", side="", sheet=sheet), inner.name, attack)
         if attack
-        else (),
-        healing=inner.healing.mean if kindly and inner.healing else 0,
+        else ("magical",) * inner.magical,
+        healing=healing * kindly,
+        rules=rules,
         kindly=kindly,
-        limited=bool(limit or ability.limit or (attack and not attack.melee)),
+        limited=bool(limit or ability.limit or (attack and not attack.melee) or (inner.does and not attack)),
         recharges=bool(limit and limit.per == "roll"),
-        plain=bool(attack and not (save or attack.inflicts or ability.does or inner.does)) and aim is ANYONE,
+        precious=bool(limit and limit.per in ("day", "rest")),
+        sharpens=kindly and ability.section in ("trait", "bonus") and sharpens(rules),
+        plain=bool(attack and not (save or attack.inflicts or rules)) and aim is ANYONE,
     )
 
 
-def _has_rules(sheet: LondolonSheet, spell: Spell) -> bool:
-    """Whether casting it in a fight does something that the rules apply, with numbers that are known."""
+def _can_be_cast(sheet: LondolonSheet, spell: Spell) -> bool:
+    """On its own turn in a fight, with numbers that are known."""
     if spell.level is None or spell.seconds or spell.cost == "reaction":
         return False
-    if spell.attack or spell.save:
-        return spell_dc(sheet) is not None and bool(spell.amounts or spell.inflicts)
-    return spell.name in BOONS or bool(spell.rays) or spell.gives in ("healing", "stability", "sleep")
+    return not (spell.attack or spell.save) or spell_dc(sheet) is not None
+
+
+def _casting(sheet: LondolonSheet, spell: Spell, slot: int) -> Candidate | None:
+    """None if it does nothing that can be weighed."""
+    dc, amount = spell_dc(sheet) or 0, spell.amount(sheet, slot)
+    ability, inflicts = spell.as_ability(sheet, slot), spell.conditions(sheet, slot, dc)
+    rules = _valued(query.rules_of(WORDS, spell.name, spell.filled(spell.does, sheet, slot, dc=dc)))
+    theirs, own = _purpose(inflicts, rules)
+    harms = amount is not None and spell.gives in ("damage", "sleep")
+    heals = spell.gives in ("healing", "stability")
+    kindly = heals or (not harms and (theirs or own) > _NEGLIGIBLE)
+    rolls = not kindly and bool(spell.attack or spell.save)
+    if not (kindly or (harms and (rolls or spell.rays or spell.gives == "sleep")) or (not harms and theirs < 0)):
+        return None
+    damage = () if spell.save and not spell.attack else spell.damage(sheet, slot)
+    return Candidate(
+        name=spell.name,
+        cost=spell.cost,
+        aim=_SELF if kindly and (spell.on_self or not (theirs or heals)) else aim_of(spell, slot),
+        spell=spell,
+        slot=slot,
+        attack=ability.attack if rolls else None,
+        save=ability.save if rolls else None,
+        range=spell.range,
+        area=spell.shape,
+        damage=damage,
+        mean=amount.mean if amount and spell.gives == "sleep" else _mean(damage),
+        shots=spell.shots(sheet, slot),
+        qualities=("magical",),
+        healing=ability.healing.mean if ability.healing else 0,
+        inflicts=() if rolls else inflicts,
+        rules=rules,
+        kindly=kindly,
+        limited=True,
+        precious=bool(slot) and fold(spell.name) not in casting_of(sheet).at_will,
+        # Nobody stays in a wall or a cloud, so of the spells that strike again at no cost only an aura does.
+        lasts=harms and spell.again is not None and (spell.again != "free" or bool(spell.aura)),
+    )
 
 
 def _castings(sheet: LondolonSheet, spell: Spell) -> Iterator[Candidate]:
@@ -172,42 +264,22 @@ def _castings(sheet: LondolonSheet, spell: Spell) -> Iterator[Candidate]:
     levels = [spell.level or 0]
     if spell.level and not cost.is_innate(sheet, spell) and casting_of(sheet).slots:
         levels = [level for level, most in enumerate(casting_of(sheet).slots, 1) if most and level >= spell.level]
-    kindly = spell.name in BOONS or spell.gives in ("healing", "stability")
-    # Nobody stays in a wall or a cloud, so of the spells that strike again at no cost only an aura does.
-    lasts = spell.again is not None and (spell.again != "free" or spell.on_self)
     for slot in levels:
-        ability, amount = spell.as_ability(sheet, slot), spell.amount(sheet, slot)
-        damage = () if spell.save else spell.damage(sheet, slot)
-        for again in (False, True) if lasts else (False,):
-            yield Candidate(
-                name=spell.name,
-                cost=spell.again if again and spell.again else spell.cost,
-                aim=Aim(need="self") if kindly and spell.on_self else aim_of(spell, slot),
-                spell=spell,
-                slot=slot,
-                again=again,
-                attack=ability.attack,
-                save=ability.save,
-                range=spell.range,
-                area=spell.shape,
-                damage=damage,
-                mean=amount.mean if amount and spell.gives == "sleep" else _mean(damage),
-                shots=spell.shots(sheet, slot),
-                qualities=("magical",),
-                healing=ability.healing.mean if ability.healing else 0,
-                kindly=kindly,
-                limited=True,
-            )
+        if first := _casting(sheet, spell.as_cast(slot), slot):
+            yield first
+            if first.lasts and spell.again and (later := _casting(sheet, spell.as_cast(slot, again=True), slot)):
+                yield changed(later, cost=spell.again, again=True, precious=False, lasts=True)
 
 
 def _deeds(sheet: LondolonSheet) -> Iterator[Candidate]:
     shared = {ability.shares for ability in sheet.block.abilities}
     for ability in sheet.block.abilities:
-        listed = ability.section not in ("trait", "reaction") and not budget.is_multiattack(ability)
+        is_deed = ability.section != "trait" or any(rule.clause.key == ON_USE for rule in rules_of(ability))
+        listed = is_deed and ability.section != "reaction" and not (budget.is_multiattack(ability) or ability.cue)
         if listed and ability.name not in shared and (candidate := candidate_of(sheet, ability)):
             yield candidate
     for spell in map(srd_spells.find, srd_spells.listed_spells(sheet)):
-        if _has_rules(sheet, spell):
+        if _can_be_cast(sheet, spell):
             yield from _castings(sheet, spell)
 
 
@@ -217,7 +289,7 @@ def _best_round(actions: Iterable[Candidate], known: tuple[Routine, ...], most_c
         each = candidate.mean * candidate.shots + (_mean(candidate.save.damage) if candidate.save else 0)
         harm.setdefault(candidate.name, each * min(candidate.aim.most, most_caught))
     wholes = (sum(p.count * max(harm.get(name, 0) for name in p.names) for p in routine.parts) for routine in known)
-    return _USUAL_CHANCE * max((0, *harm.values(), *wholes))
+    return USUAL_CHANCE * max((0, *harm.values(), *wholes))
 
 
 def _usual_round(
@@ -252,11 +324,59 @@ def follows_a_hit(sheet: LondolonSheet) -> bool:
 
 
 def _is_alert(sheet: LondolonSheet) -> bool:
-    casting = casting_of(sheet)
-    if sheet.block.legendary_actions or "shield" in (*casting.prepared, *casting.at_will) or follows_a_hit(sheet):
+    if sheet.block.legendary_actions or sheet.section("lair") or sheet.career.classes or follows_a_hit(sheet):
         return True
-    answers = (each.limit or each.cue == "death" or "may " in (each.does or "") for each in sheet.section("trait"))
-    return any(answers) or bool(sheet.section("reaction") or sheet.section("lair"))
+    lines = [each.does or "" for each in sheet.block.abilities] + [each.does for each in sheet.features]
+    clauses = (clause for line in lines if line for clause in query.clauses_of(WORDS, line))
+    return (
+        any(each.answers for each in map(srd_spells.find, srd_spells.listed_spells(sheet)))
+        or any(each.cue or (each.limit and each.section == "trait") for each in sheet.block.abilities)
+        or any(map(_waits_for_a_word, clauses))
+    )
+
+
+def _waits_for_a_word(clause: Clause) -> bool:
+    return (
+        bool(clause.aura) or (isinstance(clause, Trigger) and clause.optional) or query.reaches_around(Rule("", clause))
+    )
+
+
+def left_out(sheet: LondolonSheet) -> list[str]:
+    """Its actions, then its spells, then its traits, that neither happen by themselves nor are ever chosen."""
+    known = repertoire(sheet)
+    used = {each.name for each in (*known.actions, *known.extras, *known.interludes)}
+    used |= {each.shares for each in sheet.block.abilities}
+
+    def is_left(each: Ability) -> bool:
+        if (
+            each.name in used
+            or each.routines
+            or each.bonus_actions
+            or (is_passive(each) and not each.text)
+            or (each.cue and each.save)
+        ):
+            return False
+        clauses = [rule.clause for rule in rules_of(each)]
+        if each.section != "trait":
+            return not any(map(_waits_for_a_word, clauses))
+        return all(clause.key == ON_USE for clause in clauses) and "spellcasting" not in fold(each.name)
+
+    abilities = list(filter(is_left, sheet.block.abilities))
+    spells = (each for each in map(srd_spells.find, srd_spells.listed_spells(sheet)) if not each.answers)
+    return [
+        *(each.name for each in abilities if each.section != "trait"),
+        *(each.name for each in spells if each.name not in used),
+        *(each.name for each in abilities if each.section == "trait"),
+    ]
+
+
+def _closes_in(actions: Iterable[Candidate]) -> bool:
+    steady = [each for each in actions if (each.attack or each.save) and not (each.precious or each.recharges)]
+    blows = [
+        (each.mean + _mean(each.save.damage if each.save else ()), bool(each.attack and each.attack.melee))
+        for each in steady
+    ]
+    return max(blows, default=(0, False))[1]
 
 
 def _read(sheet: LondolonSheet) -> Repertoire:
@@ -269,14 +389,17 @@ def _read(sheet: LondolonSheet) -> Repertoire:
     return Repertoire(
         actions=actions,
         extras=tuple(candidate for candidate in candidates if candidate.cost in ("bonus", "free")),
+        bonus_attacks=tuple(changed(each, cost="bonus") for each in actions if each.is_weapon_attack),
+        cues=tuple(each for each in sheet.block.abilities if each.cue == "turn start" and each.save),
         interludes=tuple(candidate for candidate in candidates if candidate.cost in ("legendary", "lair")),
         routines=known,
         staple=None if known else _staple(candidates),
         threat=_usual_round(sheet, actions, known, most_caught=2),
         damage=_usual_round(sheet, actions, known, most_caught=1),
+        closes_in=_closes_in(actions),
         has_defences=bool(sheet.block.resistances or sheet.block.immunities or sheet.block.vulnerabilities),
         is_alert=_is_alert(sheet),
-        heals=any(candidate.kindly for candidate in candidates),
+        heals=any(each.healing or (each.spell and each.spell.gives == "stability") for each in candidates),
     )
 
 

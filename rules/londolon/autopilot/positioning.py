@@ -131,10 +131,12 @@ def _close_in(state: State, one: Fighter, route: Route, why: str = "closes with 
     return _leave(state, one, part, why) if part else None
 
 
-def to_the_fallen(state: State, one: Fighter, fallen: Sequence[Fighter]) -> Move | None:
-    """For a healer whose cures reach none of them from where it stands."""
+def to_the_fallen(
+    state: State, one: Fighter, fallen: Sequence[Fighter], why: str = "goes to a fallen ally"
+) -> Move | None:
+    """For one who can reach none of them from where it stands."""
     route = positions.way_to_nearest(state, one, fallen)
-    return _leave(state, one, route, "goes to a fallen ally") if can_walk(state, one, route) else None
+    return _leave(state, one, route, why) if can_walk(state, one, route) else None
 
 
 def before_acting(state: State, one: Fighter, foes: Sequence[Fighter]) -> Move | None:

@@ -4,19 +4,28 @@ from collections.abc import Sequence
 
 from rules.core.autopilot.tactics import Move
 from rules.core.events import Event
+from rules.core.features import query
+from rules.core.features.triggers import ON_HIT
 from rules.core.verbs import Command
 from rules.core.zone_verbs import Walked
+from rules.londolon.autopilot import tolls
+from rules.londolon.autopilot.auras import is_near
 from rules.londolon.autopilot.choices import foes_of
 from rules.londolon.autopilot.options import candidate_of, repertoire
-from rules.londolon.autopilot.scoring import Plan, hampering, plans_for
+from rules.londolon.autopilot.scoring import Plan, outlook_of, plans_for
+from rules.londolon.autopilot.sway import sway_of
+from rules.londolon.autopilot.tolls import BADLY_HURT
 from rules.londolon.magic import answers
 from rules.londolon.mechanics import abilities, budget, damage, offers, resources, revising
+from rules.londolon.mechanics.words import WORDS
 from rules.londolon.state import Fighter, Hit, State
 from rules.londolon.verbs import attack, cast, movement, revise
 from rules.londolon.verbs.abilities import use
 
 # Legendary Resistance is kept for a condition that costs this much of each round, or this share of the hit points left.
-_GRAVE_CONDITION, _GRAVE_HARM = 0.5, 0.2
+_GRAVE_CONDITION, _GRAVE_HARM = 0.4, 0.2
+# The least spell worth countering.
+_WORTH_COUNTERING = 2
 
 
 def between_turns(state: State, one: Fighter) -> Move | None:
@@ -42,12 +51,10 @@ def between_turns(state: State, one: Fighter) -> Move | None:
     )
 
 
-def _use(one: Fighter, name: str) -> Command:
-    return Command(use, {"name": name}, (one.id,))
-
-
 def _is_grave(blow: Hit) -> bool:
-    if any(hampering(effect.name) >= _GRAVE_CONDITION for effect in (*blow.impact.effects, *blow.shakes_off)):
+    if any(
+        -sway_of(each.name, each.does).lean >= _GRAVE_CONDITION for each in (*blow.impact.effects, *blow.shakes_off)
+    ):
         return True
     if blow.outcome is None or blow.if_saved is None:
         return False
@@ -64,48 +71,89 @@ def _resist(state: State, one: Fighter) -> Move | None:
     return None
 
 
-def _turn_aside(state: State, one: Fighter) -> Move | None:
-    for spell, slot, _ in answers.open_to(state, one):
-        if spell.parry:
-            return Move(
-                Command(cast.cast, {"name": spell.name.lower(), "level": slot}, (one.id,)), "can turn that hit aside"
+def _can_spare(state: State, one: Fighter, slot: int = 0) -> bool:
+    """Whether the fight, or its own state, is bad enough to spend what only a rest brings back."""
+    is_low = (one.sheet.hp or 0) <= BADLY_HURT * (one.sheet.max_hp or 0)
+    return is_low or outlook_of(state, one, foes_of(state, one)).is_worth_spending(slot)
+
+
+def _cast_in_answer(state: State, one: Fighter, *, thrifty: bool) -> Move | None:
+    for spell, slot, target in answers.open_to(state, one):
+        last = answers.open_spell(state) if spell.answers == "spell" else None
+        if (last is None or last.slot >= _WORTH_COUNTERING) and (not thrifty or _can_spare(state, one, slot)):
+            arguments = {"name": spell.name.lower(), "level": slot, "targets": () if spell.on_self else (target.id,)}
+            why = (
+                f"will not have {last.name} cast" if last else "can turn that hit aside" if spell.parry else "hits back"
             )
+            return Move(Command(cast.cast, arguments, (one.id,)), why)
     return None
 
 
-def _take_offer(state: State, one: Fighter) -> Move | None:
+def _helps(opening: offers.Opening) -> bool:
+    """What cannot be weighed, such as halving a hit, is taken to be for the good of whoever is offered it."""
+    rule, occasion, side = opening.rule, opening.occasion, opening.owner.side
+    if rule.clause.key == ON_HIT and not (occasion.other and occasion.other.fighting):
+        return False
+    gains = [-sum(toll) if whom.side == side else sum(toll) for whom, toll in tolls.tolls_of(rule, occasion)]
+    return not gains or sum(gains) > 0
+
+
+def _is_precious(one: Fighter, opening: offers.Opening) -> bool:
+    ability = None if opening.rule.effect else one.sheet.ability(opening.rule.name)
+    limit = ability and resources.holder(one.sheet, ability).limit
+    return bool(limit and limit.per in ("day", "rest")) or tolls.spends_a_slot([opening.rule])
+
+
+def _take_offer(state: State, one: Fighter, *, thrifty: bool) -> Move | None:
+    """A choice of its own, or an aura of its own that a friend is taken to stand in."""
     for opening in offers.after_hits(state):
-        if (
-            opening.owner.id == one.id
-            and opening.is_choice
-            and not opening.needs_names
-            and offers.can_pay(state, opening)
-        ):
-            return Move(_use(one, opening.rule.name), "has an answer to that")
+        holder, aura = opening.occasion.one, opening.rule.clause.aura
+        if opening.owner.id != one.id or opening.needs_names or not offers.can_pay(state, opening):
+            continue
+        if holder.id == one.id:
+            is_wanted = opening.is_choice
+        else:
+            is_wanted = (
+                aura is not None and holder.side == one.side and bool(one.zone or is_near(one, holder, aura.feet))
+            )
+        if is_wanted and _helps(opening) and (not (thrifty and _is_precious(one, opening)) or _can_spare(state, one)):
+            arguments = {"name": opening.rule.name, "targets": () if holder.id == one.id else (holder.id,)}
+            return Move(Command(use, arguments, (one.id,)), "has an answer to that")
     return None
 
 
-def _in_death(state: State, one: Fighter) -> Move | None:
+def _in_death(state: State, one: Fighter, events: Sequence[Event]) -> Move | None:
     throes = (candidate_of(one.sheet, each) for each in one.sheet.section("trait") if each.cue == "death")
+    if any(isinstance(event, abilities.Used) and event.who == one.id for event in events):
+        return None
     for plan in plans_for(state, one, filter(None, throes), foes_of(state, one)):
         return Move(plan.candidate.command(one.id, plan.targets), "takes its foes with it")
     return None
 
 
-def to_a_blow(state: State, one: Fighter, events: Sequence[Event]) -> Move | None:
-    if not any(isinstance(event, damage.Struck) and event.blow.target == one.id for event in events):
-        return None
-    return (
-        _resist(state, one)
-        or _take_offer(state, one)
-        or _turn_aside(state, one)
-        or (_in_death(state, one) if one.sheet.finished else None)
-    )
+def to_events(state: State, one: Fighter, events: Sequence[Event], *, thrifty: bool) -> Move | None:
+    is_struck = is_involved = has_seen_a_spell = False
+    for event in events:
+        if type(event) is damage.Struck:
+            is_struck |= event.blow.target == one.id
+            is_involved = (
+                is_involved or one.id in (event.blow.target, event.blow.source) or bool(query.auras_of(WORDS, one))
+            )
+        elif type(event) is cast.Cast:
+            has_seen_a_spell |= event.who != one.id and bool(event.slot)
+    move = _resist(state, one) if is_struck else None
+    if not move and is_involved and query.index_of(WORDS, one):
+        move = _take_offer(state, one, thrifty=thrifty)
+    if not move and (is_struck or has_seen_a_spell):
+        move = _cast_in_answer(state, one, thrifty=thrifty)
+    if not move and is_struck and one.sheet.finished:
+        move = _in_death(state, one, events)
+    return move or (_to_a_move(state, one, events) if one.zone else None)
 
 
-def to_a_move(state: State, one: Fighter, events: Sequence[Event]) -> Move | None:
+def _to_a_move(state: State, one: Fighter, events: Sequence[Event]) -> Move | None:
     """The autopilot's own opportunity attacks are part of the move, so this only stops it for a player's."""
-    for event in events if one.zone else ():
+    for event in events:
         if isinstance(event, Walked) and one.id in event.provoked and movement.may_strike(state, one, state[event.who]):
             return Move(Command(attack.attack, {"target": event.who, "opportunity": True}, (one.id,)), "strikes")
     return None

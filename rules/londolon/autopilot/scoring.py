@@ -1,155 +1,105 @@
 """What each candidate is worth against each target, and picking the best. These are only estimates."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from attrs import define
 
-from rules.core.dice import Dice
-from rules.core.encounter import BRUTE, COWARDLY, CUNNING, RANDOM
-from rules.londolon.autopilot import aiming, positioning
-from rules.londolon.autopilot.choices import allies_of, can_help
-from rules.londolon.autopilot.options import BOONS, Candidate, Repertoire, Targets, follows_a_hit, repertoire
-from rules.londolon.mechanics import abilities, budget, condition_rules, conditions, d20
-from rules.londolon.mechanics.aims import admits
-from rules.londolon.mechanics.attack import attack_throw
+from rules.core.encounter import BRUTE, COWARDLY
+from rules.core.features.query import Occasion
+from rules.core.features.triggers import ON_USE
+from rules.londolon.autopilot import aiming, positioning, tolls
+from rules.londolon.autopilot.choices import can_help
+from rules.londolon.autopilot.options import Candidate, Repertoire, Targets, follows_a_hit, repertoire
+from rules.londolon.autopilot.prospects import Prospects, effect_on, look_of, prospects_for
+from rules.londolon.autopilot.tolls import BADLY_HURT, USUAL_HP
+from rules.londolon.magic import targets
+from rules.londolon.mechanics import budget, condition_rules
 from rules.londolon.mechanics.condition_rules import has_any_rules
 from rules.londolon.mechanics.conditions import ON_CONCENTRATION
-from rules.londolon.mechanics.damage import after_defences, is_defenceless
-from rules.londolon.statblock import ANYONE, Attack, Damage, Inflicted, Routine, Save, Strikes
-from rules.londolon.state import DamagePart, Fighter, Payload, State
-
-Worth = Callable[[State, Fighter, Candidate, Fighter, float], float]
+from rules.londolon.mechanics.words import ON_FAILED_SAVE
+from rules.londolon.statblock import Routine, Strikes
+from rules.londolon.state import Fighter, State
 
 # Worth is counted in rounds of the target's own damage. Felling it saves all that the fight has left.
 _SHORTEST_FIGHT, _LONGEST_FIGHT = 2, 8
-# The share of each round that a condition takes.
-_HAMPERING = {
-    "paralyzed": 1.4,
-    "petrified": 1.0,
-    "stunned": 1.2,
-    # The first blow wakes a sleeper.
-    "unconscious": 0.5,
-    "incapacitated": 1.0,
-    "restrained": 0.5,
-    "blinded": 0.5,
-    "charmed": 0.3,
-    "frightened": 0.3,
-    "poisoned": 0.3,
-    "bane": 0.2,
-    "faerie fire": 0.2,
-    "mocked": 0.2,
-    "slow": 0.1,
-    "prone": 0.02,
-    "guiding bolt": 0.1,
-    "grappled": 0.02,
-}
-# The rounds that a condition lasts, if a save can end it and if not, and that a spell which strikes again does.
-_UNTIL_SAVED, _LASTING, _RUNNING = 1.6, 2.2, 1.8
+# The rounds for which a spell that strikes again does, and the share of its time that one which can be broken lasts.
+_RUNNING, _UNBROKEN = 1.8, 0.7
 # What a level of slot takes off a spell's worth, so that the lowest one that does the job is spent.
 _THRIFT = 0.04
-_BADLY_HURT = 0.35
+# The share of its side's hit points that must be at stake for a hero to spend what only a rest brings back, and how
+# much more for each level of slot.
+_TRIFLE, _TRIFLE_A_LEVEL = 0.1, 0.02
+# Healing that costs neither an action nor a slot is taken this early.
+_HURT = 0.5
 _UP_CLOSE = 0.6
-# Stand-ins for a hero's unknown numbers. They pick a target, and never settle a roll.
-_USUAL_HP, _USUAL_AC = 30, 14
+# The share of its own round that a boon must be worth, if only a rest brings it back.
+_LEAST_BOON = 0.25
 
 
-def _chance(needed: float, dice: Dice) -> float:
-    once = min(1.0, max(0.0, (21 - needed) / 20))
-    keep = dice.pools[0].keep
-    return once if not keep else 1 - (1 - once) ** 2 if keep > 0 else once**2
+@define
+class Outlook:
+    """The fight as one creature sees it."""
+
+    allies: list[Fighter]
+    # Roughly the rounds that it has left.
+    rounds: float
+    # Adding a tenth to one's own side is worth as much as taking a tenth from the other.
+    exchange_rate: float
+    # The share of its side's hit points that winning can be expected to cost.
+    danger: float
+
+    def is_worth_spending(self, slot: int = 0) -> bool:
+        return self.danger >= _TRIFLE + _TRIFLE_A_LEVEL * slot
 
 
-def _chance_to_hit(state: State, one: Fighter, attack: Attack, foe: Fighter) -> float:
-    needed = min(20, max(2, (condition_rules.armour_class(state, foe) or _USUAL_AC) - attack.bonus))
-    if one.zone or has_any_rules(one) or has_any_rules(foe):
-        return _chance(needed, attack_throw(state, one, "", attack, foe, guessed=(one.id,)).dice)
-    return (21 - needed) / 20
-
-
-def _chance_to_fail(state: State, candidate: Candidate, save: Save, foe: Fighter) -> float:
-    throw = d20.save_throw(state, foe, save.ability, "", kinds=("magical",) * (candidate.spell is not None))
-    return 1.0 if throw.change.fails else 1 - _chance(save.dc - throw.bonus, throw.dice)
-
-
-def _through(state: State, parts: Iterable[Damage], candidate: Candidate, foe: Fighter) -> float:
-    """The mean damage that gets past the foe's defences, reckoned in halves so that no half is rounded away."""
-    impact = Payload(tuple(DamagePart(int(2 * part.dice.mean), part.type) for part in parts), (), candidate.qualities)
-    return sum(hurt.amount for hurt in after_defences(state, foe, impact)[0]) / 2
-
-
-def hampering(name: str) -> float:
-    return _HAMPERING.get(name, 0)
-
-
-def _rounds_lost(state: State, inflicts: Iterable[Inflicted], foe: Fighter) -> float:
-    if condition_rules.incapacity(foe):
-        return 0
-    fresh = (
-        each
-        for each in inflicts
-        if not foe.has(each.condition) and not conditions.is_immune(state, foe, each.condition)
-    )
-    spans = ((each, 1 if each.until else _UNTIL_SAVED if each.repeat_save else _LASTING) for each in fresh)
-    return max((hampering(each.condition) * span for each, span in spans), default=0)
-
-
-def effect_on(state: State, one: Fighter, candidate: Candidate, foe: Fighter, hp: float) -> tuple[float, float]:
-    """The damage to expect, with none wasted past `hp`, and the rounds that the foe can be expected to lose."""
-    if candidate.aim is not ANYONE and not admits(candidate.aim, one, foe):
-        return 0, 0
-    if candidate.spell and candidate.spell.gives == "sleep":
-        sleeps = (
-            hp <= candidate.mean / 2
-            and foe.sheet.block.type != "undead"
-            and not conditions.is_immune(state, foe, "charmed")
-        )
-        return 0, _rounds_lost(state, [Inflicted("unconscious", repeat_save=True)], foe) * sleeps
-    if (
-        candidate.ability
-        and foe.effects
-        and abilities.is_inured(foe, one.id, abilities.underlying(one.sheet, candidate.ability))
-    ):
-        return 0, 0
-    chance = _chance_to_hit(state, one, candidate.attack, foe) if candidate.attack else 1.0
-    harm = _through(state, candidate.damage, candidate, foe) * candidate.shots if candidate.damage else 0
-    lost = _rounds_lost(state, candidate.attack.inflicts, foe) if candidate.attack and candidate.attack.inflicts else 0
-    if not (save := candidate.save):
-        return chance * min(harm, hp), chance * lost * (harm < hp)
-    fails, at_stake = (
-        _chance_to_fail(state, candidate, save, foe),
-        _through(state, save.damage, candidate, foe) if save.damage else 0,
-    )
-    expected = fails * min(harm + at_stake, hp) + (1 - fails) * min(
-        harm + at_stake * (save.regardless or save.half / 2), hp
-    )
-    return chance * expected, chance * max(lost, fails * _rounds_lost(state, save.inflicts, foe)) * (
-        harm + at_stake < hp
+def outlook_of(state: State, one: Fighter, foes: Sequence[Fighter]) -> Outlook:
+    allies = [ally for ally in state.combatants.values() if ally.side == one.side and ally.fighting] or [one]
+    their_hp = their_threat = our_hp = our_threat = our_damage = 0.0
+    for foe in foes:
+        their_hp += foe.sheet.hp or USUAL_HP
+        their_threat += repertoire(foe.sheet).threat
+    for ally in allies:
+        known = repertoire(ally.sheet)
+        our_hp += ally.sheet.hp or USUAL_HP
+        our_threat += known.threat
+        our_damage += known.damage
+    rounds = their_hp / our_damage
+    return Outlook(
+        allies,
+        min(_LONGEST_FIGHT, max(_SHORTEST_FIGHT, rounds)),
+        (len(foes) if one.tactic == COWARDLY else their_threat) / our_threat,
+        their_threat * max(1, rounds) / our_hp,
     )
 
 
-def _felling(state: State, one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float) -> float:
+def _felling(
+    state: State, one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float, known: Prospects | None = None
+) -> float:
     """The rounds of the foe's work that the deed can be expected to save."""
-    sheet = foe.sheet
-    hp = (sheet.hp or _USUAL_HP) + sheet.temp_hp
-    if candidate.plain and candidate.attack and is_defenceless(foe):
-        return (
-            rounds_left
-            * _chance_to_hit(state, one, candidate.attack, foe)
-            * (candidate.mean / hp if candidate.mean < hp else 1)
-        )
-    harm, lost = effect_on(state, one, candidate, foe, hp)
+    hp = (foe.sheet.hp or USUAL_HP) + foe.sheet.temp_hp
+    harm, lost = effect_on(state, one, candidate, foe, hp, known)
     rounds = rounds_left * harm / hp + lost
     if candidate.spell and not candidate.again:
-        rounds *= (1 - _THRIFT * candidate.slot) * (
-            _RUNNING if candidate.spell.again and candidate.spell.again != "free" else 1
-        )
-        rounds *= _RUNNING if candidate.spell.again == "free" and candidate.spell.on_self else 1
+        rounds *= (1 - _THRIFT * candidate.slot) * (_RUNNING if candidate.lasts else 1)
     return rounds
 
 
-def _to_the_cunning(state: State, one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float) -> float:
-    return _felling(state, one, candidate, foe, rounds_left) * repertoire(foe.sheet).threat
+def _to_a_foe(
+    state: State, one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float, known: Prospects
+) -> float:
+    """One that acts at random on its own turn still takes its legendary actions as the cunning do."""
+    if one.tactic == BRUTE:
+        # Damage is all that counts, and the biggest foe is the one worth hitting.
+        if not effect_on(state, one, candidate, foe, float("inf"), known)[0]:
+            return 0
+        on_a_save = sum(part.dice.mean for part in candidate.save.damage) if candidate.save else 0
+        return (candidate.mean * candidate.shots + on_a_save) * (1 + (foe.sheet.max_hp or USUAL_HP) / 1e6)
+    rounds = _felling(state, one, candidate, foe, rounds_left, known)
+    if one.tactic == COWARDLY:
+        # It wants the easiest kill, and from a distance.
+        return rounds * (_UP_CLOSE if candidate.attack and not candidate.attack.ranged else 1)
+    return rounds * repertoire(foe.sheet).threat
 
 
 def best_for_a_plain_attack(bonus: int, mean: float, foes: Iterable[Fighter]) -> Fighter | None:
@@ -168,57 +118,30 @@ def best_for_a_plain_attack(bonus: int, mean: float, foes: Iterable[Fighter]) ->
     return best
 
 
-def _to_a_coward(state: State, one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float) -> float:
-    """It wants the easiest kill, and from a distance."""
-    return _felling(state, one, candidate, foe, rounds_left) * (
-        _UP_CLOSE if candidate.attack and not candidate.attack.ranged else 1
-    )
-
-
-def _to_a_brute(state: State, one: Fighter, candidate: Candidate, foe: Fighter, rounds_left: float) -> float:
-    """Damage is all that counts, and the biggest foe is the one worth hitting."""
-    if not effect_on(state, one, candidate, foe, float("inf"))[0]:
-        return 0
-    harm = candidate.mean * candidate.shots + (
-        sum(part.dice.mean for part in candidate.save.damage) if candidate.save else 0
-    )
-    return harm * (1 + (foe.sheet.max_hp or _USUAL_HP) / 1e6)
-
-
-def fight_length(allies: Iterable[Fighter], foes: Iterable[Fighter]) -> float:
-    """Roughly the rounds that these allies need to fell these foes."""
-    hp = sum(foe.sheet.hp or _USUAL_HP for foe in foes)
-    damage = sum(repertoire(ally.sheet).damage for ally in allies)
-    return min(_LONGEST_FIGHT, max(_SHORTEST_FIGHT, hp / damage))
-
-
-def exchange_rate(one: Fighter, allies: Iterable[Fighter], foes: Iterable[Fighter]) -> float:
-    """Adding a tenth to one's own side is worth as much as taking a tenth from the other."""
-    theirs = sum(1 if one.tactic == COWARDLY else repertoire(foe.sheet).threat for foe in foes)
-    return theirs / sum(repertoire(ally.sheet).threat for ally in allies)
-
-
-def to_an_ally(one: Fighter, candidate: Candidate, ally: Fighter, rounds_left: float) -> float:
+def _to_an_ally(state: State, one: Fighter, candidate: Candidate, ally: Fighter, rounds_left: float) -> float:
     """Healing and boons for one who is still up. The fallen are seen to before anything is weighed."""
-    sheet = ally.sheet
-    if not admits(candidate.aim, one, ally) or one.tactic == BRUTE:
-        return 0
-    if not candidate.healing:
-        rounds = 0 if ally.has(candidate.name.lower()) or ally.has("invisible") else BOONS.get(candidate.name, 0)
-    elif sheet.hp is not None and sheet.max_hp and sheet.hp <= _BADLY_HURT * sheet.max_hp:
-        rounds = rounds_left * min(candidate.healing, sheet.max_hp - sheet.hp) / sheet.max_hp
+    sheet, spell = ally.sheet, candidate.spell
+    most = sheet.max_hp or USUAL_HP
+    if candidate.healing:
+        # Until it is badly hurt, an attack does more.
+        enough = most * (BADLY_HURT if candidate.cost == "action" or candidate.slot else _HURT)
+        if sheet.hp is None or sheet.hp > enough:
+            return 0
+        toll = tolls.Toll(-min(candidate.healing, most - sheet.hp))
     else:
+        span = rounds_left - 0.5 * (candidate.cost == "action")
+        span *= _UNBROKEN if spell and spell.concentration else 1
+        toll = tolls.inflicted_toll(state, ally, candidate.inflicts, span, tolls.exposure_of(ally))
+        # One who is willing fails the save.
+        for moment in (ON_USE, ON_FAILED_SAVE) if candidate.rules else ():
+            occasion = Occasion(state, one, ally, candidate.qualities, guessed=(one.id,))
+            toll = tolls.together((toll, tolls.toll_on(ally, candidate.rules, moment, occasion)))
+    worth = -(rounds_left * toll.hp / most + toll.rounds) * repertoire(sheet).threat - toll.damage
+    if worth <= 0 or not can_help(state, candidate, one, ally):
         return 0
-    return rounds * repertoire(sheet).threat * (1 - _THRIFT * candidate.slot)
-
-
-# One that acts at random on its own turn still takes its legendary actions sensibly.
-WORTH: dict[str, Worth] = {
-    CUNNING: _to_the_cunning,
-    BRUTE: _to_a_brute,
-    COWARDLY: _to_a_coward,
-    RANDOM: _to_the_cunning,
-}
+    if spell and targets.objection(state, one, spell, candidate.slot, ally):
+        return 0
+    return worth * (1 - _THRIFT * candidate.slot)
 
 
 @define
@@ -250,33 +173,35 @@ def _is_sustaining(state: State, one: Fighter) -> bool:
     return is_felt or not own or any(candidate.again for candidate in own)
 
 
-def plans_for(state: State, one: Fighter, candidates: Iterable[Candidate], foes: Sequence[Fighter]) -> list[Plan]:
+def plans_for(
+    state: State, one: Fighter, candidates: Iterable[Candidate], foes: Sequence[Fighter], outlook: Outlook | None = None
+) -> list[Plan]:
     """Each deed on its best targets, leaving out any that would achieve nothing."""
-    plans, worth = list[Plan](), WORTH[one.tactic]
-    allies = [ally for ally in allies_of(state, one) if ally.fighting] or [one]
-    rounds = fight_length(allies, foes)
+    plans, outlook, own_look = list[Plan](), outlook or outlook_of(state, one, foes), look_of(one)
+    rounds, is_sustaining = outlook.rounds, bool(one.effects) and _is_sustaining(state, one)
+    known = {foe.id: prospects_for(own_look, foe) for foe in foes}
     for candidate in candidates:
-        if candidate.spell and candidate.spell.concentration and not candidate.again and _is_sustaining(state, one):
+        if is_sustaining and candidate.spell and candidate.spell.concentration and not candidate.again:
             continue
-        if candidate.kindly:
-            rate, helped = (
-                exchange_rate(one, allies, foes),
-                (each for each in allies if can_help(state, candidate, one, each)),
-            )
-            ranked = [(-rate * to_an_ally(one, candidate, ally, rounds), ally.id) for ally in helped]
-        else:
+        if not candidate.kindly:
             aimed_at = positioning.worth_aiming_at(state, one, candidate, foes) if one.zone else foes
-            ranked = [(-worth(state, one, candidate, foe, rounds), foe.id) for foe in aimed_at]
+            ranked = [(-_to_a_foe(state, one, candidate, foe, rounds, known[foe.id]), foe.id) for foe in aimed_at]
+        elif one.tactic != BRUTE or (candidate.cost != "action" and not (candidate.healing or candidate.spell)):
+            rate, allies = outlook.exchange_rate, [one] if candidate.aim.need == "self" else outlook.allies
+            ranked = [(-rate * _to_an_ally(state, one, candidate, ally, rounds), ally.id) for ally in allies]
+        else:
+            continue
         if one.zone:
             harms = partial(_felling, state, one, candidate, rounds_left=rounds)
-            ways = aiming.ways_to_aim(state, one, candidate, {who: -loss for loss, who in ranked}, harms)
+            ways = aiming.ways_to_aim(state, one, candidate, {who: max(0, -loss) for loss, who in ranked}, harms)
             plans += filter(None, [best(Plan(candidate, *way) for way in ways)])
-        elif candidate.aim.most == 1:
-            if ranked and (first := min(ranked))[0]:
+        elif candidate.aim.most == 1 or len(ranked) == 1:
+            if ranked and (first := min(ranked))[0] < 0:
                 plans.append(Plan(candidate, (first[1],), -first[0]))
-        elif caught := [each for each in sorted(ranked)[: candidate.aim.most] if each[0]]:
+        elif caught := [each for each in sorted(ranked)[: candidate.aim.most] if each[0] < 0]:
             plans.append(Plan(candidate, tuple(who for _, who in caught), -sum(loss for loss, _ in caught)))
-    return plans
+    least = _LEAST_BOON * outlook.exchange_rate * repertoire(one.sheet).threat
+    return [plan for plan in plans if plan.worth >= least or not (plan.candidate.kindly and plan.candidate.precious)]
 
 
 def _parts_left(state: State, one: Fighter, routine: Routine) -> list[Strikes]:
@@ -311,4 +236,6 @@ def best_action(state: State, one: Fighter, known: Repertoire, plans: Sequence[P
         return best(plans)
     by_name = {plan.candidate.name: plan for plan in plans if plan.candidate.ability}
     wholes = [whole for routine in known.routines if (whole := _routine_plan(state, one, routine, by_name))]
-    return best(wholes if one.sheet.spent.strikes else (*wholes, *plans))
+    if not one.sheet.spent.strikes:
+        return best((*wholes, *plans))
+    return best(wholes) or (best(plans) if one.sheet.spent.owed or budget.has_extra_action(one) else None)

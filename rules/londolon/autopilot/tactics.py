@@ -7,14 +7,18 @@ from rules.core.autopilot.tactics import Move, Tactics
 from rules.core.copying import changed, shared
 from rules.core.encounter import BRUTE, COWARDLY, CUNNING, Id
 from rules.core.events import Event
+from rules.core.features.clauses import Trigger
 from rules.core.field import Occupants
 from rules.core.verbs import Command
-from rules.londolon.autopilot import aiming, choices, positioning, reactions, rising
-from rules.londolon.autopilot.options import Candidate, Repertoire, repertoire
-from rules.londolon.autopilot.scoring import Plan, best, best_action, best_for_a_plain_attack, plans_for
-from rules.londolon.mechanics import condition_rules, d20
+from rules.londolon.autopilot import aiming, auras, choices, positioning, reactions, rising
+from rules.londolon.autopilot.options import Candidate, Repertoire, left_out, repertoire
+from rules.londolon.autopilot.scoring import Plan, best, best_action, best_for_a_plain_attack, outlook_of, plans_for
+from rules.londolon.mechanics import budget, condition_rules, d20
+from rules.londolon.mechanics.attack import rules_of
+from rules.londolon.statblock import ANYONE
 from rules.londolon.state import Fighter, LondolonSheet, Scene, State
 from rules.londolon.verbs import maneuvers
+from rules.londolon.verbs.abilities import use
 
 _PASS = Move(choices.PASS)
 
@@ -55,7 +59,7 @@ def _break_free(state: State, one: Fighter, *, idle: bool) -> Move | None:
 
 
 def _next_plan(state: State, one: Fighter, known: Repertoire, plans: Sequence[Plan]) -> Plan | None:
-    actions = [plan for plan in plans if plan.candidate.cost == "action"] if known.extras else plans
+    actions = [plan for plan in plans if plan.candidate.cost == "action"]
     action = best_action(state, one, known, actions)
     charged = [
         plan for plan in actions if plan.candidate.recharges and plan.candidate.save and plan.candidate.save.damage
@@ -64,7 +68,9 @@ def _next_plan(state: State, one: Fighter, known: Repertoire, plans: Sequence[Pl
         action = best(charged)
     if len(actions) == len(plans):
         return action
-    extra = best(plan for plan in plans if plan.candidate.cost != "action")
+    if action and action.candidate.is_weapon_attack and (first := best(p for p in plans if p.candidate.sharpens)):
+        return first
+    extra = best(plan for plan in plans if plan.candidate.cost != "action" and not plan.candidate.sharpens)
     if (
         action
         and extra
@@ -77,6 +83,29 @@ def _next_plan(state: State, one: Fighter, known: Repertoire, plans: Sequence[Pl
         lesser = best_action(state, one, known, [plan for plan in actions if not plan.candidate.slot])
         return extra if extra.worth + (lesser.worth if lesser else 0) > action.worth else action
     return action or extra
+
+
+def _thrifty_plan(
+    state: State, one: Fighter, known: Repertoire, candidates: Sequence[Candidate], foes: Sequence[Fighter]
+) -> Plan | None:
+    """A hero has the rest of the day to think of, unless nothing else would do any good."""
+    outlook = outlook_of(state, one, foes)
+    cheap = [each for each in candidates if not (one.hero and each.precious) or outlook.is_worth_spending(each.slot)]
+    plan = _next_plan(state, one, known, plans_for(state, one, cheap, foes, outlook)) if cheap else None
+    if plan is None and len(cheap) < len(candidates) and not one.sheet.spent.action:
+        return _next_plan(state, one, known, plans_for(state, one, candidates, foes, outlook))
+    return plan
+
+
+def _true_form(state: State, one: Fighter, known: Repertoire) -> Move | None:
+    """For a shapechanger in a form that it cannot fight in."""
+    if budget.objection(state, one, "action") or any(each.attack and each.aim is ANYONE for each in known.actions):
+        return None
+    for ability in one.sheet.block.abilities:
+        clauses = (rule.clause for rule in rules_of(ability) if isinstance(rule.clause, Trigger))
+        if any(each.term.key == "shift shape" for clause in clauses for each in clause.outcomes):
+            return Move(Command(use, {"name": ability.name, "form": "true"}, (one.id,)), "cannot fight in this form")
+    return None
 
 
 def _whom(one: Fighter, target: Fighter, foes: Sequence[Fighter]) -> str:
@@ -94,7 +123,8 @@ def _whom(one: Fighter, target: Fighter, foes: Sequence[Fighter]) -> str:
 def _why(state: State, one: Fighter, plan: Plan, foes: Sequence[Fighter]) -> str:
     candidate = plan.candidate
     if candidate.kindly:
-        return "tends the badly hurt" if candidate.healing else "strengthens its side"
+        boon = "presses its advantage" if plan.targets == (one.id,) else "strengthens its side"
+        return "tends the badly hurt" if candidate.healing else boon
     if one.sheet.spent.strikes and candidate.cost == "action":
         return ""
     if candidate.again:
@@ -126,21 +156,27 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
                 return Move(due)
             if condition_rules.hindrance(one):
                 return _PASS
-        if one.sheet.spent.action and not (known.routines or known.extras or one.zone):
+        if one.sheet.spent.action and not (known.routines or known.extras or one.zone or one.effects):
             return _PASS
         foes = choices.foes_of(state, one)
-        if known.staple and not (one.effects or one.zone) and one.tactic == CUNNING:
+        fallen = [each for each in state.combatants.values() if each.sheet.status == "stable" and each.side != one.side]
+        if known.staple and not (one.effects or one.zone or fallen) and one.tactic == CUNNING:
             attack, mean = known.staple.attack, known.staple.mean
             if attack and (foe := best_for_a_plain_attack(attack.bonus, mean, foes)):
                 return _plain_attack(known.staple, one.id, foe.id, _whom(one, foe, foes))
         candidates = choices.open_candidates(state, one, known)
         if known.heals and one.tactic != BRUTE and (rescue := _rescue(state, one, candidates)):
             return rescue
+        for foe in fallen:
+            if blow := rising.finish_off(state, one, candidates, foe):
+                return blow
         if one.zone and (move := positioning.before_acting(state, one, foes)):
             return move
-        plan = _next_plan(state, one, known, plans_for(state, one, candidates, foes)) if candidates and foes else None
+        plan = _thrifty_plan(state, one, known, candidates, foes) if candidates and foes else None
         if one.effects and (escape := _break_free(state, one, idle=plan is None)):
             return escape
+        if plan is None and foes and not one.sheet.spent.action and (shift := _true_form(state, one, known)):
+            return shift
         if plan is None and one.zone and (move := _out_of_reach(state, one, candidates, foes)):
             return move
         if plan is None:
@@ -160,6 +196,9 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
         armed = one.sheet.block.challenge or any(not candidate.kindly for candidate in (*known.actions, *known.extras))
         return () if armed else ("attack",)
 
+    def left_out(self, one: Fighter) -> Sequence[str]:
+        return left_out(one.sheet)
+
     def may_rise(self, state: State, one: Fighter) -> bool:
         return bool(rising.fates(state, one))
 
@@ -177,7 +216,13 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
         return repertoire(one.sheet).is_alert or (bool(one.zone) and one.hero and not one.auto)
 
     def react(self, state: State, one: Fighter, events: Sequence[Event]) -> Move | None:
-        return reactions.to_a_blow(state, one, events) or reactions.to_a_move(state, one, events)
+        return reactions.to_events(state, one, events, thrifty=one.hero)
+
+    def could_react(self, state: State, one: Fighter, events: Sequence[Event]) -> bool:
+        return reactions.to_events(state, one, events, thrifty=False) is not None
+
+    def as_turn_begins(self, state: State, one: Fighter) -> Sequence[Move]:
+        return auras.as_turn_begins(state, one)
 
     def interject(self, state: State, one: Fighter) -> Move | None:
         return reactions.between_turns(state, one)

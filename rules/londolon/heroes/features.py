@@ -115,7 +115,11 @@ class Entry:
             area=Area(self.number("area")) if "area" in own else None,
             healing=parse_dice(self.text("heals")) if "heals" in own else None,
             range=self.number("range") if "range" in own else None,
-            aim=Aim(need="self") if "heals" in own and "range" not in own else None,
+            aim=Aim(need="self")
+            if "heals" in own and "range" not in own
+            else Aim(most=self.number("catches"))
+            if "catches" in own
+            else None,
             bonus_actions=tuple(self.names("bonus-actions")),
             does=self.text("does"),
         )

@@ -162,7 +162,7 @@ def test_an_ally_brings_pack_tactics_and_martial_advantage():
 
 
 def test_an_attack_waits_for_the_condition_that_it_needs():
-    assert attacks(turn_of("mammoth")) == ["Gore"]
+    assert attacks(turn_of("mammoth", "set Aria str=50")) == ["Gore"]
     assert attacks(turn_of("mammoth", "condition Aria prone"))[0].startswith("Stomp")
 
 
@@ -200,14 +200,14 @@ def against_a_party(name, tactic):
     return table.game.state
 
 
-ANSWERS = ("shield", "Parry", "Undead Fortitude", "Death Burst", "Death Throes")
-
-
 class Checked(Play):
     """Fails if whoever is up does something that `choices` did not list, leaving aside its targets."""
 
     def do(self, command):
-        is_reaction = command.verb.name == "revise" or command.arguments.get("name") in ANSWERS
+        name = command.arguments.get("name", "")
+        ability = self.state[command.actors[0]].sheet.ability(name) if command.actors else None
+        is_reaction = command.verb.name == "revise" or name in ("shield", "counterspell", "hellish rebuke")
+        is_reaction |= bool(ability) and ability.section in ("trait", "reaction")
         if command.actors == (self.state.active,) and not is_reaction:
             assert kind_of(command) in {kind_of(each) for each in SYSTEM.choices(self.state).commands}
         super().do(command)
@@ -223,8 +223,8 @@ def test_every_srd_monster_finishes_a_fight_by_the_rules_and_as_a_simulation_wou
         state = against_a_party(name, tactic)
         play = Checked(SYSTEM, state, SeededDice(name))
         take_step(play, Command(SYSTEM.verbs["auto"], {"extent": "all"}))
-        # As a bat or a mist, a vampire harms nobody who is free, and heals faster than this party hurts it.
-        assert play.result["winner"] or name.startswith("Vampire, "), name
+        # It takes cunning for a vampire to leave a form in which it cannot fight.
+        assert play.result["winner"] or (tactic == "random" and name.startswith("Vampire, ")), name
         assert not any(isinstance(event, Overruled) for event in play.events), name
         assert play_out(SYSTEM, state, name).state.combatants == play.state.combatants, name
 
