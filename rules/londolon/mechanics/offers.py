@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve, frozen
 
 from rules.core import effects
+from rules.core.copying import changed
 from rules.core.encounter import Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
@@ -49,6 +50,8 @@ class Opening:
         first = clause.outcomes[0] if isinstance(clause, Trigger) else None
         if first and first.term.key == "save":
             return f"DC {case.number(first.arguments[1])}"
+        if isinstance(clause, Modifier) and clause.key == "damage" and self.owner.hero:
+            return f"+{case.dice(clause.amount)}"
         return "turns the hit" if first and first.term.key == "parry" else ""
 
     @property
@@ -56,6 +59,9 @@ class Opening:
         """What whoever takes it vouches for."""
         case = Case(WORDS, self.rule, self.occasion)
         unknown = [describe_test(WORDS, test) for test in self.rule.clause.tests if case.holds(test) is None]
+        if unknown and self.rule.clause.key == "damage" and self.owner.hero:
+            # Its player knows the terms, which would fill the pane.
+            return f"{self.gist} if it applies"
         return "if near" if self.rule.owner is not None and not self.owner.zone else "".join(unknown[:1])
 
 
@@ -91,7 +97,8 @@ def _occasions(state: State, hit: Hit) -> Iterator[tuple[str, Occasion]]:
 
 def _could_matter(opening: Opening, hit: Hit) -> bool:
     clause, case = opening.rule.clause, Case(WORDS, opening.rule, opening.occasion)
-    if clause.key in (triggers.ON_HIT, "damage") and case.state[hit.target].sheet.finished and opening.owner.hero:
+    is_over = case.state[hit.target].sheet.finished or not _is_this_turn(case.state)
+    if is_over and clause.key in (triggers.ON_HIT, "damage") and opening.owner.hero:
         return False
     if isinstance(clause, Modifier):
         enough = clause.key == "damage" or case.dice(clause.amount).maximum >= (revising.short_by(hit) or 0)
@@ -108,8 +115,20 @@ def _could_matter(opening: Opening, hit: Hit) -> bool:
     return True
 
 
+def _is_this_turn(state: State) -> bool:
+    """Whether the hits that can be answered fell in the turn in progress."""
+    return state.scene.struck_on == (state.round, state.active)
+
+
+def _mark_of(opening: Opening) -> str:
+    """It is put among the kinds of the hit that it has answered, since those outlast the turn."""
+    return f"answered by {opening.occasion.one.id} with {opening.rule.name}"
+
+
 def _is_available(opening: Opening) -> bool:
     rule, occasion = opening.rule, opening.occasion
+    if occasion.cause and rule.clause.limit == "once a turn" and not _is_this_turn(occasion.state):
+        return False
     taken = (occasion.one.id, rule.name, f"{rule.clause.key} {occasion.cause}")
     return not any(mark[:3] == taken for mark in occasion.state.fired) and (
         rule.effect is not None or WORDS.has_use(opening.owner, rule.name)
@@ -119,7 +138,7 @@ def _is_available(opening: Opening) -> bool:
 def _riders_in_doubt(occasion: Occasion, key: str) -> list[Rule]:
     """Those of the attack itself, such as the harm that a gore does after a run-up."""
     state = occasion.state
-    is_fresh = key == triggers.ON_HIT and state.scene.struck_on == (state.round, state.active)
+    is_fresh = key == triggers.ON_HIT and _is_this_turn(state)
     attacks = occasion.one.sheet.listed_attacks if is_fresh else ()
     made = (each for each in attacks if each.does and weapon_kind(each.name) in occasion.kinds)
     rules = (rule for each in made for rule in query.rules_of(WORDS, each.name, each.does or ""))
@@ -148,7 +167,7 @@ def after_hits(state: State, *, useful_only: bool = True) -> list[Opening]:
                     *_riders_in_doubt(occasion, key),
                     *_left_out(occasion, key),
                 )
-                openings = (Opening(rule, occasion) for rule in rules)
+                openings = (each for rule in rules if _mark_of(each := Opening(rule, occasion)) not in hit.kinds)
                 found += [
                     each for each in openings if _is_available(each) and (not useful_only or _could_matter(each, hit))
                 ]
@@ -212,6 +231,8 @@ def take(play: LondolonPlay, openings: Sequence[Opening], named: Sequence[Id] = 
     for opening in sorted(openings, key=lambda each: isinstance(each.rule.clause, Trigger)):
         rule, occasion = opening.rule, opening.occasion
         play.emit(triggers.Triggered(occasion.one.id, rule.name, f"{rule.clause.key} {occasion.cause}", quiet=True))
+        if hit := next((each for each in play.state.scene.blows if each.serial == occasion.cause), None):
+            revising.restate(play, hit, changed(hit, kinds=(*hit.kinds, _mark_of(opening))))
         if isinstance(rule.clause, Trigger):
             triggers.run(play, rule, occasion, named if opening.needs_names else ())
         elif isinstance(rule.clause, Modifier) and rule.clause.change == "add":

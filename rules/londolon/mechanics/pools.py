@@ -3,7 +3,8 @@
 from rules.core.dice import Dice, Pool
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
-from rules.core.features.clauses import Amount
+from rules.core.features.clauses import Amount, Phrase, Trigger
+from rules.core.features.query import clauses_of
 from rules.core.features.triggers import Firing
 from rules.core.text import listed, plural
 from rules.londolon.mechanics import condition_rules, damage, outcomes, resources
@@ -144,3 +145,16 @@ def sell_slot(firing: Firing, name: str) -> None:
 @WORDS.outcome("spend a point a level", "spends 1 point for each level given")
 def spend_by_level(firing: Firing) -> None:
     resources.expend(firing.play, firing.owner.id, _feature(firing), _given(firing, "level") or 1)
+
+
+_KEYS_READ: dict[object, str] = {
+    **dict.fromkeys((add_by_slot, recover_slots, buy_slot, sell_slot, spend_by_level), "level"),
+    **dict.fromkeys((heal_from_pool, heal_a_share), "heal"),
+}
+
+
+def keys_read_by(ability: Ability) -> set[str]:
+    """Which of level= and heal= mean something to it."""
+    triggers = (each for each in clauses_of(WORDS, ability.does or "") if isinstance(each, Trigger))
+    handlers = (part.term.handler for each in triggers for part in each.parts if isinstance(part, Phrase))
+    return {_KEYS_READ[handler] for handler in handlers if handler in _KEYS_READ}

@@ -7,20 +7,15 @@ from rules.core.features import rolls
 from rules.core.features.clauses import Amount
 from rules.core.features.query import Occasion
 from rules.core.features.triggers import Firing
-from rules.londolon.mechanics import attack, condition_rules, d20, damage, outcomes, revising
+from rules.londolon.mechanics import attack, condition_rules, d20, outcomes, revising
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.state import DamagePart, Hit, LondolonPlay, Shortfall
-
-
-def _restate(play: LondolonPlay, hit: Hit, now: Hit | None) -> None:
-    blows = (now if each is hit else each for each in play.state.scene.blows)
-    play.emit(damage.BlowsKept(tuple(filter(None, blows))))
 
 
 def _roll_stands_at(play: LondolonPlay, hit: Hit, short: Shortfall, *, succeeds: bool) -> None:
     """An attack that now hits goes on to its damage."""
     who, roll, is_attack = hit.target, short.roll, short.target is not None
-    _restate(play, hit, None if succeeds else changed(hit, shortfall=short))
+    revising.restate(play, hit, None if succeeds else changed(hit, shortfall=short))
     outcome = ("hit" if succeeds else "miss") if is_attack else d20.verdict(succeeds)
     label = "AC" if is_attack else "DC"
     play.emit(Tested(who, short.purpose, roll, short.against, outcome, label, short.target, is_attack, restated=True))
@@ -40,7 +35,10 @@ def boost_by(play: LondolonPlay, occasion: Occasion, reason: str, more: int) -> 
     else:
         play.emit(Remarked("The save still fails"))
         if hit.short_by:
-            _restate(play, hit, changed(hit, short_by=hit.short_by - more))
+            revising.restate(play, hit, changed(hit, short_by=hit.short_by - more))
+        elif hit.outcome and (save := hit.outcome.concentration_save):
+            outcome = changed(hit.outcome, concentration_save=rolls.plus(save, [(reason, more)]))
+            revising.restate(play, hit, changed(hit, outcome=outcome))
 
 
 @WORDS.outcome("boost AMOUNT", "adds {0} to the roll", answers=True)
@@ -75,7 +73,7 @@ def roll_again(firing: Firing) -> None:
     if roll.total >= dc:
         revising.revise_blow(play, "saved", hit, paid=True)
     elif hit.short_by:
-        _restate(play, hit, changed(hit, short_by=dc - roll.total))
+        revising.restate(play, hit, changed(hit, short_by=dc - roll.total))
 
 
 @WORDS.outcome("impose disadvantage", "gives the attack disadvantage", answers=True)

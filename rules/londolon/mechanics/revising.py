@@ -95,6 +95,12 @@ def by_serial(state: State, serial: int) -> Hit:
     raise NotUnderstood("There is no hit or failed save left for that to change")
 
 
+def restate(play: LondolonPlay, hit: Hit, now: Hit | None) -> None:
+    """Change the record of a hit, or with None drop it."""
+    blows = (now if each is hit else each for each in play.state.scene.blows)
+    play.emit(damage.BlowsKept(tuple(filter(None, blows))))
+
+
 def is_as_left(state: State, who: Id) -> bool:
     """Whether the creature's hit points are still what the last blow left."""
     last = next(each for each in reversed(state.scene.blows) if each.target == who)

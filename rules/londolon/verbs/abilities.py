@@ -23,6 +23,7 @@ from rules.londolon.mechanics.abilities import Used, can_use, is_passive, pay_fo
 from rules.londolon.mechanics.attack import rules_of
 from rules.londolon.mechanics.creature_words import FormName
 from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
+from rules.londolon.mechanics.pools import keys_read_by
 from rules.londolon.statblock import USUAL_LEGENDARY_ACTIONS, Ability, Section, StatBlock
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, State, with_fields
 from rules.londolon.verbs import cast as cast_verbs
@@ -104,6 +105,9 @@ def _use(play: LondolonPlay, name: str, section: Section | None, targets: Sequen
     # A vampire's Bite is both an action and a legendary action.
     namesakes = [each for each in among if each.name == name]
     ability = next((each for each in namesakes if can_use(play.state, one, each)), namesakes[0])
+    for key in ("level", "heal"):
+        if key in play.command.arguments and key not in keys_read_by(ability):
+            raise NotUnderstood(f"{ability.name} takes no {key}=")
     if budget.is_multiattack(ability) and ability.section == "action" and targets and one.sheet.listed_attacks:
         use_multiattack(play, targets, options, described=ability)
     elif not _use_as_feature(play, ability, targets):

@@ -17,13 +17,13 @@ from rules.londolon.magic.spell import Spell, casting_of, spell_attack, spell_dc
 from rules.londolon.mechanics import abilities, budget, condition_rules, conditions, d20, resources
 from rules.londolon.mechanics.attack import listed_damage
 from rules.londolon.mechanics.hp_events import death_saves
+from rules.londolon.mechanics.pools import keys_read_by
 from rules.londolon.mechanics.trait_words import ESCAPABLE
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import SKILLS, Ability, Damage, Inflicted, Limit, Save
 from rules.londolon.state import Fighter, LondolonSheet, State
 
 _SECTIONS = ("action", "bonus", "reaction", "legendary", "lair", "trait")
-_KEYS_WANTED = {" a slot": "level", " a point a level": "level"}
 
 
 def _is_for_resting(ability: Ability) -> bool:
@@ -63,9 +63,8 @@ def numbered_spells(sheet: LondolonSheet) -> list[tuple[str, Spell]]:
     return list(zip(digits, spells, strict=False))
 
 
-def _key_wanted(ability: Ability) -> str:
-    """The key of `use` that a feature's digit should stop at."""
-    return next((key for words, key in _KEYS_WANTED.items() if ability.origin and words in (ability.does or "")), "")
+def _takes_a_level(ability: Ability) -> bool:
+    return bool(ability.origin) and "level" in keys_read_by(ability)
 
 
 def _ability_command(state: State, one: Fighter, ability: Ability) -> str:
@@ -75,8 +74,8 @@ def _ability_command(state: State, one: Fighter, ability: Ability) -> str:
     if ability.attack:
         off_turn = state.round and not state.is_up(one.id) and ability.section == "action" and ability.attack.melee
         return f"attack with={name} {'opportunity ' if off_turn else ''}"
-    if key := _key_wanted(ability):
-        return f"use {name} {key}="
+    if _takes_a_level(ability):
+        return f"use {name} level="
     return "multiattack " if ability is budget.multiattack_of(one.sheet) else f"use {name} "
 
 
@@ -85,7 +84,7 @@ def shortcuts(state: State, one: Fighter) -> list[Offer]:
     for digit, ability in numbered(one.sheet)[: len(SHORTCUT_KEYS)]:
         inner = abilities.underlying(one.sheet, ability)
         aimed = inner.attack or inner.save or abilities.heals_others(inner) or budget.is_multiattack(inner)
-        aimed = aimed or bool(ability.origin and ability.range is not None) or bool(_key_wanted(ability))
+        aimed = aimed or bool(ability.origin and ability.range is not None) or _takes_a_level(ability)
         offers.append(Offer(digit, ability.name, f"{actor}: {_ability_command(state, one, ability)}", not aimed))
     for digit, spell in numbered_spells(one.sheet):
         again = "again " if spell.again and lasting_slot(one, spell) is not None else ""
