@@ -50,6 +50,23 @@ def _replay(fight: FightScreen, _: str) -> None:
     open_replay(fight)
 
 
+def _build(fight: FightScreen, name: str) -> None:
+    from tracker.heroes.builder import Builder
+
+    system = fight.game.system
+    level = max((system.level_of(one) or 1 for one in fight.game.state.present() if one.hero), default=1)
+    Builder(fight.stack, system, fight.game.store, level, lambda _, command: fight.submit(command)).open(name)
+
+
+def _party(fight: FightScreen, _: str) -> None:
+    from tracker.heroes.party import PartyView
+
+    if any(one.hero for one in fight.game.state.present()):
+        fight.stack.open(PartyView(fight.stack, fight.game))
+    else:
+        fight.stack.say("There are no heroes yet.", "dim", (fight.keymap.key_for("build"), "builds one"))
+
+
 def _share(fight: FightScreen, address: str) -> None:
     from tracker.share.screen import share_screen
 
@@ -83,6 +100,8 @@ ACTIONS = (
     Action("log", ("l",), "Browse and search the log, and amend a command from it.", _log, typed=True),
     Action("replay", ("v",), "Replay the save, or fork it from any moment.", _replay, typed=True),
     Action("bestiary", ("b",), "Browse creatures and parties, and add them.", browse, typed=True),
+    Action("build", ("ctrl+n",), "Build a whole hero from a name, a class and a level.", _build, typed=True),
+    Action("heroes", ("ctrl+p",), "Show the party's AC, passive Perception, saves and DCs.", _party, typed=True),
     Action("prepared", ("&",), "Pick a prepared encounter, by its difficulty.", pick_encounter, typed=True),
     Action("import", ("ctrl+o",), "Import a file. A stat block can simply be pasted.", import_into, typed=True),
     Action("share", ("@",), "Put the fight on the players' phones, or show its link.", _share, typed=True),

@@ -1,7 +1,7 @@
 """The part of a `System` that the screens call: plain data for the panes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Generic
 
 from rules.core.encounter import C, Combatant, Encounter, Id, S
@@ -62,6 +62,15 @@ class SystemViews(ABC, Generic[S, C]):
     def offers_to(self, state: Encounter[S, C], who: Id) -> Sequence[Offer]:
         """A hero's own, for their phone. Override it if some wait their turn for a key."""
         return [offer for offer in self.offers(state) if offer.who == who]
+
+    def party_figures(self, state: Encounter[S, C], hero: Combatant[S]) -> Mapping[str, str]:
+        """A hero's row of the party view, by heading. A figure that is not known is empty."""
+        armour = self.armour(state, hero)
+        return {"Health": self.health(hero).figures, "AC": "" if armour is None else str(armour)}
+
+    def party_notes(self, hero: Combatant[S]) -> Sequence[str]:
+        """What stands under that row."""
+        return ()
 
     def panels(self, state: Encounter[S, C]) -> Sequence[Panel]:
         return ()

@@ -8,10 +8,11 @@ from rules.core.body import ABILITIES, ABILITY, BODY_KEYS, average_hit_points, w
 from rules.core.copying import changed
 from rules.core.dice import parse_dice
 from rules.core.errors import NotUnderstood
-from rules.core.language.kinds import COUNT, NUMBER, Kind, Scope, list_of, one_of, read_name, read_whole, whole
+from rules.core.language.kinds import COUNT, NUMBER, TEXT, Kind, Scope, list_of, one_of, read_name, read_whole, whole
 from rules.core.text import MINUS_SIGNS, did_you_mean, fold, shorten
 from rules.core.verbs import Key
 from rules.londolon.arguments import find_name, skill_name
+from rules.londolon.heroes.builds import BUILD, with_build
 from rules.londolon.heroes.keys import HERO_KEYS, HIT_POINTS, changing_list, wants_average, with_career
 from rules.londolon.magic import srd_spells
 from rules.londolon.mechanics import resources
@@ -193,13 +194,21 @@ _AS_GIVEN = {
     "bonus-actions": "bonus_actions",
     "maneuvers": "maneuvers",
     "temp-hp": "temp_hp",
+    "player": "player",
+    "passive": "passive",
+    "notes": "notes",
     "successes": "successes",
     "failures": "failures",
 }
+_CAREER = frozenset(("level", BUILD.name, *(key.name for key in HERO_KEYS)))
 
 KEYS = (
     *(HIT_POINTS if key.name == HIT_POINTS.name else key for key in BODY_KEYS),
     *HERO_KEYS,
+    BUILD,
+    Key("player", TEXT, "Who plays it."),
+    Key("passive", whole(1, 99), "Passive Perception. Without it, that is worked out."),
+    Key("notes", TEXT, "Shown in the party view, and kept with it in the library."),
     Key("attack", ATTACK, 'An attack, as `"Longsword +5 1d8+3 slashing"`. It may repeat.', repeats=True),
     Key("attacks", whole(1, 20), "Attacks in one Attack action."),
     Key("prof", whole(0, 20), "Proficiency bonus. The default is 2."),
@@ -325,6 +334,10 @@ def _as_added(sheet: LondolonSheet, keys: Mapping[str, Any]) -> LondolonSheet:
 
 def equip(play: LondolonPlay, one: Fighter, keys: Mapping[str, Any], *, fresh: bool) -> LondolonSheet:
     sheet, rolled = one.sheet, None
+    if sheet.form is None:
+        keys = with_build(play.scope(), sheet, keys) if sheet.career.build or "build" in keys else keys
+    elif wants_average(keys) or not _CAREER.isdisjoint(keys):
+        raise NotUnderstood(f"{one.name} is in {sheet.form.name} form: first clear {one.tag} {sheet.form.effect.name}")
     if wants_hit_dice(keys):
         if sheet.block.hit_dice is None:
             raise NotUnderstood(f"{one.name} has no hit dice to roll: give hp=N")
@@ -334,7 +347,11 @@ def equip(play: LondolonPlay, one: Fighter, keys: Mapping[str, Any], *, fresh: b
     sheet = with_body(sheet, keys, fresh=fresh, rolled_hp=rolled)
     if sheet.scores != one.sheet.scores:
         sheet = _shift_printed_totals(one.sheet, sheet)
-    sheet = with_career(play, one, _with_status(one, _with_features(sheet, keys), keys), keys, fresh=fresh)
+    sheet = _with_status(one, _with_features(sheet, keys), keys)
+    if sheet.form is None:
+        sheet = with_career(play, one, sheet, keys, fresh=fresh)
+    if "build" in keys:
+        sheet = changed(sheet, career=changed(sheet.career, build=keys["build"].removeprefix("none")))
     new_attacks = sheet.block.abilities if fresh else [ability for ability, _ in keys.get("attack", ())]
     sheet = changed(sheet, ammo={**sheet.ammo, **resources.roll_ammunition(play, one, new_attacks)})
     if fresh:

@@ -1,6 +1,6 @@
 """What solo play needs to know about Londolon."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rules.core.copying import changed
 from rules.core.encounter import Id
@@ -9,6 +9,7 @@ from rules.core.solo_rules import MOST_CAUGHT, Improved
 from rules.core.text import quote
 from rules.core.verbs import Command
 from rules.core.views import Offer
+from rules.londolon import data
 from rules.londolon.autopilot.options import Candidate, repertoire
 from rules.londolon.autopilot.prospects import effect_on
 from rules.londolon.heroes.career import HIT_DICE, level_of
@@ -95,6 +96,9 @@ class LondolonSolo(HitPointRules[LondolonSheet, Scene]):
             for crowd in range(1, MOST_CAUGHT + 1)
         )
         return [_each_round(one, worth, rounds) for worth in crowds]
+
+    def recruits(self, level: int) -> Mapping[str, str]:
+        return {name: f"class={name} level={level} build=standard" for name in data.load("builds")["classes"]}
 
     def maneuvers(self, state: State, one: Fighter, foe: Fighter) -> Sequence[Offer]:
         """They are contests of Athletics, so only the strong are shown them."""

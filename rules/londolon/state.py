@@ -254,6 +254,7 @@ class LondolonSheet(Body):
     player: str = ""
     # Passive Perception, if it was given.
     passive: int | None = None
+    notes: str = ""
 
     # Features given by keys. `attacks` is None unless the GM said how many the Attack action makes.
     attacks: int | None = None

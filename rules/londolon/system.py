@@ -35,7 +35,7 @@ from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import CONDITIONS, Ability
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, Scene, State
 from rules.londolon.views import budget as budget_views
-from rules.londolon.views import reminders, sheet, state_query
+from rules.londolon.views import party, reminders, sheet, state_query
 from rules.londolon.views.difficulty import appraisal
 from rules.londolon.xp import XP_FOR_LEVEL, worth
 
@@ -202,6 +202,12 @@ class Londolon(System[LondolonSheet, Scene]):
 
     def by_cost(self, state: State, combatant: Fighter, actions: Sequence[Verb]) -> dict[str, list[str]]:
         return budget_views.by_cost(state, combatant, actions)
+
+    def party_figures(self, state: State, hero: Fighter) -> Mapping[str, str]:
+        return party.party_figures(state, hero)
+
+    def party_notes(self, hero: Fighter) -> Sequence[str]:
+        return party.party_notes(hero)
 
     def shortcuts(self, state: State, combatant: Fighter) -> Sequence[Offer]:
         return sheet.shortcuts(state, combatant)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from rules.core.errors import Refusal
-from rules.core.game import Game
 from rules.core.language.lexer import split_words
 from rules.core.system import AnySystem
-from rules.core.text import fold, listed, quote
+from rules.core.text import fold, quote
 from saves.examples import has_script, read_script
 from saves.library.store import Library
-from tracker.ui.drawing import Row, fit, text_of
+from tracker.heroes.builder import summary
+from tracker.ui.drawing import Row, fit
 
 # A summary means reading the sheet, and a library can hold thousands.
 _MOST_SUMMARISED = 50
@@ -86,17 +86,7 @@ def rows(system: AnySystem, library: Library, offered: Sequence[Pick]) -> list[R
 
 
 def _summary(system: AnySystem, library: Library, commands: Sequence[str]) -> Row:
-    game = Game(system, store=library)
     try:
-        for command in commands:
-            game.run(command)
+        return summary(system, library, commands)
     except Refusal as refusal:
         return [(str(refusal), "warn")]
-    hero, *others = party = game.state.present()
-    if others:
-        return [(listed(one.name for one in party), "dim")]
-    if missing := system.tactics.missing(hero):
-        return [(f"has no {listed(missing)} yet", "warn")]
-    headline = "".join(map(text_of, system.sheet_lines(game.state, hero)[:1]))
-    abilities = ", ".join(offer.label for offer in system.shortcuts(game.state, hero))
-    return [(" · ".join(filter(None, (headline, abilities))), "dim")]

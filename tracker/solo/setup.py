@@ -13,6 +13,7 @@ from saves.library.store import Library
 from saves.live_game import LiveGame
 from saves.themes import themes_folder
 from tracker.fight.screen import Opener
+from tracker.heroes.builder import HIGHEST_LEVEL, Builder
 from tracker.solo import heroes
 from tracker.solo.heroes import Pick
 from tracker.ui.drawing import Row, fit
@@ -20,7 +21,7 @@ from tracker.ui.menu import Item, Menu
 from tracker.ui.stack import ScreenStack
 
 _ODDS_IN_WORDS = {"easy": "9 times in 10", "fair": "7 times in 10", "hard": "half the time", "deadly": "1 time in 4"}
-_USUAL_LEVEL, _HIGHEST_LEVEL = 3, 20
+_USUAL_LEVEL = 3
 
 
 class Setup:
@@ -39,13 +40,21 @@ class Setup:
         rows = heroes.rows(self._system, self._library, offered)
         return [Item(each.name, row, partial(then, each), detail) for each, row in zip(offered, rows, strict=True)]
 
+    def _building(self, then: Callable[[Pick], None]) -> list[Item]:
+        if not self._system.solo.recruits(self._level):
+            return []
+        builder = Builder(
+            self._stack, self._system, self._library, self._level, lambda name, command: then(Pick(name, [command]))
+        )
+        return [_item("Build a hero", "from a name, a class and a level", builder.open)]
+
     # A quick fight.
 
     def quick_fight(self) -> None:
         if not (offered := heroes.picks(self._system, self._library)):
             raise Refusal(f"{self._system.title} has no ready-made heroes: make one with pc in any fight, then keep it")
         detail = "To play a hero of your own, make one with pc in any fight, then keep it."
-        self._menu("who will you be?", self._items(offered, self._fight_as, detail))
+        self._menu("who will you be?", [*self._items(offered, self._fight_as, detail), *self._building(self._fight_as)])
 
     def _fight_as(self, pick: Pick) -> None:
         self._party = [pick]
@@ -64,6 +73,7 @@ class Setup:
             items += self._items(
                 offered, self._enlist, f"Go alone, or take up to {LARGEST_PARTY}. Survivors are kept in your library."
             )
+            items += self._building(self._enlist)
             if self._system.solo.recruits(self._level):
                 items.append(_item("Level", f"of the recruits above is {self._level}: change it", self._choose_level))
         items += [_item(f"Leave {names[-1]} behind", "", self._dismiss)] if names else []
@@ -84,7 +94,7 @@ class Setup:
             self._level = level
             self.muster()
 
-        self._menu("what level?", [_item(str(each), "", partial(take, each)) for each in range(1, _HIGHEST_LEVEL + 1)])
+        self._menu("what level?", [_item(str(each), "", partial(take, each)) for each in range(1, HIGHEST_LEVEL + 1)])
 
     def _choose_theme(self) -> None:
         levels = sorted(DIFFICULTIES, key=lambda name: name != USUAL_DIFFICULTY)

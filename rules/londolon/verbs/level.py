@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from attrs import frozen
 
 from rules.core import roster
+from rules.core.body import ABILITIES
 from rules.core.copying import changed
 from rules.core.encounter import Combatant, Sheet
 from rules.core.errors import NotUnderstood
@@ -13,6 +14,7 @@ from rules.core.language.kinds import Several
 from rules.core.text import listed, quote
 from rules.core.verbs import verb
 from rules.core.views import Tone
+from rules.londolon.heroes import choices
 from rules.londolon.heroes.book import Book
 from rules.londolon.heroes.career import HIGHEST_LEVEL, average_hit_points, level_of
 from rules.londolon.heroes.keys import names_of, with_maximum
@@ -57,6 +59,8 @@ def one_level_up(play: LondolonPlay, one: Fighter, class_name: str = "") -> Figh
         taken = classes.get(class_name, ClassLevels(class_name, 0 if classes else level))
         keys["class"] = tuple((classes | {class_name: changed(taken, level=taken.level + 1)}).values())
     risen, book = roster.with_keys(play, one, keys, fresh=False), Book(play.store)
+    if chosen := choices.chosen_keys(play, one, risen):
+        risen = roster.with_keys(play, one, keys | chosen, fresh=False)
     before, after = average_hit_points(book, sheet), average_hit_points(book, risen.sheet)
     if sheet.max_hp and before and after:
         return changed(risen, sheet=with_maximum(risen.sheet, sheet.max_hp + after - before))
@@ -71,14 +75,19 @@ def gains_between(before: Fighter, after: Fighter) -> tuple[str, ...]:
         f"{points:+} hit points" if points else "hit points by hand" if old.max_hp else "",
         f"proficiency {new.block.proficiency:+}" * (new.block.proficiency != old.block.proficiency),
         f"slots {'/'.join(map(str, slots[1]))}" * (slots[0] != slots[1]),
+        *(f"{name.title()} {new.score(name)}" for name in ABILITIES if new.score(name) != old.score(name)),
         f"{new.attacks} attacks" * (new.attacks != old.attacks),
         *(each.name for each in new.block.abilities if not old.ability(each.name)),
     )
     return tuple(filter(None, gains))
 
 
-@verb("level", "Go up one level: average hit points, slots and features.", on_selection=True)
+@verb(
+    "level",
+    "Go up one level: average hit points, slots, features and any choices.",
+    on_selection=True,
+)
 def level(play: LondolonPlay, targets: Several, *, class_: ClassName = "") -> None:
     for who in targets:
-        risen: Any = one_level_up(play, play[who], class_)
+        risen: Any = one_level_up(play, play[who], class_ or choices.which_class(play, play[who]))
         play.emit(LevelGained(risen, level_of(risen.sheet) or 0, gains_between(play[who], risen)))

@@ -6,6 +6,7 @@ from rules.core.body import body_fields
 from rules.londolon.heroes.career import level_of
 from rules.londolon.mechanics import budget, condition_rules, resources
 from rules.londolon.state import Fighter, State
+from rules.londolon.views.party import passive_perception
 
 
 def budget_left(state: State, one: Fighter) -> dict[str, int]:
@@ -28,6 +29,8 @@ def combatant_fields(state: State, one: Fighter) -> dict[str, Any]:
         "level": level_of(sheet) if one.hero or not sheet.block.challenge else None,
         "prof": sheet.block.proficiency,
         "form": sheet.form and sheet.form.name,
+        "player": sheet.player or None,
+        "passive": passive_perception(state, one),
         "temp_hp": sheet.temp_hp,
         "concentration": condition_rules.concentration(one),
         "uses": resources.all_uses_left(sheet),

@@ -1,0 +1,1 @@
+"""Heroes on screen: building one, and the party at a glance."""
