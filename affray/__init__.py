@@ -10,6 +10,10 @@ from rules.core.dice import D6, D20, Dice, Roll, parse_dice
 from rules.core.encounter import Combatant, Creature, Encounter, Id, Sheet
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Harm, Ordered, PublicEvent, Tested, Voice
+from rules.core.features.query import Case, change_to
+from rules.core.features.standard import standard_words
+from rules.core.features.triggers import Firing, fire
+from rules.core.features.vocabulary import Vocabulary
 from rules.core.language.kinds import Amount, Kind, Name, Number, Several, Who, one_of, whole
 from rules.core.library.creature_store import CreatureStore
 from rules.core.library.sheet_format import SheetFormat
@@ -30,6 +34,7 @@ __all__ = [
     "BasicPlay",
     "BasicSheet",
     "BasicState",
+    "Case",
     "Choices",
     "Combatant",
     "Command",
@@ -39,6 +44,7 @@ __all__ = [
     "Encounter",
     "Event",
     "Fighter",
+    "Firing",
     "Harm",
     "Health",
     "Id",
@@ -64,15 +70,19 @@ __all__ = [
     "Tactics",
     "Tested",
     "Verb",
+    "Vocabulary",
     "Voice",
     "Who",
+    "change_to",
     "changed",
+    "fire",
     "hurt",
     "next_",
     "one_of",
     "parse_dice",
     "pips",
     "restore",
+    "standard_words",
     "verb",
     "whole",
 ]

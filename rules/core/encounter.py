@@ -7,6 +7,7 @@ from attrs import field, frozen
 
 from rules.core.copying import changed
 from rules.core.delve import Delve
+from rules.core.dice import Roll
 from rules.core.field import Field, Trail
 
 PARTY = "party"
@@ -174,6 +175,19 @@ class Room:
 
 
 @frozen
+class FailedSave:
+    """What it takes to turn one into a success, for one who has hit points."""
+
+    roll: Roll
+    against: int
+    # Its hit points now, and how it would stand had it saved.
+    hp: int | None
+    hp_if_saved: int | None
+    status_if_saved: str
+    gained: tuple[Effect, ...]
+
+
+@frozen
 class OpenMoment:
     """Something that has just happened to `who`, and that a feature could still answer."""
 
@@ -186,6 +200,7 @@ class OpenMoment:
     turn: tuple[int, Id | None]
     # The features that have answered it.
     taken: tuple[str, ...] = ()
+    save: FailedSave | None = None
 
 
 @frozen(slots=False, kw_only=True)

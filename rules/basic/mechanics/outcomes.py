@@ -6,7 +6,7 @@ from rules.basic.mechanics.damage import hurt, restore
 from rules.basic.mechanics.words import WORDS
 from rules.core.dice import D20
 from rules.core.events import Tested
-from rules.core.features import harm, query, rolls, standard
+from rules.core.features import answers, harm, query, rolls, standard
 from rules.core.features.clauses import Amount, Phrase
 from rules.core.features.triggers import Firing
 
@@ -38,5 +38,6 @@ def save(firing: Firing, ability: str, dc: Amount, failure: Sequence[Phrase], su
     )
     roll = rolls.roll(play, D20, one.id, purpose, (), change, against=against)
     saved = roll.total >= against and not change.fails
-    play.emit(Tested(one.id, purpose, roll, against, "success" if saved else "failure", "DC"))
+    play.emit(test := Tested(one.id, purpose, roll, against, "success" if saved else "failure", "DC"))
     firing.carry_out((success or ()) if saved else failure)
+    answers.leave_save_open(play, test, ability, one)

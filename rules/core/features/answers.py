@@ -5,12 +5,14 @@ from typing import Annotated
 
 from attrs import frozen
 
-from rules.core import loot
+from rules.core import effects, loot
+from rules.core.body import Body
 from rules.core.copying import changed
-from rules.core.encounter import AnyCombatant, AnyEncounter, Id, OpenMoment
+from rules.core.dice import Dice, Roll
+from rules.core.encounter import AnyCombatant, AnyEncounter, FailedSave, Id, OpenMoment
 from rules.core.errors import NotUnderstood
-from rules.core.events import Event, Remarked
-from rules.core.features import offers, query, triggers
+from rules.core.events import Event, PublicEvent, Remarked, Tested, Voice
+from rules.core.features import offers, query, rolls, triggers
 from rules.core.features.clauses import Modifier, Phrase, Trigger
 from rules.core.features.offers import Opening
 from rules.core.features.query import Occasion, Rule
@@ -32,7 +34,7 @@ class MomentsKept(Event):
         return changed(state, open_moments=self.moments)
 
 
-def leave_open(play: AnyPlay, key: str, occasion: Occasion) -> None:
+def leave_open(play: AnyPlay, key: str, occasion: Occasion, save: FailedSave | None = None) -> None:
     """Keep a moment, or a hit's `damage`, if any rule waits for a word on it."""
     state, other = play.state, occasion.other
     if offers.openings(play.system.vocabulary, occasion, key):
@@ -40,7 +42,45 @@ def leave_open(play: AnyPlay, key: str, occasion: Occasion) -> None:
         moment = OpenMoment(
             key, occasion.one.id, other.id if other else None, tuple(occasion.kinds), occasion.amount, turn
         )
-        play.emit(MomentsKept((*state.open_moments, moment)))
+        play.emit(MomentsKept((*state.open_moments, changed(moment, save=save))))
+
+
+def leave_save_open(
+    play: AnyPlay, test: Tested, ability: str, before: AnyCombatant, if_saved: Body | None = None
+) -> None:
+    """Call it once a failure has had its effect. `if_saved` is its sheet after a success, if that changes it too."""
+    one, sheet = play[test.who], if_saved or before.sheet
+    if test.against is not None and test.roll.total < test.against and one.id not in play.piloted:
+        gained = tuple(each for each in one.effects if each not in before.effects)
+        save = FailedSave(test.roll, test.against, one.sheet.hp, sheet.hp, sheet.status, gained)
+        leave_open(play, "saves", Occasion(play.state, one, kinds=(ability,)), save)
+
+
+@frozen
+class SaveTurned(PublicEvent):
+    tag = "save-turned"
+    who: Id
+    hp: int | None
+    status: str
+
+    def apply(self, state: AnyEncounter) -> AnyEncounter:
+        return state.with_sheet(self.who, changed(state[self.who].sheet, hp=self.hp, status=self.status))
+
+    def tell(self, voice: Voice) -> str:
+        return f"{voice.name(self.who)} saves after all"
+
+
+def _boost(play: AnyPlay, save: FailedSave, opening: Opening) -> None:
+    who, change = opening.occasion.one.id, query.adjustment_by(opening.words, opening.occasion, [opening.rule])
+    more = rolls.finish(play, Roll(0, Dice(), (), change.bonuses), change).bonuses
+    roll = rolls.plus(save.roll, more)
+    saved = roll.total >= save.against
+    play.emit(Tested(who, "save", roll, save.against, "success" if saved else "failure", restated=True))
+    if saved:
+        play.emit(MomentsKept(tuple(each for each in play.state.open_moments if each.save != save)))
+        for effect in save.gained:
+            effects.lift_effect(play, who, effect)
+        play.emit(SaveTurned(who, save.hp_if_saved, save.status_if_saved))
 
 
 def before_command(play: AnyPlay) -> None:
@@ -64,15 +104,22 @@ def after_command(play: AnyPlay) -> None:
                 _take(play, index, opening)
 
 
+def _could_matter(opening: Opening, save: FailedSave | None) -> bool:
+    clause, one, other = opening.rule.clause, opening.occasion.one, opening.occasion.other
+    if not isinstance(clause, Modifier) or clause.change != "add":
+        return isinstance(clause, Trigger)
+    if save:
+        return one.sheet.hp == save.hp and save.roll.total + opening.dice(clause.amount).maximum >= save.against
+    return other is not None and not other.sheet.finished
+
+
 def _open_now(words: Vocabulary, state: AnyEncounter) -> Iterator[tuple[int | None, Opening]]:
     """The latest first, each with the place of the moment that it answers. What belongs to the turn has none."""
     for index, moment in reversed(list(enumerate(state.open_moments))):
         other = None if moment.other is None else state[moment.other]
         occasion = Occasion(state, state[moment.who], other, moment.kinds, moment.amount)
         for each in offers.openings(words, occasion, moment.key) if moment.who in state.combatants else ():
-            clause = each.rule.clause
-            adds = isinstance(clause, Modifier) and clause.change == "add" and other and not other.sheet.finished
-            if each.rule.name not in moment.taken and (adds or isinstance(clause, Trigger)):
+            if each.rule.name not in moment.taken and _could_matter(each, moment.save):
                 yield index, each
     yield from ((None, each) for each in offers.on_turn(words, state, offers.TURN_EDGES, words.kinds))
 
@@ -84,6 +131,7 @@ def offered(words: Vocabulary, state: AnyEncounter) -> list[Offer]:
 
 def _take(play: AnyPlay, index: int | None, opening: Opening, named: Sequence[Id] = ()) -> None:
     rule, occasion, words = opening.rule, opening.occasion, opening.words
+    save = None if index is None else play.state.open_moments[index].save
     if index is not None:
         moments = list(play.state.open_moments)
         moments[index] = changed(moments[index], taken=(*moments[index].taken, rule.name))
@@ -91,6 +139,9 @@ def _take(play: AnyPlay, index: int | None, opening: Opening, named: Sequence[Id
     triggers.note(play, occasion.one.id, rule, occasion.other, quiet=False)
     if rule.effect is None:
         words.spend_use(play, opening.owner.id, rule.name)
+    if save:
+        _boost(play, save, opening)
+        return
     if isinstance(rule.clause, Modifier):
         # Damage that is added late is dealt as `target takes` would deal it.
         take = next(term for term in words.outcomes if term.key == "take")

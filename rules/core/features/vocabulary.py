@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from copy import copy
 from functools import cached_property
 from typing import Any, TypeVar
 
-from attrs import define, field, frozen
+from attrs import asdict, define, evolve, field, frozen
 
 from rules.core.encounter import Effect, Feature
 
@@ -88,6 +89,15 @@ class Vocabulary:
     # For a feature that can run out: whether a combatant has a use of it left, and spending one.
     has_use: Callable[[Any, str], bool] = lambda one, name: True
     spend_use: Callable[[Any, int, str], None] = lambda play, who, name: None
+
+    def extended(self) -> "Vocabulary":
+        """A copy to add words to, for a variant of a game."""
+        tables: dict[str, Any] = {
+            name: copy(value) for name, value in asdict(self, recurse=False).items() if isinstance(value, dict | list)
+        }
+        words = evolve(self, **tables)
+        words.lists["KIND"] = words.kinds
+        return words
 
     def subject(self, name: str, says: str, *, rolled: bool = True, passive: bool = False) -> None:
         self.subjects[name] = Subject(name, says, rolled, passive)

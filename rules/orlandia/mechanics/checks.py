@@ -1,17 +1,18 @@
 """SIEGE checks and saves: d20 + modifier + level against 12 or 18, plus the challenge level."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
+from rules.core.copying import changed
 from rules.core.dice import D20, Bonus, Dice, Roll
 from rules.core.effects import lift
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
-from rules.core.events import Remarked, Tested
-from rules.core.features import query, rolls
+from rules.core.events import SUCCESSES, Remarked, Tested
+from rules.core.features import answers, query, rolls
 from rules.core.features.query import Adjustment
 from rules.orlandia.mechanics.attack import that_count
 from rules.orlandia.mechanics.conditions import READY
-from rules.orlandia.mechanics.damage import hurt
+from rules.orlandia.mechanics.damage import hurt, status_of
 from rules.orlandia.mechanics.words import WORDS
 from rules.orlandia.state import DEAD, Fighter, OrlandiaPlay, standing_foes
 
@@ -85,8 +86,8 @@ def check_all(
     purpose: str,
     mod: int = 0,
     called: int | None = None,
-) -> dict[Id, bool]:
-    """Whether each succeeds. The dead are left out, unless there is nobody else."""
+) -> list[Tested]:
+    """The dead are left out, unless there is nobody else."""
     named = [play[who] for who in members]
     rollers = [one for one in named if one.sheet.status != DEAD] or named
     if len(rollers) == 1:
@@ -96,32 +97,50 @@ def check_all(
         raise NotUnderstood("total= is one creature's roll, so name just one")
     else:
         made = roll_checks(play, rollers, ability, purpose, mod, level, subject)
-    return {one.id: judge(play, one, ability, level, purpose, made[one.id]) for one in rollers}
+    return [_logged(play, one, ability, level, purpose, made[one.id]) for one in rollers]
 
 
-def damage_after_saves(
-    play: OrlandiaPlay, saved: Mapping[Id, bool], damage: Dice, damage_type: str, dealer: Id | None, *, half: bool
+def after_saves(
+    play: OrlandiaPlay,
+    tests: Sequence[Tested],
+    ability: str,
+    damage: Dice | None,
+    damage_type: str,
+    dealer: Id | None,
+    *,
+    half: bool,
 ) -> None:
-    """One roll for all."""
-    if all(saved.values()) and not half:
-        return
-    roll = play.roll(damage, purpose="damage")
-    full, shown = max(0, roll.total), roll if roll.faces else None
-    for who, made_it in saved.items():
-        if half or not made_it:
-            hurt(play, who, full // 2 if made_it else full, damage_type, shown, None if dealer == who else dealer)
+    """Deal any damage, with one roll for all, and leave each failure open to a bonus that was not known of."""
+    is_rolled = damage is not None and (half or any(test.outcome not in SUCCESSES for test in tests))
+    roll = play.roll(damage, purpose="damage") if damage and is_rolled else None
+    for test in tests:
+        one, saved, dealt = play[test.who], test.outcome in SUCCESSES, 0
+        if roll and (half or not saved):
+            amount, source = max(0, roll.total) // (1 + saved), None if dealer == one.id else dealer
+            dealt = hurt(play, one.id, amount, damage_type, roll if roll.faces else None, source)
+        sheet = one.sheet
+        if half and not saved and sheet.hp is not None and play[one.id].sheet.hp != sheet.hp:
+            hp = sheet.hp - max(0, dealt // 2 - sheet.temp_hp)
+            sheet = changed(
+                sheet, hp=hp if one.hero else max(0, hp), status=status_of(play.state, one, hp, sheet.subdual)
+            )
+        answers.leave_save_open(play, test, ability, one, sheet)
 
 
 def judge(play: OrlandiaPlay, one: Fighter, ability: str, level: int, purpose: str, roll: Roll) -> bool:
     """Log a check's roll against a challenge level, and say whether it succeeded."""
+    return _logged(play, one, ability, level, purpose, roll).outcome in SUCCESSES
+
+
+def _logged(play: OrlandiaPlay, one: Fighter, ability: str, level: int, purpose: str, roll: Roll) -> Tested:
     against = challenge(one, ability, level)
     if one.hero and not one.sheet.rank_is_known and roll.faces:
         play.emit(Remarked(f"{one.name}'s level is taken as 1: set level="))
     if one.hero and not one.sheet.primes:
         play.emit(Remarked(f"{one.name} has no primes listed, so the base is {OTHER_BASE}: set primes="))
     label = f"{against - level} {'+' if level > 0 else '-'} CL {abs(level)} =" if level else ""
-    play.emit(Tested(one.id, purpose, roll, against, "success" if roll.total >= against else "failure", label))
-    return roll.total >= against
+    play.emit(test := Tested(one.id, purpose, roll, against, "success" if roll.total >= against else "failure", label))
+    return test
 
 
 def quick_off_the_mark(play: OrlandiaPlay, fighters: Sequence[Fighter]) -> list[Id]:

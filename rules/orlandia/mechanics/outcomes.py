@@ -6,7 +6,7 @@ from rules.core import effects
 from rules.core.copying import changed
 from rules.core.encounter import Effect, Id
 from rules.core.events import Remarked, Tested
-from rules.core.features import harm, standard
+from rules.core.features import answers, harm, standard
 from rules.core.features.clauses import Amount, Phrase
 from rules.core.features.triggers import Firing
 from rules.orlandia.mechanics import checks, damage, holds
@@ -88,9 +88,10 @@ def _save(
     if one.sheet.finished:
         return
     roll = checks.roll_against(play, one, ability, against, purpose, "saves")
-    play.emit(Tested(one.id, purpose, roll, against, "success" if roll.total >= against else "failure"))
+    play.emit(test := Tested(one.id, purpose, roll, against, "success" if roll.total >= against else "failure"))
     short_by = max(0, against - roll.total)
     firing.carry_out(failure if short_by else success or (), short_by=short_by)
+    answers.leave_save_open(play, test, ability, one)
 
 
 @WORDS.outcome(*standard.SAVE)
@@ -111,5 +112,5 @@ def save_for_half(firing: Firing, ability: str, level: Amount, amount: Amount, d
     """All who are named share one roll of the damage, so the first of them brings the rest."""
     play, caught = firing.play, firing.named if firing.subject in firing.named else (firing.subject,)
     if firing.subject == caught[0] and (living := [who for who in caught if not play[who].sheet.finished]):
-        saved = checks.check_all(play, living, ability, firing.number(level), "saves", f"{ability.capitalize()} save")
-        checks.damage_after_saves(play, saved, firing.dice(amount), damage_type or "", firing.cause, half=True)
+        tests = checks.check_all(play, living, ability, firing.number(level), "saves", f"{ability.capitalize()} save")
+        checks.after_saves(play, tests, ability, firing.dice(amount), damage_type or "", firing.cause, half=True)

@@ -8,16 +8,17 @@ from attrs import evolve
 from rules.core.body import ABILITY, AbilityName
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
+from rules.core.events import Tested
 from rules.core.language.kinds import SEVERAL, Number, Scope
 from rules.core.verbs import verb
-from rules.orlandia.mechanics.checks import check_all, damage_after_saves
+from rules.orlandia.mechanics.checks import after_saves, check_all
 from rules.orlandia.mechanics.damage import Damage, DamageType
 from rules.orlandia.state import OrlandiaPlay
 
 
 def _check_all(
     play: OrlandiaPlay, members: Sequence[Id], ability: str, level: int, mod: int, called: int | None
-) -> dict[Id, bool]:
+) -> list[Tested]:
     if not ability:
         raise NotUnderstood(f"ABILITY is missing: {play.command.verb.usage()}")
     purpose = f"{ability.capitalize()} {play.command.verb.name}"
@@ -71,6 +72,5 @@ def save(
 ) -> None:
     if damage is None and (half or type_):
         raise NotUnderstood("Say how much damage the save is against, as in save foes dex 5 5d6 fire half")
-    saved = _check_all(play, targets, ability, cl, mod, total)
-    if damage is not None:
-        damage_after_saves(play, saved, damage, type_, play.state.active, half=half)
+    tests = _check_all(play, targets, ability, cl, mod, total)
+    after_saves(play, tests, ability, damage, type_, play.state.active, half=half)

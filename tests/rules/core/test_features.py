@@ -12,6 +12,7 @@ from rules.registry import load_system
 from saves.library.edit_as_text import as_text, from_text
 from saves.live_game import LiveGame
 from tests.keyboard import Keyboard
+from tests.rules.core.test_features_elsewhere import DUELS
 from tests.support import Table
 
 DUEL = """
@@ -178,28 +179,48 @@ def test_setting_a_foe_burning_takes_at_most_sixteen_keys(tmp_path):
     assert "as its turn starts: takes 1d6" in " ".join(keys.text.split())
 
 
-MOMENTS = ("turn start", "turn end", "on hit", "when hit", "when damaged", "at 0 hp", "when it ends", "on death")
+MOMENTS = ("turn start", "turn end", "on hit", "when hit", "when damaged", "at 0 hp", "when it ends")
 OUTCOMES = (
-    *("take 1d4", "attacker takes 3 fire", "target takes 1", "heal 5", "temp 2", "ends", "source takes 1", "rise"),
+    *("take 1d4", "attacker takes 3 fire", "target takes 1", "heal 5", "temp 2", "ends", "source takes 1"),
     *("others within 10 take 2", "become a", "become b for 1 round", "clear a", "save con 12 or take 2 and become c"),
 )
 
 
-def random_line(rng):
-    clauses = [f"{rng.choice(MOMENTS)}: {', '.join(rng.sample(OUTCOMES, 2))}" for _ in range(rng.randint(1, 4))]
+# Each system's fight, the command that deals harm, and the moments and outcomes that are its own.
+SYSTEMS = {
+    "londolon": (DUEL, "damage", ("on death",), ("rise",)),
+    "orlandia": (
+        DUELS["orlandia"],
+        "damage",
+        ("may when hit",),
+        ("drain 1", "become petrified", "save dex cl 1 for half 4"),
+    ),
+    "hippogryph": (DUELS["hippogryph"], "stress", ("may when hit",), ("take 1 mental",)),
+    "basic": (DUELS["basic"], "damage", ("may when hit",), ()),
+}
+
+
+def random_line(rng, moments, outcomes):
+    moments, outcomes = (*MOMENTS, *moments), (*OUTCOMES, *outcomes)
+    clauses = [f"{rng.choice(moments)}: {', '.join(rng.sample(outcomes, 2))}" for _ in range(rng.randint(1, 4))]
     return "; ".join(
         [*(rng.choice(("", "", "foes within 10: ")) + each for each in clauses), f"also {rng.choice('abc')}"]
     )
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_random_triggers_always_come_to_rest(seed):
-    rng, table = random.Random(seed), Table("londolon", DUEL + "zones Hall\nset A,B,C at=Hall", seed)
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_random_triggers_always_come_to_rest(system, seed):
+    fight, harm, *own = SYSTEMS[system]
+    rng, table = random.Random(seed), Table(system, fight + "\nzones Hall\nset A,B,C at=Hall", seed)
     for name in "abc":
-        table.run(f'define {name} does="{random_line(rng)}"\nfeature {name.upper()} F does="{random_line(rng)}"')
+        table.run(
+            f'define {name} does="{random_line(rng, *own)}"\nfeature {name.upper()} F does="{random_line(rng, *own)}"'
+        )
     for _ in range(25):
         one, other = rng.sample("ABC", 2)
-        commands = ("next", f"damage {one} 9", f'condition {one} "{rng.choice("abc")}"', f"{one}: attack {other} 19 4")
+        commands = ("next", f"{harm} {one} 9", f'condition {one} "{rng.choice("abc")}"', f"{one}: attack {other} 19 4")
+        commands += (f"{one}: use F", "auto")
         try:
             table.run(f"force {rng.choice(commands)}")
         except Refusal:
