@@ -115,7 +115,9 @@ def _entries(book: Book, sheet: LondolonSheet) -> Iterator[tuple[Entry, bool]]:
         numbers, features = _numbers(sheet, level, table), table.get("features", {})
         had = [name for name, each in features.items() if each.get("level", 1) <= level]
         had = [name for name in had if _is_taken(name, features, chosen)]
-        lent = {key: value for name in had for key, value in features[name].get("values", {}).items()}
+        # Of two options that lend one value, the later chosen counts.
+        in_order = sorted(had, key=lambda name: chosen.index(fold(name)) if fold(name) in chosen else -1)
+        lent = {key: value for name in in_order for key, value in features[name].get("values", {}).items()}
         for name in had:
             yield Entry(name, origin, features[name], {**lent, **numbers}), book.is_homebrew(kind, origin)
     for name in dict.fromkeys(chosen):

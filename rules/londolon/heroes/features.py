@@ -99,6 +99,11 @@ class Entry:
             return (Damage(parse_dice(dice), kind),)
         return (Damage(parse_dice(text)),) if text else ()
 
+    def _aim(self) -> Aim | None:
+        if "heals" in self._own and "range" not in self._own:
+            return Aim(need="self")
+        return Aim(most=self.number("catches")) if "catches" in self._own else None
+
     def ability(self) -> Ability:
         cost, uses, own = self.word("cost", _COSTS), self.number("uses"), self._own
         save = "save" in own and Save(self.word("save", ABILITIES), self._values["dc"], self._damage(), half=True)
@@ -115,11 +120,7 @@ class Entry:
             area=Area(self.number("area")) if "area" in own else None,
             healing=parse_dice(self.text("heals")) if "heals" in own else None,
             range=self.number("range") if "range" in own else None,
-            aim=Aim(need="self")
-            if "heals" in own and "range" not in own
-            else Aim(most=self.number("catches"))
-            if "catches" in own
-            else None,
+            aim=self._aim(),
             bonus_actions=tuple(self.names("bonus-actions")),
             does=self.text("does"),
         )

@@ -61,7 +61,7 @@ _NEEDED = {"classes": "die", "subclasses": "class"}
 _FEATURE = {
     **dict.fromkeys(("does", "text", "cost", "uses", "per", "draws", "spends", "range", "heals", "save"), _VALUE),
     **dict.fromkeys(("attack", "damage", "area", "bonus-actions", "attacks", "speed", "saves", "hp"), _VALUE),
-    **dict.fromkeys(("spells", "at-will", "daily"), _VALUE),
+    **dict.fromkeys(("spells", "at-will", "daily", "catches"), _VALUE),
     **{key: _SOURCE[key] for key in ("name", "ability", "values")},
     "level": _NUMBER,
     "option": _TEXT,

@@ -6,7 +6,7 @@ from rules.londolon.magic import srd_spells
 from rules.londolon.magic.spell import Spell, casting_of
 from rules.londolon.mechanics import budget, clock, condition_rules, resources
 from rules.londolon.mechanics.budget import Cost
-from rules.londolon.mechanics.hero_words import NO_SLOT
+from rules.londolon.mechanics.hero_words import NO_SLOT, SILENT
 from rules.londolon.mechanics.spell_words import CANNOT_CAST, CANNOT_SPEAK
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, State
 
@@ -54,7 +54,8 @@ def shortage(one: Fighter, spell: Spell, slot: int) -> str:
 
 def silence(one: Fighter, spell: Spell) -> str:
     """What keeps it from casting this at all, or nothing."""
-    why = condition_rules.grant_on(one, CANNOT_CAST) or (spell.verbal and condition_rules.grant_on(one, CANNOT_SPEAK))
+    is_mute = spell.verbal and not condition_rules.grant_on(one, SILENT) and condition_rules.grant_on(one, CANNOT_SPEAK)
+    why = condition_rules.grant_on(one, CANNOT_CAST) or is_mute
     return f"{one.name} cannot cast {spell.name} under {why}" if why else ""
 
 

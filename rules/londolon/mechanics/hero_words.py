@@ -32,6 +32,7 @@ DENIES_ADVANTAGE = WORDS.grant("denies advantage", "no attack has advantage agai
 MAGIC_FISTS = WORDS.grant("magic unarmed strikes", "its unarmed strikes are magical", plain=True)
 QUICKENED = WORDS.grant("casts as a bonus action", "casts as a bonus action what takes an action", plain=True)
 NO_SLOT = WORDS.grant("casts without a slot", "casts without spending a slot", plain=True)
+SILENT = WORDS.grant("casts silently", "casts without speaking", plain=True)
 HALF_ON_SAVE = WORDS.grant("deals half on a save", "deals half damage to those who save")
 
 

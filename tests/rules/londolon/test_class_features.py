@@ -67,6 +67,7 @@ def test_damage_dealt(keys, commands, damage):
         ("class=barbarian level=11", "rage; damage Hero 50 fire @ 6; damage Hero 1 fire @ 10", 0),
         ("class=cleric level=17 wis=16", "damage Hero 40; cast cure wounds Hero @ 1", 24),
         ("class=cleric wis=16", "damage Hero 40; cast cure wounds Hero damage=5", 15),
+        ('class=warlock level=10 features="fire resilience,cold resilience"', "damage Hero 10 cold magical", 45),
         ("race=dwarf", "damage Hero 10 poison", 45),
     ],
 )
@@ -145,6 +146,14 @@ def test_metamagic_and_an_arcanum_change_the_next_spell():
     )
     assert (t["Hero"]["budget"]["action"], t["Hero"]["budget"]["bonus"], t["Hero"]["conditions"]) == (1, 0, [])
     assert (t["Hero"]["uses"]["Sorcery Points"], t["Hero"]["slots"]) == (1, [4, 2, 0, 0, 3])
+
+
+def test_a_cleansing_touch_ends_the_foes_spell():
+    t = fight(
+        "class=paladin level=14", "Ogre: cast hold person Hero dc=30 force; Ally: cast bless Hero force", ally=True
+    )
+    t.run("cleansing touch force")
+    assert t["Hero"]["conditions"] == ["bless"]
 
 
 def test_the_largest_hit_dice_are_spent_first():

@@ -1,5 +1,7 @@
 """The class tables, and every feature of every class."""
 
+from pathlib import Path
+
 import pytest
 
 from rules.core.errors import Refusal
@@ -214,3 +216,20 @@ def test_every_feature_can_be_used(name):
         for _ in range(made):
             game.run("undo")
     assert not unused
+
+
+def test_the_manual_counts_the_features_and_names_those_left_by_hand():
+    book = Book()
+    sources = [table for kind in ("classes", "subclasses", "races") for table in book.all(kind).values()]
+    tables = {name: each for source in sources for name, each in source.get("features", {}).items()}
+    tables |= {each["name"]: each for each in book.loose_features().values()}
+    # A choice of damage type, and the second command of one feature, are not features.
+    parts = {"Slip Away", "Change Back", "End Vibrations", "Convert Slot", "Create Slot", "Unarmed Strike"}
+    counted = {name: each for name, each in tables.items() if "values" not in each and name not in parts}
+    by_hand = [name for name, each in counted.items() if "text" in each and "does" not in each]
+    in_numbers = [name for name, each in counted.items() if set(each) == {"name", "style"}]
+    running = len(counted) - len(by_hand) - len(in_numbers)
+    page = " ".join((Path(__file__).parents[3] / "docs" / "heroes.md").read_text("utf-8").split())
+    assert f"Of the {len(counted)} features that change a fight, {running} run or are offered" in page
+    assert running >= 0.9 * len(counted)
+    assert [name for name in (*by_hand, *in_numbers) if name not in page] == []
