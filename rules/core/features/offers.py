@@ -9,7 +9,7 @@ from rules.core.encounter import AnyCombatant, AnyEncounter, Effect, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked
 from rules.core.features import query, triggers
-from rules.core.features.clauses import Trigger
+from rules.core.features.clauses import Modifier, Trigger
 from rules.core.features.query import Case, Occasion, Rule
 from rules.core.features.vocabulary import Vocabulary
 from rules.core.features.wording import describe_clause, describe_test
@@ -42,6 +42,8 @@ class Opening(Case):
     def gist(self) -> str:
         """What would be gained, where a word or two can say it."""
         clause = self.rule.clause
+        if isinstance(clause, Modifier) and clause.key == "damage" and self.owner.hero:
+            return f"+{self.dice(clause.amount)}"
         first = clause.outcomes[0] if isinstance(clause, Trigger) else None
         if first and first.term.pattern.startswith("save ABILITY AMOUNT"):
             return f"DC {self.number(first.arguments[1])}"
@@ -51,6 +53,9 @@ class Opening(Case):
     def proviso(self) -> str:
         """What whoever takes it vouches for."""
         unknown = [describe_test(self.words, test) for test in self.rule.clause.tests if self.holds(test) is None]
+        if unknown and self.rule.clause.key == "damage" and self.owner.hero:
+            # Its player knows the terms, which would fill the pane.
+            return f"{self.gist} if it applies"
         return "if near" if self.rule.owner is not None and not self.owner.zone else "".join(unknown[:1])
 
     def is_meant(self, owner: Id, name: str, targets: Sequence[Id]) -> bool:
@@ -98,7 +103,9 @@ def nothing_to_answer(words: Vocabulary, one: AnyCombatant, name: str, rules: Se
 def use_by_hand(play: AnyPlay, one: AnyCombatant, rules: Sequence[Rule], targets: Sequence[Id]) -> None:
     """`use` on a standing feature with no hit to answer: vouch for its facts, or set it off for those named."""
     name, state = rules[0].name, play.state
-    trigger = next((rule for rule in rules if isinstance(rule.clause, Trigger) and not rule.clause.optional), None)
+    compulsory = [rule for rule in rules if isinstance(rule.clause, Trigger) and not rule.clause.optional]
+    # One that waits for a fact is what the GM has been offered.
+    trigger = min(compulsory, key=lambda rule: not (rule.clause.tests and rule.clause.key in TURN_EDGES), default=None)
     if any(rule.clause.tests for rule in rules):
         play.emit(triggers.Vouched(one.id, name))
     if trigger and (targets or trigger.clause.key in TURN_EDGES):

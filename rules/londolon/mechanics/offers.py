@@ -1,68 +1,21 @@
-"""Rules that wait for a word from the table: someone's choice, or a fact that the tracker lacks. `use` takes one."""
+"""Which of the core's offers Londolon's record of hits leaves open, and taking one."""
 
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from rules.core import effects
 from rules.core.copying import changed
-from rules.core.encounter import Effect, Id
-from rules.core.errors import NotUnderstood
-from rules.core.events import Remarked
-from rules.core.features import query, triggers
+from rules.core.encounter import Id
+from rules.core.features import offers, query, triggers
 from rules.core.features.clauses import Modifier, Phrase, Trigger
+from rules.core.features.offers import Opening as Opening
 from rules.core.features.query import Case, Occasion, Rule
-from rules.core.features.wording import describe_clause, describe_test
-from rules.core.text import fold
 from rules.londolon.mechanics import budget, condition_rules, d20, outcomes, retries, revising, words
 from rules.londolon.mechanics.hero_words import WHEN_FAILING_CHECK
 from rules.londolon.mechanics.trait_words import WHEN_SUBJECTED, weapon_kind
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Damage
 from rules.londolon.state import Fighter, Hit, LondolonPlay, State
-
-_TURN_EDGES = (triggers.TURN_START, triggers.TURN_END)
-
-
-@frozen
-class Opening:
-    """A rule that could be taken now, on this occasion."""
-
-    rule: Rule
-    occasion: Occasion
-
-    @property
-    def owner(self) -> Fighter:
-        return Case(WORDS, self.rule, self.occasion).owner
-
-    @property
-    def is_choice(self) -> bool:
-        return isinstance(self.rule.clause, Trigger) and self.rule.clause.optional
-
-    @property
-    def needs_names(self) -> bool:
-        return query.lacks_audience(self.rule, self.occasion)
-
-    @property
-    def gist(self) -> str:
-        """What would be gained, where a word or two can say it."""
-        case, clause = Case(WORDS, self.rule, self.occasion), self.rule.clause
-        first = clause.outcomes[0] if isinstance(clause, Trigger) else None
-        if first and first.term.key == "save":
-            return f"DC {case.number(first.arguments[1])}"
-        if isinstance(clause, Modifier) and clause.key == "damage" and self.owner.hero:
-            return f"+{case.dice(clause.amount)}"
-        return "turns the hit" if first and first.term.key == "parry" else ""
-
-    @property
-    def proviso(self) -> str:
-        """What whoever takes it vouches for."""
-        case = Case(WORDS, self.rule, self.occasion)
-        unknown = [describe_test(WORDS, test) for test in self.rule.clause.tests if case.holds(test) is None]
-        if unknown and self.rule.clause.key == "damage" and self.owner.hero:
-            # Its player knows the terms, which would fill the pane.
-            return f"{self.gist} if it applies"
-        return "if near" if self.rule.owner is not None and not self.owner.zone else "".join(unknown[:1])
 
 
 def _occasions(state: State, hit: Hit) -> Iterator[tuple[str, Occasion]]:
@@ -96,7 +49,7 @@ def _occasions(state: State, hit: Hit) -> Iterator[tuple[str, Occasion]]:
 
 
 def _could_matter(opening: Opening, hit: Hit) -> bool:
-    clause, case = opening.rule.clause, Case(WORDS, opening.rule, opening.occasion)
+    clause, case = opening.rule.clause, opening
     is_over = case.state[hit.target].sheet.finished or not _is_this_turn(case.state)
     if is_over and clause.key in (triggers.ON_HIT, "damage") and opening.owner.hero:
         return False
@@ -130,9 +83,7 @@ def _is_available(opening: Opening) -> bool:
     if occasion.cause and rule.clause.limit == "once a turn" and not _is_this_turn(occasion.state):
         return False
     taken = (occasion.one.id, rule.name, f"{rule.clause.key} {occasion.cause}")
-    return not any(mark[:3] == taken for mark in occasion.state.fired) and (
-        rule.effect is not None or WORDS.has_use(opening.owner, rule.name)
-    )
+    return not any(mark[:3] == taken for mark in occasion.state.fired) and opening.has_use
 
 
 def _riders_in_doubt(occasion: Occasion, key: str) -> list[Rule]:
@@ -167,7 +118,7 @@ def after_hits(state: State, *, useful_only: bool = True) -> list[Opening]:
                     *_riders_in_doubt(occasion, key),
                     *_left_out(occasion, key),
                 )
-                openings = (each for rule in rules if _mark_of(each := Opening(rule, occasion)) not in hit.kinds)
+                openings = (each for rule in rules if _mark_of(each := Opening(WORDS, rule, occasion)) not in hit.kinds)
                 found += [
                     each for each in openings if _is_available(each) and (not useful_only or _could_matter(each, hit))
                 ]
@@ -175,18 +126,13 @@ def after_hits(state: State, *, useful_only: bool = True) -> list[Opening]:
 
 
 def on_turn(state: State) -> list[Opening]:
-    """For whoever is up: what may have set in as the turn began, and what may help its attacks."""
-    if state.active is None or (one := state[state.active]).sheet.finished:
+    """For whoever is up, as far as its turn has gone."""
+    if state.active is None:
         return []
-    occasion, spent = Occasion(state, one), one.sheet.spent
-    edges = _TURN_EDGES[spent.action :]
-    found = [Opening(rule, occasion) for key in edges for rule in query.in_doubt(WORDS, occasion, key)]
+    spent = (one := state[state.active]).sheet.spent
     may_attack = not condition_rules.hindrance(one) and (not spent.action or budget.attacks_left(one.sheet))
-    foe = next(iter(state.opponents(one)), None) if may_attack and query.index_of(WORDS, one).get("attack") else None
-    if foe:
-        attacking = Occasion(state, one, foe, ("melee", "ranged", "weapon"))
-        found += [Opening(rule, attacking) for rule in query.in_doubt(WORDS, attacking, "attack")]
-    return [each for each in found if _is_available(each) and not query.has_fired(state, one.id, each.rule)]
+    kinds = ("melee", "ranged", "weapon") if may_attack and query.index_of(WORDS, one).get("attack") else ()
+    return list(filter(_is_available, offers.on_turn(WORDS, state, offers.TURN_EDGES[spent.action :], kinds)))
 
 
 def can_pay(state: State, opening: Opening) -> bool:
@@ -212,13 +158,7 @@ def open_now(state: State) -> list[Opening]:
 
 def openings_for(state: State, one: Fighter, name: str, targets: Sequence[Id]) -> list[Opening]:
     """The clauses of one feature that answer the latest hit that any of them can."""
-
-    def fits(each: Opening) -> bool:
-        involved = {each.occasion.one.id, each.occasion.other.id if each.occasion.other else None}
-        is_meant = not targets or each.needs_names or not involved.isdisjoint(targets)
-        return each.owner.id == one.id and fold(each.rule.name) == fold(name) and is_meant
-
-    found = list(filter(fits, after_hits(state, useful_only=False)))
+    found = [each for each in after_hits(state, useful_only=False) if each.is_meant(one.id, name, targets)]
     if found and all(each.is_choice for each in found):
         # One use buys one of its choices: the first that could matter.
         useful = [each for each in found if _could_matter(each, revising.by_serial(state, each.occasion.cause))]
@@ -237,55 +177,8 @@ def take(play: LondolonPlay, openings: Sequence[Opening], named: Sequence[Id] = 
             triggers.run(play, rule, occasion, named if opening.needs_names else ())
         elif isinstance(rule.clause, Modifier) and rule.clause.change == "add":
             triggers.note(play, occasion.one.id, rule)
-            dice = Case(WORDS, rule, occasion).dice(rule.clause.amount)
+            dice = opening.dice(rule.clause.amount)
             if rule.clause.key == "damage":
                 outcomes.add_damage(play, occasion, [Damage(dice, rule.clause.damage_type)])
             else:
                 retries.boost_by(play, occasion, rule.name, play.roll(dice, purpose=rule.name).total)
-
-
-def nothing_to_answer(one: Fighter, name: str, rules: Sequence[Rule]) -> str:
-    """What to say of a feature that is only ever an answer, or nothing for any other."""
-    if rules and all(isinstance(rule.clause, Trigger) and rule.clause.optional for rule in rules):
-        when = describe_clause(WORDS, rules[0].clause).partition(", if it chooses")[0]
-        return f"{name} has nothing to answer: {one.name} can use it {when}"
-    return ""
-
-
-def use_by_hand(play: LondolonPlay, one: Fighter, rules: Sequence[Rule], targets: Sequence[Id]) -> None:
-    """`use` on a standing feature with no hit to answer: vouch for its facts, or set it off for those named."""
-    name, state = rules[0].name, play.state
-    compulsory = [rule for rule in rules if isinstance(rule.clause, Trigger) and not rule.clause.optional]
-    # One that waits for a fact is what the GM has been offered.
-    trigger = min(compulsory, key=lambda rule: not (rule.clause.tests and rule.clause.key in _TURN_EDGES), default=None)
-    if any(rule.clause.tests for rule in rules):
-        play.emit(triggers.Vouched(one.id, name))
-    if trigger and (targets or trigger.clause.key in _TURN_EDGES):
-        _set_off_by_hand(play, one, trigger, targets)
-    elif any(rule.clause.aura for rule in rules) and targets:
-        for who in (who for who in targets if who != one.id):
-            effects.impose(play, who, Effect(f"in {name.lower()}", source=one.id, tie=query.IN_AURA))
-    elif play.state is state:
-        play.emit(Remarked(f"{name} applies by itself"))
-
-
-def _set_off_by_hand(play: LondolonPlay, one: Fighter, rule: Rule, targets: Sequence[Id]) -> None:
-    if query.lacks_audience(rule, Occasion(play.state, one)):
-        if not targets:
-            raise NotUnderstood(f"Name those whom {rule.name} reaches")
-        triggers.run(play, rule, Occasion(play.state, one), targets)
-        return
-    if rule.clause.aura and not targets and play.state.active is not None:
-        targets = (play.state.active,)
-    for who in targets or (one.id,):
-        holder, other = (who, None) if rule.clause.aura else (one.id, None if who == one.id else who)
-        aimed = evolve(rule, owner=one.id) if rule.clause.aura else rule
-        occasion = Occasion(play.state, play[holder], None if other is None else play[other], WORDS.kinds)
-        case, name = Case(WORDS, aimed, occasion), play[holder].name
-        unmet = [describe_test(WORDS, test) for test in rule.clause.tests if case.holds(test) is False]
-        if (holder, rule.name, rule.clause.key, other) in play.state.fired and not play.command.force:
-            play.emit(Remarked(f"{rule.name} has happened already this turn for {name}"))
-        elif unmet and not play.command.force:
-            play.emit(Remarked(f"{rule.name} does nothing for {name}: it holds only {unmet[0]}"))
-        else:
-            triggers.run(play, aimed, occasion)

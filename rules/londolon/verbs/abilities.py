@@ -10,6 +10,7 @@ from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Event, Remarked, Voice
+from rules.core.features.offers import Opening, nothing_to_answer, use_by_hand
 from rules.core.features.triggers import ON_USE
 from rules.core.language.completion import ranked
 from rules.core.language.kinds import Number, Several, Text, one_of, whole
@@ -24,6 +25,7 @@ from rules.londolon.mechanics.attack import rules_of
 from rules.londolon.mechanics.creature_words import FormName
 from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
 from rules.londolon.mechanics.pools import keys_read_by
+from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import USUAL_LEGENDARY_ACTIONS, Ability, Section, StatBlock
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, State, with_fields
 from rules.londolon.verbs import cast as cast_verbs
@@ -49,7 +51,7 @@ def _use_as_feature(play: LondolonPlay, ability: Ability, targets: Sequence[Id])
         revising.revise_last(play, "saved", one.id)
     elif openings := offers.openings_for(play.state, one, ability.name, targets):
         _answer(play, ability, openings, targets)
-    elif why := offers.nothing_to_answer(one, ability.name, rules):
+    elif why := nothing_to_answer(WORDS, one, ability.name, rules):
         if ability.section != "trait" or ability.limit or ability.origin:
             play.forbid(why)
             return False
@@ -58,13 +60,13 @@ def _use_as_feature(play: LondolonPlay, ability: Ability, targets: Sequence[Id])
         rules and ability.section == "trait" and not (ability.save or any(rule.clause.key == ON_USE for rule in rules))
     ):
         play.emit(Used(one.id, ability.name, tuple(targets)))
-        offers.use_by_hand(play, one, rules, targets)
+        use_by_hand(play, one, rules, targets)
     else:
         return False
     return True
 
 
-def _answer(play: LondolonPlay, ability: Ability, openings: Sequence[offers.Opening], targets: Sequence[Id]) -> None:
+def _answer(play: LondolonPlay, ability: Ability, openings: Sequence[Opening], targets: Sequence[Id]) -> None:
     one = play.actor
     play.emit(Used(one.id, ability.name, tuple(targets)))
     if ability.section == "reaction" and offers.can_pay(play.state, openings[0]):
