@@ -201,7 +201,7 @@ def test_the_program_replays_a_save_that_is_open_elsewhere(keys, path):
         (lambda path: path.with_name("gone.json"), "no such file"),
         (lambda path: path.parent, "Cannot open"),
         ((b'"next"', b'"next'), "damaged at line 7"),
-        ((b'"version":1', b'"version":99'), "newer save"),
+        ((b'"version":2', b'"version":99'), "newer save"),
     ],
 )
 def test_a_bad_save_gets_one_clear_line(keys, path, capsys, command, spoil, cause):
