@@ -23,7 +23,10 @@ Bonus = tuple[str, int]
 
 
 def sum_of(bonuses: Iterable[Bonus]) -> int:
-    return sum([amount for _, amount in bonuses])
+    total = 0
+    for _, amount in bonuses:
+        total += amount
+    return total
 
 
 def spelled_out(terms: Iterable[Bonus]) -> str:
@@ -139,7 +142,7 @@ D10 = parse_dice("d10")
 D20 = parse_dice("d20")
 
 
-@frozen
+@frozen(slots=False)
 class Roll:
     """What was thrown and what it came to. A total that a player called out has no `dice`."""
 

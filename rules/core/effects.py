@@ -187,14 +187,12 @@ def _timed(state: AnyEncounter) -> list[tuple[Id, Effect, Expiry]]:
 
 def expire_at_turn(play: AnyPlay, anchors: Collection[Id], edge: Edge | None) -> None:
     """End what is due at this edge of these combatants' turns, or at both edges if none is given."""
-    for one in play.state.combatants.values():
-        if one.effects:
-            break
-    else:
-        return
-    for who, effect, expiry in _timed(play.state):
-        if expiry.anchor in anchors and expiry.round <= play.state.round and edge in (None, expiry.edge):
-            lift_effect(play, who, effect)
+    state = play.state
+    for one in state.combatants.values():
+        for effect in one.effects:
+            expiry = effect.expiry
+            if expiry and expiry.round <= state.round and expiry.anchor in anchors and edge in (None, expiry.edge):
+                lift_effect(play, one.id, effect)
 
 
 def expire_through(play: AnyPlay, last_round: int, *, brief_too: bool = False) -> None:

@@ -81,7 +81,7 @@ class PublicEvent(Event):
         return self.tell(voice)
 
 
-@frozen
+@frozen(slots=False)
 class Tested(Event):
     """A roll against a number. Replies, odds and reports all read this, so every system emits it."""
 

@@ -10,7 +10,7 @@ from rules.core.copying import changed, shared
 from rules.core.encounter import FOES, OBJECT, AnyEncounter, Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import PublicEvent, Voice
-from rules.core.features import triggers
+from rules.core.features import query, triggers
 from rules.core.groups import SharedTurnEnded, TurnShared
 from rules.core.play import AnyPlay
 from rules.core.text import plural
@@ -145,8 +145,10 @@ def _end_turn(play: AnyPlay, who: Id) -> None:
 
 
 def _fire(play: AnyPlay, moment: str, who: Id) -> None:
-    if who in play.state.combatants and not play[who].sheet.finished:
+    one = play.state.combatants.get(who)
+    if one and query.candidates(play.system.vocabulary, play.state, one, moment) and not one.sheet.finished:
         triggers.fire(play, moment, who, now=True)
+    if one and play.waiting:
         play.catch_up()
 
 

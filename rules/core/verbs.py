@@ -130,7 +130,7 @@ def verb(
     return lambda handler: Verb(name, help, handler, cost, aliases, key, on_selection, role, opens_line)
 
 
-@frozen
+@frozen(slots=False)
 class Command:
     """A verb with its arguments read. Programs may build one directly, with the handler's parameter names."""
 

@@ -22,7 +22,7 @@ _WORTH_OF_A_LEAN = 4
 Lean = tuple[str, int]
 
 
-@frozen(eq=False)
+@frozen(slots=False, eq=False)
 class Rule:
     """One clause of a feature or a condition, and where it came from."""
 
@@ -39,7 +39,8 @@ class Rule:
 
 
 Index = Mapping[str, Sequence[Rule]]
-_AURAS = "auras"
+# Keys of an index beside those of clauses: its auras, and whether it has been said to stand in any.
+_AURAS, _TOLD = "auras", "told"
 
 
 @define
@@ -169,7 +170,7 @@ def _indexed(words: Vocabulary, one: AnyCombatant, part: Any) -> Index:
     ]
     for effect in one.effects:
         rules += [rule for line in lines_of(words, effect) for rule in rules_of(words, effect.name, line, effect)]
-    index: dict[str, list[Rule]] = {}
+    index: dict[str, list[Rule]] = {_TOLD: []} if any(effect.tie == IN_AURA for effect in one.effects) else {}
     for rule in rules:
         if rule.clause.aura:
             index.setdefault(_AURAS, []).append(rule)
@@ -179,19 +180,34 @@ def _indexed(words: Vocabulary, one: AnyCombatant, part: Any) -> Index:
 
 
 # By the ids of what an index is made from. Holding those objects keeps their ids from passing to others.
-_remembered: dict[tuple[int, int, int, int], tuple[Index, object]] = {}
+_remembered: dict[tuple[int, int, int, int], tuple[Any, ...]] = {}
+# Each combatant's latest entry, which is nearly always the one wanted, and is quicker to find.
+_latest: dict[Id, tuple[Any, ...]] = {}
 
 
 def index_of(words: Vocabulary, one: AnyCombatant) -> Index:
     """A combatant's own rules, by subject, moment or grant. It is empty for most."""
     sheet = one.sheet
     part = words.innate_part(sheet)
-    key = id(words), id(part), id(sheet.features), id(one.effects)
-    if (found := _remembered.get(key)) is None:
-        if len(_remembered) >= _MOST_REMEMBERED:
-            _remembered.clear()
-        found = _remembered[key] = _indexed(words, one, part), (words, part, sheet.features, one.effects)
-    return found[0]
+    found = _latest.get(one.id)
+    if not (
+        found and found[1] is one.effects and found[2] is part and found[3] is sheet.features and found[4] is words
+    ):
+        key = id(one.effects), id(part), id(sheet.features), id(words)
+        if (found := _remembered.get(key)) is None:
+            if len(_remembered) >= _MOST_REMEMBERED:
+                _remembered.clear()
+                _latest.clear()
+            found = _remembered[key] = _indexed(words, one, part), one.effects, part, sheet.features, words
+        _latest[one.id] = found
+    index: Index = found[0]
+    return index
+
+
+def may_have(words: Vocabulary, one: AnyCombatant, keys: frozenset[str]) -> bool:
+    """Whether a rule with any of these keys could bear on it, its own or from an aura."""
+    index = index_of(words, one)
+    return bool(one.zone) or _TOLD in index or not keys.isdisjoint(index)
 
 
 def is_on_side(reach: Reach, owner: AnyCombatant, other: AnyCombatant) -> bool:
@@ -218,8 +234,9 @@ def auras_around(words: Vocabulary, state: AnyEncounter, one: AnyCombatant, key:
 
 def candidates(words: Vocabulary, state: AnyEncounter, one: AnyCombatant, key: str) -> Sequence[Rule]:
     """Its rules of this key, before their tests. This is the quick way to learn that there are none."""
-    own = index_of(words, one).get(key, ())
-    if not one.zone and not (one.effects and any(effect.tie == IN_AURA for effect in one.effects)):
+    index = index_of(words, one)
+    own = index.get(key, ())
+    if not (one.zone or _TOLD in index):
         return own
     return [*own, *(rule for rule, known in auras_around(words, state, one, key) if known)]
 
@@ -229,6 +246,8 @@ def in_force(words: Vocabulary, occasion: Occasion, key: str) -> list[Rule]:
     rules = candidates(words, occasion.state, occasion.one, key)
     if occasion.own:
         rules = [*(rule for rule in occasion.own if rule.clause.key == key), *rules]
+    if not rules:
+        return []
     applying = [rule for rule in rules if Case(words, rule, occasion).applies()]
     return _strongest(words, applying, occasion) if len(applying) > 1 else applying
 
@@ -274,7 +293,7 @@ def _strongest(words: Vocabulary, rules: list[Rule], occasion: Occasion) -> list
 def granted(words: Vocabulary, occasion: Occasion, key: str) -> list[tuple[Rule, tuple[Any, ...]]]:
     """Each grant of this key that is in force, with the values of its slots."""
     rules = in_force(words, occasion, key)
-    return [(rule, rule.clause.phrase.arguments) for rule in rules if isinstance(rule.clause, Grant)]
+    return [(rule, rule.clause.phrase.arguments) for rule in rules if isinstance(rule.clause, Grant)] if rules else []
 
 
 def grant_on(words: Vocabulary, one: AnyCombatant, key: str) -> str:
@@ -299,7 +318,7 @@ class Added:
         return " ".join(filter(None, (signed.replace("1d", "d", signed[1:3] == "1d"), self.damage_type, self.reason)))
 
 
-@frozen
+@frozen(slots=False)
 class Adjustment:
     """All that the modifiers in force do to one roll or figure, each part with its reason."""
 
@@ -328,7 +347,7 @@ class Adjustment:
     @property
     def lean(self) -> int:
         """Any advantage and any disadvantage cancel, however many there are of each."""
-        return sum({way for _, way in self.leans})
+        return sum({way for _, way in self.leans}) if self.leans else 0
 
     @property
     def worth(self) -> int:
@@ -348,6 +367,8 @@ class Adjustment:
 
     def shifts(self, figure: int) -> list[Bonus]:
         """Each change to a figure that is not rolled, such as a speed."""
+        if self is UNCHANGED:
+            return []
         steps = [*self.limiting(figure, ("base",)), *self.bonuses]
         return [*steps, *self.limiting(figure + sum_of(steps))]
 
@@ -360,7 +381,10 @@ def adjustment(words: Vocabulary, occasion: Occasion, subject: str) -> Adjustmen
 
 
 def adjustment_by(words: Vocabulary, occasion: Occasion, rules: Iterable[Rule]) -> Adjustment:
-    return sum((_adjustment(Case(words, rule, occasion)) for rule in rules), UNCHANGED)
+    total = UNCHANGED
+    for rule in rules:
+        total += _adjustment(Case(words, rule, occasion))
+    return total
 
 
 def _adjustment(case: Case) -> Adjustment:

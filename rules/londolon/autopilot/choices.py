@@ -13,10 +13,11 @@ from rules.londolon.mechanics.aims import admits
 from rules.londolon.mechanics.attack import is_charmed_by
 from rules.londolon.mechanics.spell_words import CANNOT_ATTACK
 from rules.londolon.mechanics.trait_words import BONUS_ATTACK, what_parts
-from rules.londolon.state import Fighter, State
+from rules.londolon.state import Fighter, LondolonSheet, State
 from rules.londolon.verbs import actions, hit_points, maneuvers, movement
 
 PASS = Command(next_)
+_COSTS: tuple[budget.Cost, ...] = ("action", "bonus")
 
 
 def foes_of(state: State, one: Fighter) -> list[Fighter]:
@@ -29,9 +30,10 @@ def foes_of(state: State, one: Fighter) -> list[Fighter]:
     ]
     if one.effects and condition_rules.grant_on(one, CANNOT_ATTACK):
         return []
-    if one.effects:
-        return [foe for foe in foes if not (is_charmed_by(one, foe.id) or what_parts(one, foe))]
-    return [foe for foe in foes if not (foe.effects and what_parts(one, foe))]
+    for foe in tuple(foes):
+        if (one.effects or foe.effects) and (is_charmed_by(one, foe.id) or what_parts(one, foe)):
+            foes = [each for each in foes if each is not foe]
+    return foes
 
 
 def allies_of(state: State, one: Fighter) -> list[Fighter]:
@@ -46,6 +48,14 @@ def _can_act_with(state: State, one: Fighter, candidate: Candidate) -> bool:
     return not budget.objection(state, one, "action")
 
 
+def _carrying_on(sheet: LondolonSheet, known: Repertoire) -> list[Candidate]:
+    if (made := sheet.spent.strikes) not in known.carrying_on:
+        known.carrying_on[made] = [
+            each for each in known.actions if each.ability and budget.fits(sheet, (*made, each.name))
+        ]
+    return known.carrying_on[made]
+
+
 def open_candidates(state: State, one: Fighter, known: Repertoire) -> list[Candidate]:
     """What one who is up, and able to act, can still pay for."""
     sheet, spent = one.sheet, one.sheet.spent
@@ -54,9 +64,7 @@ def open_candidates(state: State, one: Fighter, known: Repertoire) -> list[Candi
     elif spent.owed or (one.effects and budget.has_extra_action(one)):
         candidates = [each for each in known.actions if _can_act_with(state, one, each)]
     elif spent.strikes and known.routines:
-        candidates = [
-            each for each in known.actions if each.ability and budget.fits(sheet, (*spent.strikes, each.name))
-        ]
+        candidates = list(_carrying_on(sheet, known))
     else:
         candidates = []
     if known.extras:
@@ -64,7 +72,8 @@ def open_candidates(state: State, one: Fighter, known: Repertoire) -> list[Candi
     if one.effects:
         if not spent.bonus and condition_rules.grant_on(one, BONUS_ATTACK):
             candidates += known.bonus_attacks
-        candidates = [candidate for candidate in candidates if not budget.curb(one, candidate.cost)]
+        if curbed := [cost for cost in _COSTS if budget.curb(one, cost)]:
+            candidates = [candidate for candidate in candidates if candidate.cost not in curbed]
     return [candidate for candidate in candidates if not candidate.limited or candidate.is_ready(state, one)]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from rules.core.copying import changed
 from rules.core.encounter import Combatant, Id
@@ -87,8 +87,10 @@ class Candidate:
                 # Among zones, an aura strikes by itself.
                 is_due = self.name not in one.sheet.spent.chores and not (one.zone and self.spell.aura)
                 return running == self.slot and is_due
-            short = cost.shortage(one, self.spell, self.slot) or cost.turn_objection(state, one, self.slot, self.cost)
-            return running is None and not (short or cost.silence(one, self.spell))
+            if running is not None or (self.precious and cost.shortage(one, self.spell, self.slot)):
+                return False
+            is_barred = one.sheet.spent.spell and cost.turn_objection(state, one, self.slot, self.cost)
+            return not (is_barred or (one.effects and cost.silence(one, self.spell)))
         assert self.ability
         inner = underlying(one.sheet, self.ability)
         if inner.does and unmet(state, one, inner):
@@ -147,7 +149,8 @@ class Repertoire:
     # Roughly the damage that it deals in a round: in all, and to any one foe.
     threat: float
     damage: float
-    has_defences: bool
+    # It has no defence and no standing rule, so that only its numbers bear on an attack.
+    is_bare: bool
     # It has a legendary action, a reaction or the like, or an attack that hangs on how the last one went.
     is_alert: bool
     heals: bool
@@ -155,6 +158,9 @@ class Repertoire:
     closes_in: bool
     # Gazes, stenches and the like, which try whoever starts a turn nearby.
     cues: tuple[Ability, ...]
+    # By the attacks made so far: the actions that can carry on, and what is left of each routine. Filled in as needed.
+    carrying_on: dict[tuple[str, ...], list[Candidate]] = field(factory=dict)
+    parts_left: dict[tuple[tuple[str, ...], bool], list[list[Strikes]]] = field(factory=dict)
 
 
 def _mean(parts: tuple[Damage, ...]) -> float:
@@ -223,7 +229,7 @@ def _can_be_cast(sheet: LondolonSheet, spell: Spell) -> bool:
 
 def _casting(sheet: LondolonSheet, spell: Spell, slot: int) -> Candidate | None:
     """None if it does nothing that can be weighed."""
-    dc, amount = spell_dc(sheet) or 0, spell.amount(sheet, slot)
+    name, dc, amount = fold(spell.name), spell_dc(sheet) or 0, spell.amount(sheet, slot)
     ability, inflicts = spell.as_ability(sheet, slot), spell.conditions(sheet, slot, dc)
     rules = _valued(query.rules_of(WORDS, spell.name, spell.filled(spell.does, sheet, slot, dc=dc)))
     theirs, own = _purpose(inflicts, rules)
@@ -253,7 +259,7 @@ def _casting(sheet: LondolonSheet, spell: Spell, slot: int) -> Candidate | None:
         rules=rules,
         kindly=kindly,
         limited=True,
-        precious=bool(slot) and fold(spell.name) not in casting_of(sheet).at_will,
+        precious=(bool(slot) or name in casting_of(sheet).per_day) and name not in casting_of(sheet).at_will,
         # Nobody stays in a wall or a cloud, so of the spells that strike again at no cost only an aura does.
         lasts=harms and spell.again is not None and (spell.again != "free" or bool(spell.aura)),
     )
@@ -380,7 +386,7 @@ def _closes_in(actions: Iterable[Candidate]) -> bool:
 
 
 def _read(sheet: LondolonSheet) -> Repertoire:
-    candidates = tuple(_deeds(sheet))
+    block, candidates = sheet.block, tuple(_deeds(sheet))
     actions = tuple(candidate for candidate in candidates if candidate.cost == "action")
     known = tuple(budget.routines_of(sheet))
     weapons = tuple(candidate.name for candidate in actions if candidate.is_weapon_attack)
@@ -397,7 +403,12 @@ def _read(sheet: LondolonSheet) -> Repertoire:
         threat=_usual_round(sheet, actions, known, most_caught=2),
         damage=_usual_round(sheet, actions, known, most_caught=1),
         closes_in=_closes_in(actions),
-        has_defences=bool(sheet.block.resistances or sheet.block.immunities or sheet.block.vulnerabilities),
+        is_bare=not (
+            block.resistances
+            or block.immunities
+            or block.vulnerabilities
+            or any(each.does for each in sheet.section("trait"))
+        ),
         is_alert=_is_alert(sheet),
         heals=any(each.healing or (each.spell and each.spell.gives == "stability") for each in candidates),
     )
@@ -411,7 +422,7 @@ def repertoire(sheet: LondolonSheet) -> Repertoire:
     """A stat block is too big to hash on every turn, so it is known by its identity."""
     if found := _remembered.get(id(sheet.block)):
         first, known = found
-        is_alike = first.attacks == sheet.attacks and first.scores == sheet.scores
+        is_alike = first.attacks == sheet.attacks and first.scores == sheet.scores and first.features == sheet.features
         if is_alike and first.weapon_qualities == sheet.weapon_qualities:
             return known
     if len(_remembered) >= _MOST_REMEMBERED:

@@ -66,8 +66,9 @@ def look_of(one: Fighter) -> object:
     if one.zone:
         return None
     for key, rules in query.index_of(WORDS, one).items():
-        if key != "damage" and any(rule.clause.tests and not isinstance(rule.clause, Trigger) for rule in rules):
-            return None
+        for rule in rules:
+            if rule.clause.tests and key != "damage" and not isinstance(rule.clause, Trigger):
+                return None
     sheet, held = one.sheet, []
     for effect in one.effects:
         if effect.tie == query.IN_AURA:

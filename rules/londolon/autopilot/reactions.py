@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rules.core.autopilot.tactics import Move
 from rules.core.events import Event
 from rules.core.features import query
+from rules.core.features.clauses import Trigger
 from rules.core.features.triggers import ON_HIT
 from rules.core.verbs import Command
 from rules.core.zone_verbs import Walked
@@ -29,6 +30,8 @@ _WORTH_COUNTERING = 2
 
 
 def between_turns(state: State, one: Fighter) -> Move | None:
+    if not repertoire(one.sheet).interludes:
+        return None
     lair = abilities.lair_due(state, one)
     due = (*lair, *abilities.legendary_due(state, one))
     if not due or not (foes := foes_of(state, one)):
@@ -131,6 +134,11 @@ def _in_death(state: State, one: Fighter, events: Sequence[Event]) -> Move | Non
     return None
 
 
+def _has_offers(one: Fighter) -> bool:
+    clauses = [rule.clause for rules in query.index_of(WORDS, one).values() for rule in rules]
+    return any(each.aura or (isinstance(each, Trigger) and each.optional) for each in clauses)
+
+
 def to_events(state: State, one: Fighter, events: Sequence[Event], *, thrifty: bool) -> Move | None:
     is_struck = is_involved = has_seen_a_spell = False
     for event in events:
@@ -142,9 +150,9 @@ def to_events(state: State, one: Fighter, events: Sequence[Event], *, thrifty: b
         elif type(event) is cast.Cast:
             has_seen_a_spell |= event.who != one.id and bool(event.slot)
     move = _resist(state, one) if is_struck else None
-    if not move and is_involved and query.index_of(WORDS, one):
+    if not move and is_involved and _has_offers(one):
         move = _take_offer(state, one, thrifty=thrifty)
-    if not move and (is_struck or has_seen_a_spell):
+    if not move and (is_struck or has_seen_a_spell) and not one.sheet.spent.reaction:
         move = _cast_in_answer(state, one, thrifty=thrifty)
     if not move and is_struck and one.sheet.finished:
         move = _in_death(state, one, events)

@@ -1,7 +1,8 @@
 """What each candidate is worth against each target, and picking the best. These are only estimates."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 
 from attrs import define
 
@@ -15,11 +16,10 @@ from rules.londolon.autopilot.prospects import Prospects, effect_on, look_of, pr
 from rules.londolon.autopilot.tolls import BADLY_HURT, USUAL_HP
 from rules.londolon.magic import targets
 from rules.londolon.mechanics import budget, condition_rules
-from rules.londolon.mechanics.condition_rules import has_any_rules
 from rules.londolon.mechanics.conditions import ON_CONCENTRATION
 from rules.londolon.mechanics.words import ON_FAILED_SAVE
 from rules.londolon.statblock import Routine, Strikes
-from rules.londolon.state import Fighter, State
+from rules.londolon.state import Fighter, LondolonSheet, State
 
 # Worth is counted in rounds of the target's own damage. Felling it saves all that the fight has left.
 _SHORTEST_FIGHT, _LONGEST_FIGHT = 2, 8
@@ -108,7 +108,7 @@ def best_for_a_plain_attack(bonus: int, mean: float, foes: Iterable[Fighter]) ->
     for foe in foes:
         sheet = foe.sheet
         known = repertoire(sheet)
-        if sheet.hp is None or sheet.ac is None or known.has_defences or has_any_rules(foe):
+        if sheet.hp is None or sheet.ac is None or not known.is_bare or foe.effects or foe.zone or sheet.features:
             return None
         hp, hitting = sheet.hp + sheet.temp_hp, 21 + bonus - sheet.ac
         faces = 1 if hitting < 1 else 19 if hitting > 19 else hitting
@@ -153,8 +153,7 @@ class Plan:
     in_routine: bool = False
 
 
-def _worth(plan: Plan) -> float:
-    return plan.worth
+_worth = attrgetter("worth")
 
 
 def best(plans: Iterable[Plan]) -> Plan | None:
@@ -180,14 +179,20 @@ def plans_for(
     plans, outlook, own_look = list[Plan](), outlook or outlook_of(state, one, foes), look_of(one)
     rounds, is_sustaining = outlook.rounds, bool(one.effects) and _is_sustaining(state, one)
     known = {foe.id: prospects_for(own_look, foe) for foe in foes}
+    hurt = [ally for ally in outlook.allies if (ally.sheet.hp or 0) <= _HURT * (ally.sheet.max_hp or 0)]
     for candidate in candidates:
         if is_sustaining and candidate.spell and candidate.spell.concentration and not candidate.again:
+            continue
+        if candidate.healing and not hurt:
             continue
         if not candidate.kindly:
             aimed_at = positioning.worth_aiming_at(state, one, candidate, foes) if one.zone else foes
             ranked = [(-_to_a_foe(state, one, candidate, foe, rounds, known[foe.id]), foe.id) for foe in aimed_at]
         elif one.tactic != BRUTE or (candidate.cost != "action" and not (candidate.healing or candidate.spell)):
-            rate, allies = outlook.exchange_rate, [one] if candidate.aim.need == "self" else outlook.allies
+            rate, allies = (
+                outlook.exchange_rate,
+                [one] if candidate.aim.need == "self" else hurt if candidate.healing else outlook.allies,
+            )
             ranked = [(-rate * _to_an_ally(state, one, candidate, ally, rounds), ally.id) for ally in allies]
         else:
             continue
@@ -204,30 +209,30 @@ def plans_for(
     return [plan for plan in plans if plan.worth >= least or not (plan.candidate.kindly and plan.candidate.precious)]
 
 
-def _parts_left(state: State, one: Fighter, routine: Routine) -> list[Strikes]:
+def _parts_left(sheet: LondolonSheet, routine: Routine, *, has_hit: bool) -> list[Strikes]:
     """One entry for each use still to come, in the order written."""
-    made = one.sheet.spent.strikes
+    made = sheet.spent.strikes
     required = budget.remainder(routine, made)
     if required is None:
         return []
     left = []
     for part in routine.parts:
+        may_follow = has_hit or not (made and part is routine.parts[-1] and follows_a_hit(sheet))
         if not part.optional:
             left += [each for each in required if each is part]
-        elif budget.remainder(routine, (*made, part.names[0])) is not None and _may_follow(state, one, routine, part):
+        elif may_follow and budget.remainder(routine, (*made, part.names[0])) is not None:
             left.append(part)
     return left
 
 
-def _may_follow(state: State, one: Fighter, routine: Routine, part: Strikes) -> bool:
-    needs_a_hit = part is routine.parts[-1] and follows_a_hit(one.sheet)
-    return not needs_a_hit or not one.sheet.spent.strikes or bool(state.scene.blows)
-
-
-def _routine_plan(state: State, one: Fighter, routine: Routine, by_name: dict[str, Plan]) -> Plan | None:
-    each_part = (best(by_name[name] for name in p.names if name in by_name) for p in _parts_left(state, one, routine))
-    steps = [plan for plan in each_part if plan]
-    return Plan(steps[0].candidate, steps[0].targets, sum(map(_worth, steps)), in_routine=True) if steps else None
+def _routine_plans(state: State, one: Fighter, known: Repertoire, by_name: dict[str, Plan]) -> Iterator[Plan]:
+    key = one.sheet.spent.strikes, bool(state.scene.blows)
+    if key not in known.parts_left:
+        known.parts_left[key] = [_parts_left(one.sheet, routine, has_hit=key[1]) for routine in known.routines]
+    for parts in known.parts_left[key]:
+        each_part = [best([by_name[name] for name in part.names if name in by_name]) for part in parts]
+        if steps := [plan for plan in each_part if plan]:
+            yield Plan(steps[0].candidate, steps[0].targets, sum(map(_worth, steps)), in_routine=True)
 
 
 def best_action(state: State, one: Fighter, known: Repertoire, plans: Sequence[Plan]) -> Plan | None:
@@ -235,7 +240,7 @@ def best_action(state: State, one: Fighter, known: Repertoire, plans: Sequence[P
     if not known.routines:
         return best(plans)
     by_name = {plan.candidate.name: plan for plan in plans if plan.candidate.ability}
-    wholes = [whole for routine in known.routines if (whole := _routine_plan(state, one, routine, by_name))]
+    wholes = list(_routine_plans(state, one, known, by_name))
     if not one.sheet.spent.strikes:
         return best((*wholes, *plans))
     return best(wholes) or (best(plans) if one.sheet.spent.owed or budget.has_extra_action(one) else None)

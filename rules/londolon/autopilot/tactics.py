@@ -13,6 +13,7 @@ from rules.core.verbs import Command
 from rules.londolon.autopilot import aiming, auras, choices, positioning, reactions, rising
 from rules.londolon.autopilot.options import Candidate, Repertoire, left_out, repertoire
 from rules.londolon.autopilot.scoring import Plan, best, best_action, best_for_a_plain_attack, outlook_of, plans_for
+from rules.londolon.magic.entries import HIGHEST_SLOT
 from rules.londolon.mechanics import budget, condition_rules, d20
 from rules.londolon.mechanics.attack import rules_of
 from rules.londolon.statblock import ANYONE
@@ -90,7 +91,9 @@ def _thrifty_plan(
 ) -> Plan | None:
     """A hero has the rest of the day to think of, unless nothing else would do any good."""
     outlook = outlook_of(state, one, foes)
-    cheap = [each for each in candidates if not (one.hero and each.precious) or outlook.is_worth_spending(each.slot)]
+    cheap = candidates
+    if one.hero and not outlook.is_worth_spending(HIGHEST_SLOT):
+        cheap = [each for each in candidates if not each.precious or outlook.is_worth_spending(each.slot)]
     plan = _next_plan(state, one, known, plans_for(state, one, cheap, foes, outlook)) if cheap else None
     if plan is None and len(cheap) < len(candidates) and not one.sheet.spent.action:
         return _next_plan(state, one, known, plans_for(state, one, candidates, foes, outlook))
@@ -156,15 +159,16 @@ class LondolonTactics(Tactics[LondolonSheet, Scene]):
                 return Move(due)
             if condition_rules.hindrance(one):
                 return _PASS
-        if one.sheet.spent.action and not (known.routines or known.extras or one.zone or one.effects):
+        candidates = choices.open_candidates(state, one, known) if one.sheet.spent.action else None
+        if candidates == [] and not one.zone:
             return _PASS
         foes = choices.foes_of(state, one)
         fallen = [each for each in state.combatants.values() if each.sheet.status == "stable" and each.side != one.side]
-        if known.staple and not (one.effects or one.zone or fallen) and one.tactic == CUNNING:
+        if known.staple and not (candidates or one.effects or one.zone or fallen) and one.tactic == CUNNING:
             attack, mean = known.staple.attack, known.staple.mean
             if attack and (foe := best_for_a_plain_attack(attack.bonus, mean, foes)):
                 return _plain_attack(known.staple, one.id, foe.id, _whom(one, foe, foes))
-        candidates = choices.open_candidates(state, one, known)
+        candidates = choices.open_candidates(state, one, known) if candidates is None else candidates
         if known.heals and one.tactic != BRUTE and (rescue := _rescue(state, one, candidates)):
             return rescue
         for foe in fallen:

@@ -37,6 +37,7 @@ from rules.londolon.state import Fighter, Hit, LondolonPlay, Payload, Shortfall,
 
 # Stands in for an attack that is on the player's sheet and not on ours.
 UNLISTED = Ability(name="attack", attack=Attack(bonus=0, ranged=True))
+_ON_A_ROLL = frozenset(("attack", "attacked"))
 _LEANS = {0: (), ADVANTAGE: ("advantage",), DISADVANTAGE: ("disadvantage",)}
 
 
@@ -102,7 +103,9 @@ def attack_throw(
     options: AttackOptions = USUAL,
     guessed: Collection[Id] = (),
 ) -> d20.D20Roll:
-    if options is USUAL and not (attacker.zone or _has_rules(attacker, target, options)):
+    if options is USUAL and not (
+        query.may_have(WORDS, attacker, _ON_A_ROLL) or query.may_have(WORDS, target, _ON_A_ROLL)
+    ):
         return d20.plain_throw(name, (name, attack.bonus))
     kinds = (*kinds_of(attacker, attack, options, name), trait_words.weapon_kind(name))
     change = query.adjustment(WORDS, Occasion(state, attacker, target, kinds, 0, guessed, options.rules), "attack")
@@ -173,8 +176,9 @@ def _damage(
 
 def qualities_of(one: Fighter, name: str, attack: Attack, options: AttackOptions = USUAL) -> tuple[str, ...]:
     found = options.qualities + one.sheet.weapon_qualities.get(name, ())
-    enchanted = attack.spell or grant_on(one, words.MAGIC_WEAPONS)
-    if grant_on(one, hero_words.MAGIC_FISTS) and weapons.kind("unarmed") in weapons.kinds_of(name):
+    index = query.index_of(WORDS, one)
+    enchanted = attack.spell or words.MAGIC_WEAPONS in index
+    if hero_words.MAGIC_FISTS in index and weapons.kind("unarmed") in weapons.kinds_of(name):
         enchanted = True
     return (*found, "magical") if enchanted and "magical" not in found else found
 
@@ -187,7 +191,8 @@ def _require_someone_to_ask(play: LondolonPlay, target: Fighter) -> None:
 
 def _armour(play: LondolonPlay, attacker: Fighter, target: Id, kinds: Sequence[str]) -> tuple[int | None, list[Bonus]]:
     """The AC to beat, and what has been added to it for this attack."""
-    shifts, ac = wards(play.state, play[target], attacker, kinds) if kinds else [], play[target].sheet.ac
+    one = play[target]
+    shifts, ac = wards(play.state, one, attacker, kinds) if kinds else [], one.sheet.ac
     return None if ac is None else ac + sum_of(shifts), shifts
 
 
@@ -234,7 +239,7 @@ def _roll_to_hit(
 
 def _least_critical(state: State, attacker: Fighter, target: Fighter, kinds: Sequence[str]) -> int:
     found = query.granted(WORDS, Occasion(state, attacker, target, kinds), words.CRITICAL_ON) if kinds else ()
-    return min((face for _, (face,) in found), default=20)
+    return min(face for _, (face,) in found) if found else 20
 
 
 def _miss(
@@ -274,7 +279,10 @@ def strike(play: LondolonPlay, who: Id, ability: Ability, target: Id, options: A
         options = changed(options, rules=(*options.rules, *rules_of(ability)))
     # With no rules on either side, nothing will ask what kind of attack it is.
     kinds = kinds_of(attacker, attack, options, ability.name) if _has_rules(attacker, victim, options) else ()
-    throw = attack_throw(play.state, attacker, ability.name, attack, victim, options, play.piloted)
+    if kinds or options is not USUAL:
+        throw = attack_throw(play.state, attacker, ability.name, attack, victim, options, play.piloted)
+    else:
+        throw = d20.plain_throw(ability.name, (ability.name, attack.bonus))
     if victim.effects and (decoys.is_warded_off(play, who, target) or decoys.goes_astray(play, who, target, throw)):
         triggers.fire(play, words.ON_ATTACK, who, target, kinds=kinds)
         return

@@ -118,7 +118,7 @@ RIDERS = (
 _NOUNS = {"action": "action", "bonus": "bonus action", "reaction": "reaction"}
 
 
-@frozen
+@frozen(slots=False)
 class Spending(Event):
     """All that the creature has now spent. With nothing, its budget is full again."""
 
@@ -352,7 +352,7 @@ def take_strike(play: LondolonPlay, name: str, action: str = "attack") -> None:
     if one.effects and _is_extra_attack(play.state, one, name):
         note_chore(play, one.id, _EXTRA_TAKEN)
         return
-    if makes_one_attack(one) or curb(one, "action"):
+    if one.effects and (makes_one_attack(one) or curb(one, "action")):
         pay(play, one.id, "action")
         return
     if one.sheet.spent is NOTHING_SPENT and play.state.is_up(one.id) and not condition_rules.hindrance(one):

@@ -100,6 +100,8 @@ def maximum_shifts(state: State, one: Fighter) -> list[Bonus]:
 
 
 def hit_point_maximum(state: State, one: Fighter) -> int | None:
+    if not has_rules(state, one, "maximum"):
+        return one.sheet.max_hp
     return one.sheet.max_hp and max(1, one.sheet.max_hp + sum_of(maximum_shifts(state, one)))
 
 

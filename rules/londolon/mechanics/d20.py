@@ -49,7 +49,7 @@ class Circumstances:
 PLAIN = Circumstances()
 
 
-@frozen
+@frozen(slots=False)
 class D20Roll:
     """A d20 roll, ready to be made."""
 
@@ -64,6 +64,8 @@ class D20Roll:
         return sum_of(self.bonuses)
 
     def make(self, play: LondolonPlay, who: Id, against: int | None = None) -> Roll:
+        if self.change is UNCHANGED:
+            return play.roll(self.dice, who, self.purpose, self.bonuses, called=self.called, against=against)
         purpose = rolls.with_reminder(self.purpose, self.change)
         roll = play.roll(self.dice, who, purpose, self.bonuses, called=self.called, against=against)
         return rolls.finish(play, roll, self.change)

@@ -23,7 +23,7 @@ def death_saves(vitals: Vitals) -> str:
     return "✓" * vitals.successes + "✗" * vitals.failures
 
 
-@frozen
+@frozen(slots=False)
 class VitalsEvent(Event):
     who: Id
     after: Vitals
@@ -62,7 +62,7 @@ class VitalsEvent(Event):
         return f"{said}: {', '.join(filter(None, changes))}" if any(changes) else said
 
 
-@frozen
+@frozen(slots=False)
 class Damaged(VitalsEvent):
     """`hurts` are what got through, and `defences` say why that is not what was rolled."""
 

@@ -1,6 +1,7 @@
 """Londolon's words of the effects language. Its outcomes are in `outcomes`, since they need the other rules."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from rules.core import zones
 from rules.core.body import ABILITIES, SIZES, body_health
@@ -27,7 +28,7 @@ WORDS = standard_words(
 )
 WORDS.conditions = data.load("conditions")["conditions"]
 WORDS.catalogues.append(lambda: data.load("conditions")["named"])
-WORDS.innate_part, WORDS.innate = (lambda sheet: sheet.block.abilities), _features_in
+WORDS.innate_part, WORDS.innate = attrgetter("block.abilities"), _features_in
 WORDS.lists |= {"ABILITY": ABILITIES, "CREATURE": CREATURE_TYPES, "SIZE": SIZES}
 
 WORDS.subject("attack", "attack rolls")
