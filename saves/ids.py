@@ -35,7 +35,7 @@ def _check_step(step: Step, state: AnyEncounter) -> None:
     count = len(state.combatants) + len(state.departed)
     for event in step.events:
         kind: type = type(event)
-        if type(event) is Added:
+        if isinstance(event, Added):
             for one in event.combatants:
                 if one.id != (count := count + 1):
                     raise ValueError(f"it adds combatant {one.id}, but the next is {count}")

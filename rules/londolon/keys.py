@@ -337,7 +337,7 @@ def equip(play: LondolonPlay, one: Fighter, keys: Mapping[str, Any], *, fresh: b
     if sheet.form is None:
         keys = with_build(play.scope(), sheet, keys) if sheet.career.build or "build" in keys else keys
     elif wants_average(keys) or not _CAREER.isdisjoint(keys):
-        raise NotUnderstood(f"{one.name} is in {sheet.form.name} form: first clear {one.tag} {sheet.form.effect.name}")
+        raise NotUnderstood(f"{one.name} is in {sheet.form.name} form: first clear {one.tag} {sheet.form.effect}")
     if wants_hit_dice(keys):
         if sheet.block.hit_dice is None:
             raise NotUnderstood(f"{one.name} has no hit dice to roll: give hp=N")

@@ -90,10 +90,10 @@ class Shape:
 
 @frozen(slots=False)
 class Form:
-    """Another creature's shape, held for as long as the `effect` lasts. Then the creature has its `own` again."""
+    """Another creature's shape, held while the effect of that name lasts. Then it has its `own` again."""
 
     name: str
-    effect: Effect
+    effect: str
     own: Shape
 
 

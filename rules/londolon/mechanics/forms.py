@@ -98,26 +98,19 @@ def assume(play: LondolonPlay, who: Id, creature: Creature, effect: Effect, kept
     drop(play, who)
     own = play[who].sheet
     effects.impose(play, who, effect)
-    play.emit(
-        Transformed(Guise(who, _shape_as(own, creature.sheet, kept), Form(creature.name, effect, _shape_of(own))))
-    )
-
-
-def _upholds(effect: Effect, form: Form) -> bool:
-    return (effect.name, effect.source, effect.does) == (form.effect.name, form.effect.source, form.effect.does)
+    form = Form(creature.name, effect.name, _shape_of(own))
+    play.emit(Transformed(Guise(who, _shape_as(own, creature.sheet, kept), form)))
 
 
 def drop(play: LondolonPlay, who: Id) -> None:
     if form := play[who].sheet.form:
-        for effect in play[who].effects:
-            if _upholds(effect, form):
-                effects.lift_effect(play, who, effect)
+        effects.lift(play, who, form.effect)
 
 
 def after_lifting(play: LondolonPlay, who: Id, lifted: Effect) -> None:
     """One that was killed outright in its form is as dead in its own."""
     sheet = play[who].sheet
-    if sheet.form and _upholds(lifted, sheet.form):
+    if sheet.form and lifted.name == sheet.form.effect:
         own = sheet.form.own
         play.emit(Transformed(Guise(who, own if sheet.status == "up" else changed(own, hp=own.hp and 0))))
 

@@ -1,5 +1,6 @@
 """The Combatant pane: a stat block with numbered abilities, and the commands behind their digits."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
 from rules.core import effects
@@ -50,15 +51,26 @@ def numbered(sheet: LondolonSheet) -> list[tuple[str, Ability]]:
 
 
 def _is_rolled(spell: Spell) -> bool:
-    return bool(spell.amounts or spell.save or spell.attack)
+    return bool(spell.amounts or spell.save or spell.attack or spell.does)
+
+
+def _spread(spells: Iterable[Spell]) -> list[Spell]:
+    """The first of each level from the highest down, then the second of each. Those with an amount lead."""
+    seen: Counter[int | None] = Counter()
+
+    def place(spell: Spell) -> tuple[int, int]:
+        seen[spell.level] += 1
+        return seen[spell.level], -(spell.level or 0)
+
+    return sorted(sorted(spells, key=lambda each: not each.amounts), key=place)
 
 
 def numbered_spells(sheet: LondolonSheet) -> list[tuple[str, Spell]]:
-    """The digits that are left go to spells. If there are too few, those with something to roll come first."""
+    """The digits that are left go to spells. If there are too few, they go to those with something to roll."""
     digits = SHORTCUT_KEYS[len(numbered(sheet)) :]
     spells = [srd_spells.find(name) for name in srd_spells.listed_spells(sheet)]
     if len(spells) > len(digits):
-        best = sorted(filter(_is_rolled, spells), key=lambda each: not each.amounts)[: len(digits)]
+        best = _spread(filter(_is_rolled, spells))[: len(digits)]
         spells = [each for each in spells if each in best]
     return list(zip(digits, spells, strict=False))
 

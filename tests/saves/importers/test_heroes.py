@@ -130,6 +130,17 @@ def test_a_dnd_beyond_hero_has_its_totals_worked_out():
     assert (block.spellcasting.ability, block.spellcasting.prepared) == ("int", ("light", "shield"))
 
 
+def test_an_imported_hero_has_its_classes_features_once():
+    sheet = only(json.dumps(beyond())).sheet
+    assert [(each.name, each.level) for each in sheet.career.classes] == [("fighter", 4), ("wizard", 1)]
+    assert sheet.block.spellcasting.slots == (2,)
+    names = [each.name for each in sheet.block.abilities]
+    assert len(names) == len(set(names))
+    assert {"Second Wind", "Action Surge", "Arcane Recovery", "Fey Ancestry"} <= {
+        each.name for each in sheet.block.abilities if each.origin
+    }
+
+
 def test_dnd_beyond_armour_class_without_armour_and_by_hand():
     monk = {"class": [modifier("set", "unarmored-armor-class", statId=5)]}
     assert only(json.dumps(beyond(inventory=[], modifiers=monk))).sheet.ac == 10 + 2 + 1

@@ -23,6 +23,15 @@ def sheets(batch):
     return {each.name: each.sheet for each in batch.creatures}
 
 
+def test_what_a_gm_keeps_about_a_hero_is_kept(read):
+    batch = read(
+        'Name,Class,Level,Race,Player,Passive Perception,Notes\nAria,Paladin,7,Half-Orc,Sam,14,"Owes 5, badly"'
+    )
+    aria = sheets(batch)["Aria"]
+    assert (aria.career.classes[0].name, aria.career.level, aria.career.race) == ("paladin", 7, "half-orc")
+    assert (aria.player, aria.passive, aria.notes, aria.block.proficiency) == ("Sam", 14, "Owes 5, badly", 3)
+
+
 def test_a_clean_sheet_is_a_party_named_after_its_file(read):
     batch = read(CLEAN)
     aria = sheets(batch)["Aria"]
