@@ -56,7 +56,10 @@ class Opening(Case):
         if unknown and self.rule.clause.key == "damage" and self.owner.hero:
             # Its player knows the terms, which would fill the pane.
             return f"{self.gist} if it applies"
-        return "if near" if self.rule.owner is not None and not self.owner.zone else "".join(unknown[:1])
+        if self.rule.owner is not None and not self.owner.zone:
+            # After a blast several may be waiting for the same aura.
+            return f"if {self.occasion.one.name} is near" if self.occasion.cause else "if near"
+        return "".join(unknown[:1])
 
     def is_meant(self, owner: Id, name: str, targets: Sequence[Id]) -> bool:
         """By `use NAME [WHO]`."""

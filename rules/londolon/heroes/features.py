@@ -144,7 +144,9 @@ def named_rules() -> dict[str, str]:
             with suppress(NotUnderstood):
                 does = Entry(name, "", table, {**values, "level": level}).text("does")
                 if lasting := _LASTING.search(does):
-                    lines[fold(name)] = lines[lasting["name"].replace("_", " ")] = lasting["rules"]
+                    # Reckless Attack may be called reckless, but Careful Spell is not to be called spared.
+                    short = {lasting["name"]} & set(fold(name).split())
+                    lines |= dict.fromkeys((fold(name), *short), lasting["rules"])
                 elif does and "on use" not in does and {"uses", "draws", "cost"}.isdisjoint(table):
                     lines[fold(name)] = does
     return lines

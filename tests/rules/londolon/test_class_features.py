@@ -113,6 +113,7 @@ def test_an_aura_and_a_die_together_keep_concentration():
     t = fight("class=paladin level=6 cha=14", "pc Bard class=bard init=1; Bard: bardic Ally force", ally=True)
     t.run("Ally: cast bless Hero force\ndamage Ally 4 @ 5\nAlly: inspiration @ 3")
     assert t["Ally"]["concentration"] is None
+    assert offered(t) == ["Hero: Aura of Protection, if Ally is near"]
     t.run('use "aura of protection" Ally')
     assert t["Ally"]["concentration"] == "Bless"
 
@@ -125,6 +126,13 @@ def test_a_hit_on_an_ally_is_turned(keys, answer):
     assert len(offered(t)) == 1
     t.run(answer)
     assert (t["Ally"]["hp"], t["Hero"]["budget"]["reaction"]) == (50, 0)
+
+
+def test_the_turned_cannot_fight_until_they_are_hurt():
+    t = fight("class=cleric level=2", "add zombie init=10; turn undead Zombie,Ogre @ 1; next")
+    assert "turned" in t.refusal("attack Hero")
+    t.run("damage Zombie 1\nattack Hero")
+    assert (t["Zombie"]["conditions"], t["Ogre"]["conditions"]) == ([], [])
 
 
 def test_preserve_life_is_shared_up_to_half():
