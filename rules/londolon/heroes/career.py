@@ -135,8 +135,9 @@ def _add(gains: Gains, entry: Entry, sheet: LondolonSheet, *, check: bool) -> No
     ability = entry.ability()
     if check:
         parser.read(WORDS, ability.does or "")
-    # A hero with no listed attack is run from the player's sheet, and one guessed attack would put an end to that.
-    is_guess = ability.attack and not any(not each.origin for each in sheet.listed_attacks)
+    # A hero with no attack or scores is run from the player's sheet, and one guessed attack would put an end to that.
+    has_scores = (sheet.score("str"), sheet.score("dex")) != (10, 10)
+    is_guess = ability.attack and not has_scores and all(each.origin for each in sheet.listed_attacks)
     if ability != Ability(name=ability.name, origin=ability.origin, section="trait", does="") and not is_guess:
         earlier = gains.abilities.get(ability.name)
         if not (earlier and earlier.limit and ability.limit and earlier.limit.uses > ability.limit.uses):

@@ -135,7 +135,7 @@ def named_rules() -> dict[str, str]:
 
     One that is used brings what it leaves behind. One whose numbers depend on the hero is left out.
     """
-    book, lines = Book(), {}
+    book, lines = Book(), dict[str, str]()
     sources = [table for kind in ("classes", "subclasses", "races") for table in book.all(kind).values()]
     for source in (*sources, {"features": book.loose_features()}):
         for name, table in source.get("features", {}).items():

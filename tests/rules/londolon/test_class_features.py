@@ -42,6 +42,7 @@ def offered(table):
         (f"class=paladin level=17 subclass=none {SWORD}", "attack Ogre 15 1; smite level=5 @" + " 1" * 6, 6),
         (f"class=paladin level=2 {SWORD}", "attack Ogre @ 20 1 1; smite @ 1 1 1 1", 9),
         (f"class=ranger level=5 {SWORD}", "attack Ogre @ 15 1; attack Ogre @ 15 1 2", 10),
+        ("class=monk level=11 dex=16", "attack Ogre @ 4 8", 11),
         ("class=monk level=5 " + RAPIER, "attack Ogre @ 2; flurry Ogre @ 15 1 15 2", 9),
         ("class=monk level=2 " + RAPIER, "attack Ogre @ 2; flurry; attack Ogre @ 15 1; attack Ogre 15 5", 9),
         ('class=warlock level=5 cha=16 features="agonizing blast"', "cast eldritch blast Ogre @ 15 1 15 1", 8),
