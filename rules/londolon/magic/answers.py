@@ -13,7 +13,7 @@ from rules.londolon.magic import cost, srd_spells
 from rules.londolon.magic.outcomes import overcomes
 from rules.londolon.magic.resolve import Casting
 from rules.londolon.magic.spell import Spell
-from rules.londolon.mechanics import budget, damage, reach, revising
+from rules.londolon.mechanics import budget, damage, forms, reach, revising, summons
 from rules.londolon.mechanics.hp_events import Spared
 from rules.londolon.state import Fighter, Held, Hit, HitResult, LastSpell, LondolonPlay, State
 
@@ -45,7 +45,9 @@ def _change(before: Fighter, after: Fighter) -> Hit | None:
     lost = tuple(Held(after.id, each) for each in before.effects if each not in after.effects)
     if not (gained or lost) and before.sheet.vitals == after.sheet.vitals:
         return None
-    return Hit(target=after.id, outcome=HitResult(before.sheet.vitals, after.sheet.vitals, 0, gained, lost))
+    guises = () if before.sheet.form == after.sheet.form else (forms.guise_of(before),)
+    outcome = HitResult(before.sheet.vitals, after.sheet.vitals, 0, gained, lost, guises=guises)
+    return Hit(target=after.id, outcome=outcome)
 
 
 @contextmanager
@@ -87,8 +89,10 @@ def _take_back(play: LondolonPlay, last: LastSpell) -> None:
     for held in gained:
         play.system.effect_lifted(play, held.who, held.effect)
     for who, outcome in outcomes.items():
+        forms.put_back(play, (each for each in outcome.guises if each.form), who)
         for held in outcome.lost:
             play.emit(EffectImposed(who, held.effect))
+            summons.recall(play, who, held.effect)
         if (was := outcome.before) != (now := play[who].sheet.vitals):
             harm = (was.hp or 0) - (now.hp or 0) + was.temp_hp - now.temp_hp + now.taken - was.taken
             play.emit(Spared(who, was, "undone", max(0, harm), last.caster))

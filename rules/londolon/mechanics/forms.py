@@ -11,7 +11,7 @@ from rules.core.encounter import Creature, Effect, Id
 from rules.core.events import Event, Voice
 from rules.core.views import Tone
 from rules.londolon.statblock import SKILLS, Spellcasting, StatBlock
-from rules.londolon.state import Form, Guise, LondolonPlay, LondolonSheet, Shape, State, with_fields
+from rules.londolon.state import Fighter, Form, Guise, LondolonPlay, LondolonSheet, Shape, State, with_fields
 
 # What a creature may keep of itself: Int, Wis and Cha; and its features and proficiencies.
 MIND, FEATURES = KEPT = ("mind", "features")
@@ -124,10 +124,14 @@ def break_through(play: LondolonPlay, who: Id, damage: int) -> int:
     return sheet.hp
 
 
+def guise_of(one: Fighter) -> Guise:
+    return Guise(one.id, _shape_of(one.sheet), one.sheet.form)
+
+
 def guises_before(before: State, events: Iterable[Event]) -> tuple[Guise, ...]:
     """How everyone stood whose form these events changed, so that a late answer can put them back."""
     changing = dict.fromkeys(event.guise.who for event in events if isinstance(event, Transformed))
-    return tuple(Guise(who, _shape_of(before[who].sheet), before[who].sheet.form) for who in changing)
+    return tuple(guise_of(before[who]) for who in changing)
 
 
 def put_back(play: LondolonPlay, guises: Iterable[Guise], struck: Id) -> None:
