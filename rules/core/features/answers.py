@@ -21,7 +21,7 @@ from rules.core.features.vocabulary import Vocabulary
 from rules.core.language.kinds import Kind, Scope, read_text
 from rules.core.language.names import starts_a_word
 from rules.core.play import AnyPlay
-from rules.core.text import fold
+from rules.core.text import fold, listed
 from rules.core.views import Offer
 
 
@@ -188,15 +188,25 @@ def is_aimed(rule: Rule) -> bool:
 def unleash(play: AnyPlay, rules: Sequence[Rule], targets: Sequence[Id]) -> None:
     """Carry out what the actor's power or spell does `on use`: for each target, or once if it has none."""
     user, words = play.actor.id, play.system.vocabulary
+
+    def occasion(who: Id | None) -> Occasion:
+        return Occasion(play.state, play[user], None if who is None else play[who], own=rules)
+
     for rule in (rule for rule in rules if rule.clause.key == ON_USE):
-        if not targets and (is_aimed(rule) or query.lacks_audience(rule, Occasion(play.state, play[user]))):
+        if not targets and (is_aimed(rule) or query.lacks_audience(rule, occasion(None))):
             raise NotUnderstood(f"Name those whom {rule.name} reaches")
-        for target in map(play.__getitem__, targets) if is_aimed(rule) else (None,):
-            occasion = Occasion(play.state, play[user], target, own=rules)
-            if query.Case(words, rule, occasion).applies() is False:
-                play.emit(Remarked(f"{rule.name} does nothing" + (f" to {target.name}" if target else "")))
+        if not is_aimed(rule):
+            if query.Case(words, rule, occasion(None)).applies() is False:
+                play.emit(Remarked(f"{rule.name} does nothing just now"))
             else:
-                triggers.run(play, rule, occasion, targets)
+                triggers.run(play, rule, occasion(None), targets)
+            continue
+        living = (who for who in targets if not play[who].sheet.finished)
+        reached = [who for who in living if query.Case(words, rule, occasion(who)).applies() is not False]
+        if spared := [play[who].name for who in targets if who not in reached]:
+            play.emit(Remarked(f"{rule.name} does nothing to {listed(spared)}"))
+        for who in reached:
+            triggers.run(play, rule, occasion(who), reached)
 
 
 def use(play: AnyPlay, rules: Sequence[Rule], targets: Sequence[Id], act: Callable[[], None]) -> None:
@@ -212,7 +222,7 @@ def use(play: AnyPlay, rules: Sequence[Rule], targets: Sequence[Id], act: Callab
             raise NotUnderstood(f"Name those whom {name} reaches")
         _take(play, *found[0], targets)
     elif any(rule.clause.key == ON_USE for rule in rules):
-        triggers.note(play, one.id, rules[0], quiet=False)
+        play.emit(triggers.Triggered(one.id, name, ON_USE, public=rules[0].reason == name))
         act()
     elif why := offers.nothing_to_answer(words, one, name, rules):
         raise NotUnderstood(why)

@@ -114,8 +114,10 @@ def roll_damage(
 
 def defences(words: Vocabulary, occasion: Occasion, damage_type: str) -> list[tuple[str, str, float]]:
     """Each that applies: what it is, what gives it, and what it multiplies the damage by."""
-    found = []
+    found: list[tuple[str, str, float]] = []
     for key, deed, factor in _DEFENCES:
+        if not query.candidates(words, occasion.state, occasion.one, key):
+            continue
         granting = (rule for rule, (types,) in query.granted(words, occasion, key) if {damage_type, "all"} & {*types})
         if rule := next(granting, None):
             found.append((deed, rule.name, factor))

@@ -55,7 +55,8 @@ class Hurt(_VitalsChanged):
         return self._told(voice, "takes")
 
     def announce(self, voice: Voice) -> str:
-        what = f"takes {self.amount} {self.kind}".rstrip() if voice.is_open(self.who) else "is hurt"
+        seen = "is hurt" if self.amount else "is unharmed"
+        what = f"takes {self.amount} {self.kind}".rstrip() if voice.is_open(self.who) else seen
         return f"{voice.name(self.who)} {what}{self._new_status(voice)}"
 
     def tone(self) -> Tone:

@@ -53,8 +53,8 @@ def sheet_lines(state: State, one: Fighter) -> list[Line]:
         *_armour_lines(state, one),
         *_contact_lines(state, one),
         *(_attack_line(state, one, place, attack) for place, attack in enumerate(sheet.attacks)),
-        *_magic_lines(state, one),
         *(_with_figures(state, line) for line in rule_lines(WORDS, state, one, data.load("conditions")["hints"])),
+        *_magic_lines(state, one),
         *_details(one),
     ]
 

@@ -168,6 +168,9 @@ def test_deciding_every_step_again_gives_the_same_fight(system, seed):
         command = chance.choice([monkey.command(), monkey.offered(), "auto"])
         if not {"amend", "undo", "redo", "solo", "Statue"} & set(command.replace(",", " ").split()):
             monkey.give(table.game.run, command)
+            if 1 not in table.game.state.combatants:
+                # It can be broken or removed by its tag.
+                table.run("undo")
     before = table.state
     table.run("amend 1 add Statue side=object hidden=yes")
     assert table["Statue"]["hidden"]

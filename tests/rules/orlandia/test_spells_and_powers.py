@@ -162,3 +162,9 @@ def test_the_autopilot_picks_the_spell_that_fits(script, deed):
 def test_the_autopilot_keeps_a_slot_that_would_do_less_than_its_weapon():
     table = Table("orlandia", f"{CLERIC} str=18\nadd kobold init=1\nstart\nauto")
     assert table["Mage"]["slots"] == [1]
+
+
+def test_a_blast_passes_over_the_dead_and_says_so():
+    table = Table("orlandia", CIRCLE + "damage Thug 40\nMage: cast fireball Thug,Brute @ 1 1 1 1 1 1")
+    assert table["Brute"]["hp"] == 35
+    assert "Fireball does nothing to Thug" in table.log
