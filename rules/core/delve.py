@@ -97,7 +97,8 @@ class Delve:
         return 1 + len(self.visited)
 
     def status(self, state: "AnyEncounter") -> str:
-        standing = any(one.fighting and one.side == self.party[0].side for one in state.combatants.values())
+        members = (one for one in state.combatants.values() if one.side == self.party[0].side)
+        standing = any(one.fighting and not one.sheet.summoned for one in members)
         return LOST if self.ending == GOING and not standing else self.ending
 
     def summary(self, state: "AnyEncounter") -> dict[str, object]:

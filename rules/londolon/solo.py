@@ -25,6 +25,10 @@ _LOST_ROUND = 0.15
 # How much each foe after the first adds to an area, and the rounds of regeneration to count on.
 _ANOTHER_CAUGHT = 0.7
 _REGENERATIONS = 3
+# A bonus action that says this is worth so many plain attacks.
+_MORE_BLOWS, _FLURRY = "gain 1 attack", 1.6
+# What each early level of a class adds for the features that are not weighed, such as a rage or a smite.
+_EACH_LEVEL, _LEVELS_THAT_TELL = 0.08, 5
 _MANEUVER_KEYS = "st"
 _DC = 13
 _WELL_ENOUGH = 0.85
@@ -59,8 +63,11 @@ def _each_round(one: Fighter, worth: dict[Candidate, float], rounds: int) -> flo
     for value, uses in sorted([*_bursts(sheet, actions, rounds), (max(routines, default=0), rounds)], reverse=True):
         total, left = total + value * min(uses, left), max(0, left - uses)
     extra = max((worth[each] / (2 if each.slot else 1) for each in known.extras), default=0)
+    if any(each.ability and _MORE_BLOWS in (each.ability.does or "") for each in known.extras):
+        extra = max(extra, _FLURRY * max((steady.get(each.name, 0) for each in known.bonus_attacks), default=0))
     legendary = max((worth[each] / each.ability.cost for each in known.interludes if each.ability), default=0)
-    return total / rounds + extra + legendary * sheet.block.legendary_actions
+    levels = min(_LEVELS_THAT_TELL, sum(each.level for each in sheet.career.classes))
+    return (total / rounds + extra + legendary * sheet.block.legendary_actions) * (1 + _EACH_LEVEL * levels)
 
 
 def _keener(ability: Ability) -> Ability:
@@ -78,7 +85,7 @@ def _wants_a_hit_die(sheet: LondolonSheet) -> bool:
 
 
 class LondolonSolo(HitPointRules[LondolonSheet, Scene]):
-    edge, doubt, luck = 0.12, 0.04, 0.05
+    edge, doubt, luck = 0.03, 0.02, 0.25
     damage_types = DAMAGE_TYPES
 
     def endurance(self, one: Fighter) -> float:
@@ -152,6 +159,8 @@ class LondolonSolo(HitPointRules[LondolonSheet, Scene]):
 
     def promote(self, play: LondolonPlay, who: Id) -> None:
         """A hero with no class gains the hit points of one of their earlier levels."""
+        if form := play[who].sheet.form:
+            give(play, f"clear {tags(play, [who])} {quote(form.effect)}")
         sheet = play[who].sheet
         give(play, f"level {tags(play, [who])}")
         if (risen := play[who].sheet).max_hp == sheet.max_hp and sheet.max_hp:

@@ -26,6 +26,8 @@ from rules.solo.system_parts import HitPointRules, give, tags
 
 # Called shots deeper than this are not weighed.
 _DEEPEST = 20
+# A monster's powers are not weighed one by one.
+_WITH_A_POWER = 1.3
 # Beyond this level a hero gains a few hit points, and no more dice.
 _LAST_HIT_DIE = 10
 # Each class's Con modifier, its AC at first level, and the rest of its keys.
@@ -70,7 +72,7 @@ class OrlandiaSolo(HitPointRules[OrlandiaSheet, Scene]):
 
     def harm(self, state: State, one: Fighter, foe: Fighter, rounds: int) -> Sequence[float]:
         best = max((Matchup(state, one, foe).each_round(), *_called_shots(state, one, foe).values()))
-        return (best,) * MOST_CAUGHT
+        return (best * (_WITH_A_POWER if one.sheet.features and not one.hero else 1),) * MOST_CAUGHT
 
     def recruits(self, level: int) -> Mapping[str, str]:
         plus, heroes = level // _LEVELS_A_PLUS, {}

@@ -15,6 +15,8 @@ from rules.core.system import AnySystem
 
 # How long a fight is taken to be, for spreading out whatever runs out, such as spell slots.
 ONE_FIGHT = 4
+# A hero who would need longer than this to fell a foe cannot really hurt it.
+_MOST_ROUNDS_TO_FELL = 60
 _LEAST_HARM = 1e-3
 
 
@@ -65,7 +67,8 @@ class Scales:
     def makes_a_fight(self, foe: AnyCombatant) -> bool:
         """Whether every hero can hurt it, and it can hurt someone."""
         exchange = self._exchange(foe)
-        return all(given[0] > 0 for given, _ in exchange) and any(taken[0] > 0 for _, taken in exchange)
+        least = self._rules.endurance(foe) / _MOST_ROUNDS_TO_FELL
+        return all(given[0] > least for given, _ in exchange) and any(taken[0] > 0 for _, taken in exchange)
 
     def weigh(self, foes: Sequence[AnyCombatant]) -> Balance:
         at_foes, at_party = min(len(foes), MOST_CAUGHT) - 1, min(len(self.party), MOST_CAUGHT) - 1

@@ -1,6 +1,7 @@
 """What one key can do on a hero's turn: attack the target, step to a zone, or use something."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from attrs import evolve, frozen
 
@@ -57,15 +58,11 @@ def _after_a_step(game: Game, opening: str, foes: Sequence[AnyCombatant]) -> Aim
 
 
 def _tried(game: Game, text: str) -> tuple[Command, Trial] | None:
-    try:
-        command = parse(text, game.scope())
-        return (
-            (command, Trial(offstage(game.system, game.state), command, highest, whole=False))
-            if command.verb.cost
-            else None
-        )
-    except Refusal:
-        return None
+    """None unless it is an action that the rules allow."""
+    with suppress(Refusal):
+        if (command := parse(text, game.scope())).verb.cost:
+            return command, Trial(offstage(game.system, game.state), command, highest, whole=False)
+    return None
 
 
 def _from_here(game: Game, opening: str, foes: Sequence[AnyCombatant]) -> Aim | None:

@@ -68,20 +68,15 @@ def picks(system: AnySystem, library: Library, level: int | None = None) -> list
 
 
 def rows(system: AnySystem, library: Library, offered: Sequence[Pick]) -> list[Row]:
+    def about(place: int, pick: Pick) -> Row:
+        if pick.about or place >= _MOST_SUMMARISED:
+            return [(pick.about, "dim")]
+        return _summary(system, library, pick.commands)
+
     width = min(24, max((len(each.name) for each in offered), default=0)) + 2
     return [
-        [
-            *fit([(each.name, "strong")], width),
-            (f"{each.source} " if each.source else "", "accent"),
-            *(
-                [(each.about, "dim")]
-                if each.about
-                else _summary(system, library, each.commands)
-                if index < _MOST_SUMMARISED
-                else ()
-            ),
-        ]
-        for index, each in enumerate(offered)
+        [*fit([(each.name, "strong")], width), (each.source and f"{each.source} ", "accent"), *about(place, each)]
+        for place, each in enumerate(offered)
     ]
 
 

@@ -43,29 +43,34 @@ class SoloScreen(FightScreen):
         self.asides["solo"] = self._guide = Guide(self.game, self.keymap)
 
     def press(self, key: str) -> None:
+        if not (self._press_at_a_pause(key) or self._press_in_a_delve(key) or self._press_on_a_turn(key)):
+            self._press_as_usual(key)
+
+    def _press_at_a_pause(self, key: str) -> bool:
+        """This and the next two say whether they took the key."""
         just_reacted, self._just_reacted = self._just_reacted, False
-        if (
-            just_reacted
-            and self._guide.is_players_turn
-            and self.keymap.bound.get(key) is self.game.system.verbs["next"]
-        ):
+        is_next = self.keymap.bound.get(key) is self.game.system.verbs["next"]
+        if just_reacted and is_next and self._guide.is_players_turn:
             # It was meant for the pause, which the reaction has ended already.
             self.stack.say("The foes have carried on, and it is your turn.", "plain", (key, "again ends it"))
-            return
-        if self._press_in_a_delve(key):
-            return
-        if key == "enter" and self._guide.waiting_on_foes and not any(each.key == key for each in self._offers()):
+        elif key == "enter" and self._guide.waiting_on_foes and not any(each.key == key for each in self._offers()):
             self.run("next")
-            return
+        else:
+            return False
+        return True
+
+    def _press_on_a_turn(self, key: str) -> bool:
         if maneuver := self._guide.maneuvers().get(key):
             self.run(maneuver.command)
-            return
-        if key in ("tab", "shift+tab"):
+        elif key in ("tab", "shift+tab"):
             self._guide.move_target(1 if key == "tab" else -1)
-            return
-        if key.isdigit() and self._is_over():
+        elif key.isdigit() and self._is_over():
             self._say_it_is_over()
-            return
+        else:
+            return False
+        return True
+
+    def _press_as_usual(self, key: str) -> None:
         if key.isdigit():
             # A foe may be selected, as the target, but the abilities are always the player's own.
             self.selection.reset()
@@ -81,7 +86,6 @@ class SoloScreen(FightScreen):
         return state.delve if state.delve and (state.delve.ending == GOING or not state.round) else None
 
     def _press_in_a_delve(self, key: str) -> bool:
-        """Says whether the key was the delve's."""
         delve, bound = self._delve, self.keymap.bound.get(key)
         if delve and delve.ending == GOING and bound and bound.name == "end":
             super().open_line("retreat")

@@ -84,18 +84,9 @@ def _drawn_before(play: AnyPlay) -> Band:
 def set_the_field(play: AnyPlay, site: Site) -> None:
     """The zones are a line, with the party at its start and the foes at its end."""
     seed, theme = f"delve:{play.dice.face(_SEEDS)}", delve_of(play.state).theme
-    feature = site.feature
-    lay_out(
-        play,
-        [
-            changed(
-                zone,
-                difficult=zone.name == site.difficult,
-                feature=feature.text if feature and feature.zone == zone.name else "",
-            )
-            for zone in line_of(site.zones)
-        ],
-    )
+    features = {site.feature.zone: site.feature.text} if site.feature else {}
+    line = (changed(zone, feature=features.get(zone.name, "")) for zone in line_of(site.zones))
+    lay_out(play, [changed(zone, difficult=zone.name == site.difficult) for zone in line])
     heroes = party.living(play)
     for one, zone in zip(heroes, _ranks(play, heroes, site.zones[:2]), strict=True):
         play.emit(Placed(one.id, zone))

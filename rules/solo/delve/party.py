@@ -20,7 +20,8 @@ _GEAR = {"weapon": "+1 to hit and harm", "armour": "+1 to defence"}
 
 
 def living(play: AnyPlay) -> list[AnyCombatant]:
-    return [one for one in play.state.present() if one.side == PARTY and not one.sheet.finished]
+    members = (one for one in play.state.present() if one.side == PARTY and not one.sheet.summoned)
+    return [one for one in members if not one.sheet.finished]
 
 
 def standing(play: AnyPlay) -> list[AnyCombatant]:
@@ -99,9 +100,8 @@ def award_levels(play: AnyPlay, share: float) -> None:
         level = system.level_of(play[who]) or 0
         here, there = (system.xp_for_level(play[who], each) for each in (level, level + 1))
         if here is not None and there is not None:
-            earned.setdefault(min(round(share * (there - here)), xp.to_next_level(system, play[who]) or 0), []).append(
-                who
-            )
+            amount = min(round(share * (there - here)), xp.to_next_level(system, play[who]) or 0)
+            earned.setdefault(amount, []).append(who)
     for amount, heroes in earned.items():
         if amount:
             xp.award(play, amount * len(heroes), heroes)

@@ -94,3 +94,11 @@ def test_amending_solo_itself_draws_again():
     assert [each.difficulty for each in table.game.timeline.steps[1].events if hasattr(each, "percent_won")] == [
         "deadly"
     ]
+
+
+def test_a_wight_is_no_foe_for_a_hero_with_no_magic_weapon():
+    table = Table("orlandia", f"{HEROES['orlandia']}\nadd wight")
+    system, state = table.game.system, table.game.state
+    assert not Scales(system, state, [state[1]]).makes_a_fight(state[2])
+    table.run("set Aria magic=1")
+    assert Scales(system, table.game.state, [table.game.state[1]]).makes_a_fight(state[2])
