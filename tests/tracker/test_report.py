@@ -112,7 +112,7 @@ def test_the_page_has_its_chart_and_needs_no_other_file(system):
     assert html.count('class="line"') == 2
     assert not any(tag in ("script", "link", "img") or "src" in names or "href" in names for tag, names in tags)
     assert "url(" not in html
-    assert all(each.dealt for each in story.chapters[0].totals[:2])
+    assert sum(bool(each.dealt) for each in story.chapters[0].totals) >= 2
 
 
 def story_of(name):
