@@ -70,6 +70,15 @@ def test_the_text_says_what_it_assumes(duel, capsys):
     assert not said.err
 
 
+def test_it_names_what_it_left_out(duel, capsys):
+    duel.run('ability Aria "Wink. Aria winks at a foe."')
+    assert main(["forecast", str(duel.path), "--fights", "1", "--jobs", "1", "--json"]) == 0
+    reply = json.loads(capsys.readouterr().out)
+    assert (reply["left_out"], reply["tactics_range"]) == ({"Aria": ["Wink"], "Orc": ["Aggressive"]}, None)
+    assert main(["forecast", str(duel.path), "--fights", "1", "--jobs", "1"]) == 0
+    assert "Left out:\n  Aria: Wink\n" in capsys.readouterr().out
+
+
 def test_a_hero_with_too_few_numbers_is_named(duel, capsys):
     duel.run("pc Bron hp=9")
     assert main(["forecast", str(duel.path)]) == 1

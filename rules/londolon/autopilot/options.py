@@ -282,7 +282,7 @@ def _deeds(sheet: LondolonSheet) -> Iterator[Candidate]:
     for ability in sheet.block.abilities:
         is_deed = ability.section != "trait" or any(rule.clause.key == ON_USE for rule in rules_of(ability))
         listed = is_deed and ability.section != "reaction" and not (budget.is_multiattack(ability) or ability.cue)
-        if listed and ability.name not in shared and (candidate := candidate_of(sheet, ability)):
+        if listed and (ability.name not in shared or ability.origin) and (candidate := candidate_of(sheet, ability)):
             yield candidate
     for spell in map(srd_spells.find, srd_spells.listed_spells(sheet)):
         if _can_be_cast(sheet, spell):

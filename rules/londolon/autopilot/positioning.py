@@ -48,7 +48,8 @@ def _best_round(state: State, one: Fighter, *, from_afar: bool) -> float:
 def is_shooter(state: State, one: Fighter) -> bool:
     """A caster with anything to throw stays back, even if it has a harder spell for close quarters."""
     shooting = _best_round(state, one, from_afar=True)
-    casts = one.sheet.block.spellcasting is not None and not repertoire(one.sheet).routines
+    known = repertoire(one.sheet)
+    casts = not known.routines and any(each.spell for each in known.actions)
     return bool(shooting) and (casts or shooting >= _best_round(state, one, from_afar=False))
 
 

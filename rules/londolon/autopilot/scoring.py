@@ -33,8 +33,10 @@ _TRIFLE, _TRIFLE_A_LEVEL = 0.1, 0.02
 # Healing that costs neither an action nor a slot is taken this early.
 _HURT = 0.5
 _UP_CLOSE = 0.6
+# One who has been turned to stone is left until last.
+_A_STATUE = 0.01
 # The share of its own round that a boon must be worth, if only a rest brings it back.
-_LEAST_BOON = 0.25
+_LEAST_BOON = 0.2
 
 
 @define
@@ -96,6 +98,8 @@ def _to_a_foe(
         on_a_save = sum(part.dice.mean for part in candidate.save.damage) if candidate.save else 0
         return (candidate.mean * candidate.shots + on_a_save) * (1 + (foe.sheet.max_hp or USUAL_HP) / 1e6)
     rounds = _felling(state, one, candidate, foe, rounds_left, known)
+    if foe.effects and foe.has("petrified"):
+        rounds *= _A_STATUE
     if one.tactic == COWARDLY:
         # It wants the easiest kill, and from a distance.
         return rounds * (_UP_CLOSE if candidate.attack and not candidate.attack.ranged else 1)

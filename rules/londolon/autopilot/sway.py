@@ -116,7 +116,8 @@ def _how_often(clause: Clause) -> float:
         often *= min(1, len(group) * (_NARROWED / 2 if clause.key == "saves" else _NARROWED))
     for test in clause.tests:
         is_usual = any(all(fact.term.pattern in _USUALLY_SO for fact in facts) for facts in test.alternatives)
-        often *= 1 if test.unless or is_usual else _TESTED
+        # What a trigger is spared by, its holder mostly sees to.
+        often *= 1 if is_usual or (test.unless and not isinstance(clause, Trigger)) else _TESTED
     return often
 
 
@@ -167,7 +168,7 @@ def _add_trigger(sway: Sway, clause: Trigger, often: float, within: tuple[str, .
 def _add_line(sway: Sway, line: str, within: tuple[str, ...]) -> None:
     for clause in query.clauses_of(WORDS, line) if line else ():
         often = _how_often(clause)
-        sway.rounds = min(sway.rounds, 0.6 if clause.limit == "once" else inf)
+        sway.rounds = min(sway.rounds, 1 if clause.limit == "once" else inf)
         if isinstance(clause, Trigger):
             _add_trigger(sway, clause, often, within)
         elif isinstance(clause, Modifier) and not clause.aura:

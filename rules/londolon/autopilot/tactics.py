@@ -72,6 +72,9 @@ def _next_plan(state: State, one: Fighter, known: Repertoire, plans: Sequence[Pl
     if action and action.candidate.is_weapon_attack and (first := best(p for p in plans if p.candidate.sharpens)):
         return first
     extra = best(plan for plan in plans if plan.candidate.cost != "action" and not plan.candidate.sharpens)
+    if extra and extra.candidate.again and extra.candidate.cost == "free":
+        # What costs nothing may fell a foe, and leave the action for another.
+        return extra
     if (
         action
         and extra

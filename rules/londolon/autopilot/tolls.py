@@ -8,6 +8,7 @@ from rules.core.dice import Dice
 from rules.core.features.clauses import Amount, Duration, Phrase, Reach, Trigger
 from rules.core.features.query import Case, Occasion, Rule
 from rules.londolon.autopilot.sway import A_POINT_OF_AC, UNTIL_SAVED, branches_of, leaves, mean_of, rules_given, sway_of
+from rules.londolon.magic.srd_spells import listed_spells
 from rules.londolon.mechanics import budget, condition_rules, conditions, d20
 from rules.londolon.mechanics.damage import after_defences, is_defenceless
 from rules.londolon.mechanics.words import WORDS
@@ -66,7 +67,7 @@ def exposure_of(one: Fighter) -> float:
 def _per_round(one: Fighter, name: str, does: str, exposure: float) -> Toll:
     sway, sheet = sway_of(name, does), one.sheet
     guard = sway.guard + A_POINT_OF_AC * max(0, sway.least_ac - (sheet.ac or sway.least_ac))
-    work = sway.work + sway.casting * (sheet.block.spellcasting is not None and not sheet.attacks)
+    work = sway.work + sway.casting * bool(sway.casting and not sheet.attacks and listed_spells(sheet))
     hits = USUAL_CHANCE * (sheet.attacks or 1) * bool(sway.blow and sheet.listed_attacks)
     return Toll(sway.bleeding, -max(-1, work) - guard * exposure, -sway.blow * hits - sway.retort)
 

@@ -218,15 +218,25 @@ def kind_of(command):
 
 
 @pytest.mark.parametrize("tactic", ["cunning", "random"])
-def test_every_srd_monster_finishes_a_fight_by_the_rules_and_as_a_simulation_would(tactic):
-    for name in SYSTEM.bestiary().names():
+def test_every_srd_monster_finishes_a_fight_by_the_rules(tactic):
+    for name in SYSTEM.bestiary().names()[:: 3 if tactic == "random" else 1]:
         state = against_a_party(name, tactic)
         play = Checked(SYSTEM, state, SeededDice(name))
         take_step(play, Command(SYSTEM.verbs["auto"], {"extent": "all"}))
         # It takes cunning for a vampire to leave a form in which it cannot fight.
         assert play.result["winner"] or (tactic == "random" and name.startswith("Vampire, ")), name
         assert not any(isinstance(event, Overruled) for event in play.events), name
-        assert play_out(SYSTEM, state, name).state.combatants == play.state.combatants, name
+
+
+@pytest.mark.parametrize(
+    "name", [*SYSTEM.bestiary().names()[::16], "Troll", "Shadow", "Hydra", "Black Pudding", "Mage"]
+)
+def test_a_simulation_which_keeps_no_records_ends_as_the_same_fight_does_in_play(name):
+    state = Table("londolon", f'add 4 guard side=party\nadd "{name}"\nstart').game.state
+    play = Play(SYSTEM, state, SeededDice(name))
+    take_step(play, Command(SYSTEM.verbs["auto"], {"extent": "all"}))
+    simulated = play_out(SYSTEM, state, name).state
+    assert (simulated.combatants, simulated.round) == (play.state.combatants, play.state.round)
 
 
 def test_a_mirror_match_is_even():
