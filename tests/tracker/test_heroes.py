@@ -1,6 +1,8 @@
 import pytest
 
 from tests.keyboard import Keyboard
+from tracker.solo.setup import Setup
+from tracker.wiring import screen_for, start_screen
 
 PICKS = {"bard": "b↓", "rogue": "ro", "wizard": "wi"}
 
@@ -42,3 +44,17 @@ def test_a_form_is_asked_for_on_its_digit(screen):
     keys = screen("pc Cade class=druid level=4 build=standard\nadd ogre init=1\nstart")
     keys.press("2black b⏎")
     assert keys["Cade"]["form"] == "Black Bear"
+
+
+def test_a_player_rolls_their_own_hit_die(screen):
+    keys = screen("option players-roll=on\npc Rook class=rogue level=3 hp=5/20")
+    keys.press(":hit dice⏎7⏎")
+    assert keys["Rook"]["hp"] == 12
+
+
+def test_a_solo_player_builds_a_hero_and_fights_as_it():
+    keys = Keyboard(start_screen)
+    Setup(keys.stack, screen_for, "londolon").quick_fight()
+    keys.press("Build⏎Ash⏎m⏎2⏎⏎")
+    assert (keys["Ash"]["level"], keys["Ash"]["uses"]["Ki"]) == (2, 2)
+    assert keys.state["round"] >= 1

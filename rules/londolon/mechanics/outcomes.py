@@ -59,9 +59,8 @@ def take(firing: Firing, amount: Amount, damage_type: str | None) -> None:
 @WORDS.outcome(*standard.HEAL)
 def heal(firing: Firing, amount: Amount) -> None:
     if not firing.one.sheet.finished:
-        damage.restore(
-            firing.play, firing.subject, damage.roll_amount(firing.play, None, firing.dice(amount), "healing")
-        )
+        by = firing.owner.id if _is_own(firing) else None
+        damage.restore(firing.play, firing.subject, damage.roll_amount(firing.play, by, firing.dice(amount), "healing"))
 
 
 @WORDS.outcome(*standard.TEMP)

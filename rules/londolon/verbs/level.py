@@ -18,6 +18,7 @@ from rules.londolon.heroes import choices
 from rules.londolon.heroes.book import Book
 from rules.londolon.heroes.career import HIGHEST_LEVEL, average_hit_points, level_of
 from rules.londolon.heroes.keys import names_of, with_maximum
+from rules.londolon.mechanics import forms
 from rules.londolon.state import ClassLevels, Fighter, LondolonPlay, State
 
 ClassName = Annotated[str, names_of("classes")]
@@ -88,6 +89,7 @@ def gains_between(before: Fighter, after: Fighter) -> tuple[str, ...]:
     on_selection=True,
 )
 def level(play: LondolonPlay, targets: Several, *, class_: ClassName = "") -> None:
-    for who in targets:
+    for who in [who for who in targets if not play[who].sheet.summoned] or targets:
+        forms.drop(play, who)
         risen: Any = one_level_up(play, play[who], class_ or choices.which_class(play, play[who]))
         play.emit(LevelGained(risen, level_of(risen.sheet) or 0, gains_between(play[who], risen)))

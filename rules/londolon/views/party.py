@@ -52,5 +52,6 @@ def party_figures(state: State, one: Fighter) -> dict[str, str]:
 
 def party_notes(one: Fighter) -> list[str]:
     sheet = one.sheet
-    said = (sheet.player, _calling(sheet), sheet.form and f"as {sheet.form.name}", sheet.block.senses, sheet.notes)
+    senses = (each for each in sheet.block.senses.split(", ") if "passive" not in each.lower())
+    said = (sheet.player, _calling(sheet), sheet.form and f"as {sheet.form.name}", *senses, sheet.notes)
     return [each for each in said if each]
