@@ -162,7 +162,9 @@ def run(
     outer, play.cascade = play.cascade, {(who, rule.name, rule.clause)} if cascade is None else cascade
     play.depth += 1
     only_ends = [outcome.term.key for outcome in rule.clause.outcomes] == ["ends"]
-    note(play, who, rule, occasion.other, quiet=is_chosen or only_ends or rule in occasion.own)
+    # The line that says that an effect ends has named the cause already.
+    is_named = is_chosen or only_ends or rule in occasion.own or rule.clause.key == WHEN_IT_ENDS
+    note(play, who, rule, occasion.other, quiet=is_named)
     Firing(play.system.vocabulary, rule, occasion, play, who, named).carry_out(rule.clause.outcomes)
     play.cascade, play.depth = outer, play.depth - 1
 

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from rules.core.errors import NotUnderstood
 from rules.core.text import either
 
+# In place of a DC that is not known yet: the quantity that looks for it when it is needed.
+LATER_DC = "spell_dc"
 _BLANK = re.compile(r"\{([^{}]*)\}")
 # Matches "3", "above", "2*above" and "above/2".
 _TERM = re.compile(r"(\d{1,6})|(?:(\d{1,3})\*)?([a-z]+)(?:/([1-9]))?")

@@ -8,6 +8,7 @@ from rules.core.encounter import Effect, Id, Origin
 from rules.core.events import Remarked
 from rules.core.features import query, triggers
 from rules.core.features.clauses import Amount, Grant, Modifier, Phrase
+from rules.core.features.query import Case
 from rules.core.features.triggers import Firing
 from rules.core.text import either
 from rules.londolon.magic import srd_spells
@@ -67,6 +68,19 @@ def slain(firing: Firing) -> None:
             effects.lift_effect(firing.play, firing.subject, rule.effect)
             return
     outcomes.die(firing)
+
+
+def _hp_lost(case: Case) -> int:
+    """By the target, which is less than was dealt if something held it up."""
+    hit = next((each for each in case.state.scene.blows if each.serial == case.occasion.cause), None)
+    if hit and hit.outcome and hit.outcome.before.hp is not None:
+        return hit.outcome.before.hp - (hit.outcome.after.hp or 0)
+    # A simulation keeps no record of hits.
+    most = case.occasion.other and case.occasion.other.sheet.max_hp
+    return min(case.occasion.amount, most - 1) if most else case.occasion.amount
+
+
+WORDS.quantities["hp_lost"] = _hp_lost
 
 
 @WORDS.outcome("spend the action", "spends its action")

@@ -17,6 +17,7 @@ from rules.core.features.query import Case, Occasion, Rule
 from rules.core.language.kinds import read_whole
 from rules.core.text import listed, plural, quote
 from rules.londolon.magic import targets as aiming
+from rules.londolon.magic.blanks import LATER_DC
 from rules.londolon.magic.spell import Spell, caster_level, casting_ability, casting_of, spell_attack, spell_dc
 from rules.londolon.mechanics import attack, condition_rules, conditions, damage, decoys, dying, saves
 from rules.londolon.mechanics.condition_rules import UNCONSCIOUS
@@ -200,13 +201,14 @@ def _label(play: LondolonPlay, cast: Casting) -> None:
 def _needs_dc(play: LondolonPlay, cast: Casting, one: Fighter) -> bool:
     spell = cast.spell
     is_resisted = spell.save and not (spell.willing and all(play[who].side == one.side for who in cast.targets))
-    return bool(is_resisted or spell.escapable) or "{dc}" in spell.effect + spell.does
+    can_ask = play.answers and (play.answers.can_ask or play.answers.given)
+    return bool(is_resisted or spell.escapable or (can_ask and "{dc}" in spell.effect + spell.does))
 
 
 def _own_rules(spell: Spell, caster: Fighter | None, slot: int, dc: int | None) -> tuple[Rule, ...]:
     """They belong to an effect, so that what they make is the spell's too."""
     holder = Effect(spell.name, source=caster.id if caster else None, spell=spell.origin(slot, dc))
-    line = spell.filled(spell.does, caster.sheet if caster else LondolonSheet(), slot, dc=dc or 0)
+    line = spell.filled(spell.does, caster.sheet if caster else LondolonSheet(), slot, dc=dc or LATER_DC)
     return tuple(query.rules_of(WORDS, spell.name, line, holder))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rules.core import effects
 from rules.core.copying import changed
-from rules.core.encounter import Effect, Id, Origin
+from rules.core.encounter import Effect, Expiry, Id, Origin
 from rules.core.events import Remarked
 from rules.core.features import query, triggers
 from rules.core.features.triggers import Firing
@@ -50,7 +50,7 @@ def begin(play: LondolonPlay, cast: Casting) -> None:
     elif spell.again:
         conditions.impose(play, who, Effect(spell.name.lower(), expiry, who, amount=cast.slot, spell=origin))
     if spell.aura and spell.shape:
-        strikes = [f"{spell.lingers} if self placed and source placed: face the spell"] * bool(spell.lingers)
+        strikes = [f"{spell.lingers} if placed: face the spell"] * bool(spell.lingers)
         does = "; ".join(
             f"foes within {spell.shape.feet}: {each.strip()}" for each in (*strikes, *spell.aura.split(";"))
         )
@@ -68,9 +68,15 @@ def _inside(name: str) -> str:
 
 
 def note_who_is_inside(play: LondolonPlay, cast: Casting) -> None:
-    if cast.spell.lingers and not cast.spell.aura and _keeper(play[cast.caster], cast.spell):
-        for who in cast.targets:
-            play.emit(effects.EffectImposed(who, _hanging_on(play, cast, _inside(cast.spell.name))))
+    """With no zones to say more, those whom an aura strikes are in it until their turn ends."""
+    spell, state = cast.spell, play.state
+    for who in cast.targets if spell.lingers and _keeper(play[cast.caster], spell) else ():
+        if not spell.aura:
+            play.emit(effects.EffectImposed(who, _hanging_on(play, cast, _inside(spell.name))))
+        elif not (state[who].zone and state[cast.caster].zone):
+            soon = Expiry(state.round, who, brief=True) if state.is_up(who) else effects.until_turn(state, who, "end")
+            within = _hanging_on(play, cast, spell.name.lower(), spell.aura)
+            play.emit(effects.EffectImposed(who, changed(within, expiry=soon, listed=False)))
 
 
 def resumed(state: State, one: Fighter, spell: Spell, choice: str = "") -> Casting | None:

@@ -161,7 +161,7 @@ class Spell:
             spell = changed(spell, choice=choice, **self.choices[choice])
         return changed(spell, **spell.later) if again and spell.later else spell
 
-    def filled(self, text: str, sheet: LondolonSheet, slot: int, **more: int) -> str:
+    def filled(self, text: str, sheet: LondolonSheet, slot: int, **more: int | str) -> str:
         if "{" not in text:
             return text
         numbers = {"slot": slot, "above": max(0, slot - (self.level or 0)), "rounds": self.age}
@@ -202,7 +202,7 @@ class Spell:
         return tuple(
             changed(
                 each,
-                does=self.filled(each.does, sheet, slot, dc=dc, amount=amount),
+                does=self.filled(each.does, sheet, slot, dc=dc or blanks.LATER_DC, amount=amount),
                 escape_dc=dc if self.escapable else None,
                 spell=self.origin(slot, dc),
             )

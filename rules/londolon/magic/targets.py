@@ -9,6 +9,7 @@ from rules.core.body import SIZES
 from rules.core.encounter import Id
 from rules.core.events import Remarked
 from rules.core.features import query
+from rules.core.features.clauses import Test
 from rules.core.features.query import Case, Occasion
 from rules.core.features.wording import describe_test
 from rules.londolon.magic.entries import as_test
@@ -87,10 +88,13 @@ def objection(state: State, caster: Fighter | None, spell: Spell, slot: int, tar
         return f"{target.name}'s {proof.title() if proof.islower() else proof} stops {spell.name}"
     if not spell.only or (holds := (case := _case(state, caster or target, spell.only, target)).applies()):
         return ""
-    test = describe_test(WORDS, case.rule.clause.tests[0])
+    (test,) = case.rule.clause.tests
     if holds is None:
-        return f"{spell.name} affects {target.name} {test}, which is not known: force says that it does"
-    return f"{spell.name} does nothing to {target.name}: it works only {test}"
+        unknown = describe_test(WORDS, test)
+        return f"{spell.name} affects {target.name} {unknown}, which is not known: force says that it does"
+    fact = next(each for each in test.alternatives[0] if case.holds(Test(((each,),))) is False)
+    said = describe_test(WORDS, Test(((evolve(fact, negated=False),),)) if fact.negated else test)
+    return f"{spell.name} does nothing to {target.name}: it {'fails' if fact.negated else 'works only'} {said}"
 
 
 def affected(play: LondolonPlay, caster: Fighter | None, spell: Spell, slot: int, targets: Sequence[Id]) -> list[Id]:

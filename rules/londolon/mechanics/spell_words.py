@@ -66,7 +66,7 @@ def _is_fighting(case: Case, other: Fighter) -> bool:
 WORDS.fact("told NAME", "{0}", guess=lambda case, what: False)(lambda case, what: None)
 WORDS.fact("rolled at most N", "the roll is at most {0}")(lambda case, most: case.occasion.amount <= most)
 WORDS.fact("WHO dead", "{0} is dead")(lambda case, one: one.sheet.finished)
-WORDS.fact("WHO placed", "{0} is in a zone")(lambda case, one: bool(one.zone))
+WORDS.fact("placed", "zones show where it is")(lambda case: bool(case.occasion.one.zone and case.owner.zone))
 WORDS.fact("WHO against WHO", "{0} is against {1}")(lambda case, one, other: one.side != other.side)
 WORDS.fact("WHO with SENSE", "{0} has {1}")(lambda case, one, sense: sense in one.sheet.block.senses.lower())
 WORDS.fact("WHO ABILITY at most N", "{0} has {1} of at most {2}")(

@@ -22,6 +22,7 @@ from rules.londolon.magic import answers, cost, resolve, running, srd_spells
 from rules.londolon.magic.entries import HIGHEST_SLOT
 from rules.londolon.magic.resolve import Casting
 from rules.londolon.magic.spell import Spell
+from rules.londolon.magic.targets import is_harmful
 from rules.londolon.mechanics import areas, budget, condition_rules, damage
 from rules.londolon.mechanics.creature_words import FormName
 from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
@@ -123,6 +124,7 @@ def release_spell(play: LondolonPlay, cast: Casting) -> None:
     play.emit(Cast(who, spell.name, cast.slot, tuple(cast.targets)))
     if cast.options.sustained:
         effects.lift(play, who, condition_rules.CONCENTRATING)
+        play.catch_up()
     if spell.again:
         budget.note_chore(play, who, spell.name)
     if cast.targets:
@@ -190,7 +192,8 @@ def _as_told(spell: Spell, *, attacks: bool, heals: bool, damage_type: str) -> S
 
 
 def _aimed(play: LondolonPlay, spell: Spell, slot: int, targets: Sequence[Id]) -> tuple[Id, ...]:
-    targets = areas.aim(play, spell.name, spell.range, spell.shape, targets, kindly=spell.gives == "healing")
+    kindly = spell.gives == "healing" or bool(spell.shape and spell.shape.chosen and not is_harmful(spell))
+    targets = areas.aim(play, spell.name, spell.range, spell.shape, targets, kindly=kindly)
     if (most := spell.most_targets(slot)) is not None and len(targets) > most:
         higher = ", and more from a higher slot" * ("{" in spell.targets and slot < HIGHEST_SLOT)
         play.forbid(f"{spell.name} has at most {plural(most, 'target')} here{higher}")

@@ -111,15 +111,18 @@ def _due(state: State) -> list[Offer]:
     """The most pressing first."""
     struck = dict.fromkeys(blow.target for blow in reversed(state.scene.blows) if blow.target in state.combatants)
     due = [offer for who in struck for offer in _answers_to_blows(state, state[who])]
-    if state.scene.blows or state.scene.last_spell:
-        due += _spells_in_answer(state)
+    last, turn = state.scene.last_spell, (state.round, state.active)
+    spells = list(_spells_in_answer(state)) if last or state.scene.blows else []
+    # What is left from an earlier turn must not take the key from this turn's business.
+    late = spells if last and last.turn != turn else []
+    due += [] if late else spells
     due += [_opening(state, opening) for opening in open_now(state)]
     due += _opportunity_attacks(state)
     if state.active is not None:
         due += _on_own_turn(state, state[state.active])
         due += () if state[state.active].sheet.finished else _lingering_spells(state, state[state.active])
         due += [offer for one in state.lineup() for offer in _on_others_turns(state, one)]
-    return due
+    return due + late
 
 
 def _legendary(state: State) -> list[Offer]:

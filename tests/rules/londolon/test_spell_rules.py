@@ -39,6 +39,7 @@ def test_a_condition_named_after_a_spell_brings_its_rules(fight):
     ("command", "reason"),
     [
         ("Ione: cast hold person Ogre", "it works only if the target is humanoid"),
+        ("Ione: cast cure wounds Zombie", "it fails if the target is undead"),
         ("Ione: cast fireball Rakshasa", "Limited Magic Immunity stops Fireball"),
         ("save Rakshasa fireball 15", "Limited Magic Immunity stops Fireball"),
         ("Ione: cast magic missile Tarrasque", "Reflective Carapace stops Magic Missile"),
@@ -46,7 +47,7 @@ def test_a_condition_named_after_a_spell_brings_its_rules(fight):
     ],
 )
 def test_a_target_that_cannot_be_affected_is_passed_over_with_the_reason(table, command, reason):
-    t = table("add ogre\nadd rakshasa\nadd tarrasque\npc Bram")
+    t = table("add ogre\nadd rakshasa\nadd tarrasque\nadd zombie\npc Bram")
     before = [(one["hp"], one["status"], one["conditions"]) for one in t.state["combatants"]]
     t.run(command)
     assert reason in t.log[-1]
@@ -198,3 +199,13 @@ def test_a_broken_homebrew_file_does_not_stop_the_srds_spells(fight):
     fight.run("next\ncast fire bolt Ogre @ 15 2 2")
     assert (fight["Ogre"]["hp"], any("mine.toml" in line for line in fight.log)) == (55, True)
     assert "mine.toml" in fight.refusal("cast oops Ogre free", NotUnderstood)
+
+
+def test_an_offer_left_from_the_last_turn_waits_behind_this_turns(table):
+    t = table("add mage init=10\nstart\nnext\ncast spirit guardians\nnext")
+    assert [each.label for each in t.game.system.offers(t.game.state)] == ["Ione: Spirit Guardians, if in it"]
+
+
+def test_a_spell_that_needs_its_dc_only_later_is_cast_without_one(table):
+    t = table("add ogre\nAria: cast sanctuary Aria\nset Aria spell-dc=9\nOgre: attack Aria @ 11 15 1 1")
+    assert t["Aria"]["hp"] == 34
