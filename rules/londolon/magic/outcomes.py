@@ -74,10 +74,10 @@ def _hp_lost(case: Case) -> int:
     """By the target, which is less than was dealt if something held it up."""
     hit = next((each for each in case.state.scene.blows if each.serial == case.occasion.cause), None)
     if hit and hit.outcome and hit.outcome.before.hp is not None:
-        return hit.outcome.before.hp - (hit.outcome.after.hp or 0)
+        return int(hit.outcome.before.hp - (hit.outcome.after.hp or 0))
     # A simulation keeps no record of hits.
     most = case.occasion.other and case.occasion.other.sheet.max_hp
-    return min(case.occasion.amount, most - 1) if most else case.occasion.amount
+    return min(case.occasion.amount, int(most) - 1) if most else case.occasion.amount
 
 
 WORDS.quantities["hp_lost"] = _hp_lost
