@@ -7,6 +7,7 @@ from typing import Any
 
 from rules.core import body, engagement, initiative
 from rules.core.autopilot.tactics import Tactics
+from rules.core.copying import changed
 from rules.core.encounter import Effect, Encounter, Id
 from rules.core.language.kinds import Scope
 from rules.core.library.creature_store import CreatureStore
@@ -180,7 +181,10 @@ class Londolon(System[LondolonSheet, Scene]):
         return {"elapsed": state.scene.elapsed, "pace": clock.pace_of(state)}
 
     def health(self, combatant: Fighter) -> Health:
-        return body.body_health(combatant.sheet)
+        sheet = combatant.sheet
+        # Only its own conditions change a maximum, so no fight is needed to find it.
+        most = condition_rules.hit_point_maximum(self.initial_state(), combatant) if combatant.effects else sheet.max_hp
+        return body.body_health(sheet if most == sheet.max_hp else changed(sheet, max_hp=most))
 
     def armour(self, state: State, combatant: Fighter) -> int | None:
         return condition_rules.armour_class(state, combatant)

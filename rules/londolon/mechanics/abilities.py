@@ -18,7 +18,7 @@ from rules.londolon.mechanics.attack import rules_of, strike
 from rules.londolon.mechanics.budget import Cost
 from rules.londolon.mechanics.d20 import AttackOptions
 from rules.londolon.mechanics.hero_words import unmet
-from rules.londolon.mechanics.trait_words import what_parts
+from rules.londolon.mechanics.trait_words import IDLE, what_parts
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Ability, Save
 from rules.londolon.state import Fighter, LondolonPlay, LondolonSheet, State
@@ -117,6 +117,8 @@ def is_cued(state: State, owner: Fighter, aura: Ability, target: Fighter) -> boo
     if aura.name in target.sheet.spent.chores or is_inured(target, owner.id, aura) or not can_use(state, owner, aura):
         return False
     if (aura.aim and not aims.is_of_a_kind(aura.aim, target)) or what_parts(owner, target):
+        return False
+    if query.in_force(WORDS, query.Occasion(state, owner, target, own=rules_of(aura)), IDLE):
         return False
     feet = aura.area.feet if aura.area else aura.range
     return None if feet is None else zones.within(state, owner.id, target.id, feet)

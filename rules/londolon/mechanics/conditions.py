@@ -103,7 +103,7 @@ def follow_status(play: LondolonPlay, who: Id) -> None:
     one = play[who]
     swoon = next((effect for effect in one.effects if effect.tie == ON_WOUNDS), None) if one.effects else None
     if one.sheet.status in ("dying", "stable"):
-        if swoon is None:
+        if swoon is None and (one.hero or not is_immune(play.state, one, UNCONSCIOUS)):
             impose(play, who, Effect(UNCONSCIOUS, source=who, tie=ON_WOUNDS))
             # A death save is made as a turn starts, so one who falls during their own owes none yet.
             if play.state.is_up(who):

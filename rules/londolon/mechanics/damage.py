@@ -314,6 +314,8 @@ def _damage(play: LondolonPlay, hit: Hit, serial: int, *, again: bool) -> int:
             conditions.wake(play, who)
         # A hit that is landed again has set off its dice already.
         triggers.set_off(play, [each for each in stirred if not (again and each[0].clause.strength)])
+    if dealt and source is not None and not again and condition_rules.has_any_rules(play[source]):
+        triggers.fire(play, trait_words.ON_DAMAGE, source, who, kinds=hit.kinds, amount=dealt, cause=serial)
     if falls and source is not None and not again and play[who].sheet.status != "up":
         triggers.fire(play, ON_KILL, source, who, kinds=hit.kinds, amount=dealt, cause=serial)
     return dealt

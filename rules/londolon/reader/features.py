@@ -30,6 +30,8 @@ def _given(ability: Ability, words: str) -> dict[str, str]:
         "first": first.condition if first else "",
         "attacks": "yes" * bool(attack),
         "other": "yes" * any(each.when == "other" for each in (attack.alternatives if attack else ())),
+        "repeats": "yes" * bool(first and first.repeat_save),
+        "limited": "yes" * bool(ability.limit),
         "edge": "start",
         "healing": str(ability.healing or ""),
         "dice_again": ", ".join(

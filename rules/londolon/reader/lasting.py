@@ -43,7 +43,8 @@ def with_rules(
             held[name] = evolve(held[name], until="target-end", rounds=None, repeat_save=False)
     for inflicted, rules in _parts(held, outcome, given):
         held.setdefault(inflicted.condition, inflicted)
-        lines.setdefault(inflicted.condition, []).extend(rules)
+        # These say most of what it does, so they come before the ways in which it ends.
+        lines[inflicted.condition] = [*rules, *lines.get(inflicted.condition, ())]
     ruled = {name: _ruled(each, lines.get(name, []), outcome) for name, each in held.items()}
     clauses = [
         found.fill(found.wording.does, {**given, "becomes": as_outcome(ruled.pop(name))})

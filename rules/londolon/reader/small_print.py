@@ -17,7 +17,10 @@ _HALF = re.compile(r"(?:(?:the target|it) takes )?half (?:as much |the |of the |
 _MAGICAL = re.compile(r"(?<!non)magical|against this magic")
 _A_DAY_OF_IMMUNITY = re.compile(r"\bimmune to [^.]{1,100} 24 hours")
 _ONCE_IT_ENDS = re.compile(r"(?:effect|possession) (?:on it )?ends")
-_ON_DYING = re.compile(r"(?:when|if) [^,.]{1,60} dies\b|[^.]{1,60} when it dies\b")
+_ON_DYING = re.compile(
+    r"(?:when|if) [^,.]{1,60} (?:dies\b|(?:drops|is reduced) to 0 h[^.]{1,40} (?:explodes|bursts))"
+    r"|[^.]{1,60} when it dies\b"
+)
 _ON_ITS_TURN = re.compile(r"\b(?:starts|begins) (?:its|their) turn")
 _ORDINALS = ("First ", "Second ", "Third ")
 

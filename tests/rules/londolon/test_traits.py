@@ -79,3 +79,8 @@ def test_a_released_save_gets_what_the_reader_now_finds(tmp_path):
     assert troll.sheet.hp == 64
     assert dragon.sheet.block.abilities == Bestiary().creature("young red dragon").sheet.block.abilities
     assert dragon.sheet.ability("Fire Breath").area.feet == 30
+
+
+def test_a_drained_maximum_is_the_one_that_is_shown(table):
+    t = table("add specter\nSpecter: attack Aria @ 15 4 4 4 1")
+    assert t.game.system.health(t.game.state.present()[0]).figures == "28/28"
