@@ -3,9 +3,11 @@
 from contextlib import suppress
 
 from rules.core.errors import Question, Refusal
+from rules.core.features.verbs import DOES, FEATURE_KEY
 from rules.core.language.parser import accepted_keys
 from rules.core.play import Answers
 from rules.core.text import quote
+from tests.random_rules import RuleWriter
 
 _WORDS = (
     *[
@@ -73,7 +75,12 @@ class Monkey:
             words.append(f"@ {chance.choice((1, 1, 2, 4, 10, 20, 20))}")
         return "force " * (chance.random() < 0.3) + " ".join(words)
 
+    def rules(self):
+        return RuleWriter(self.game.system.vocabulary, self.chance).line()
+
     def _value(self, kind, scope):
+        if kind in (DOES, FEATURE_KEY.kind):
+            return quote("Knack: " * (kind is not DOES) + self.rules())
         suggested = list(kind.search("", scope) if kind.search else kind.suggest(scope))
         for _ in range(12):
             text = self.chance.choice(suggested if suggested and self.chance.random() < 0.85 else _WORDS)
@@ -89,7 +96,10 @@ class Monkey:
         if not offers:
             return self.command()
         offer = self.chance.choice(offers)
-        return offer.command if offer.ready else f"{offer.command} {self.chance.choice(list(state.present())).tag}"
+        return offer.command if offer.ready else f"{offer.command} {self.someone()}"
+
+    def someone(self):
+        return self.chance.choice([one.tag for one in self.game.state.present()] or ["A"])
 
     def give(self, run, text):
         """Run a command, answering whatever it asks. Return whether it was accepted."""

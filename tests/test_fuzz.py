@@ -1,5 +1,6 @@
 """Commands, dice and saves that were mangled give a result or a clear error."""
 
+import os
 import random
 from contextlib import suppress
 
@@ -16,8 +17,10 @@ from rules.registry import SYSTEMS
 from saves.errors import SaveError
 from saves.examples import open_demo, read_script
 from saves.load import load_game
+from tests.game_master import GameMaster
 from tests.monkey import Monkey
 from tests.support import Table
+from tests.trial import Trial, sandbox
 
 SPLINTERS = [*'"“\\:=@,*-+ \t%/.(', "\x00", "\ud800", "−", "٣", "²", "ß", "İ", "龍", "force", "d", "0", "9" * 30, "-1"]
 # Each is repeated to the longest command. A pattern that backtracked without bound would never finish one.
@@ -69,8 +72,18 @@ def table(request):
 
 def test_mangled_commands(table):
     chance = random.Random(1)
-    for _ in range(700):
-        try_as_the_screen_does(table.game, mangled(Monkey(table.game, chance).command(), chance, SPLINTERS))
+    master = GameMaster(table.game, chance)
+    for _ in range(300):
+        for command in (master.command(), master.aim()[1]):
+            try_as_the_screen_does(table.game, mangled(command, chance, SPLINTERS))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("AFFRAY_EXAMPLES", "10")) // 10))
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_random_game_breaks_no_invariant(tmp_path, system, seed):
+    with sandbox(tmp_path):
+        (trial := Trial(tmp_path, system, seed)).play(200)
+    assert trial.accepted["effects"] and trial.events["turn-began"]
 
 
 def test_the_longest_commands(table):

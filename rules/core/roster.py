@@ -126,6 +126,14 @@ class Removed(PublicEvent):
         return f"{voice.name(self.who)} leaves"
 
 
+def take_out(play: AnyPlay, who: Id) -> None:
+    """It may have gone already, as what was summoned goes with its summoner."""
+    if who in play.state.combatants:
+        play.system.leave(play, who)
+    if who in play.state.combatants:
+        play.emit(Removed(who))
+
+
 def _arrival(voice: Voice, members: Iterable[Id]) -> str:
     seen = [voice.name(who) for who in members if voice.after[who].seen]
     return f"Enter {listed(seen)}" if seen else ""

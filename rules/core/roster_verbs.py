@@ -18,13 +18,13 @@ from rules.core.roster import (
     CORE_KEYS,
     Edited,
     Entered,
-    Removed,
     Renamed,
     Revealed,
     check_room,
     draft_of,
     enlist,
     join_fight,
+    take_out,
     with_keys,
 )
 from rules.core.text import did_you_mean, fold, listed
@@ -142,8 +142,7 @@ def set_(play: AnyPlay, targets: Several, *, keys: CreatureKeys) -> None:
 def remove(play: AnyPlay, targets: Several) -> None:
     was_up = play.state.active in targets
     for who in targets:
-        play.system.leave(play, who)
-        play.emit(Removed(who))
+        take_out(play, who)
     rooms.drop_deserted(play)
     if was_up:
         turns.finish_turn(play)

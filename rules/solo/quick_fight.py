@@ -137,8 +137,7 @@ def clear_the_field(play: AnyPlay) -> None:
     def remove(*, fallen: bool) -> None:
         for one in play.state.combatants.values():
             if one.side != PARTY and (fallen or not one.sheet.finished):
-                play.system.leave(play, one.id)
-                play.emit(roster.Removed(one.id))
+                roster.take_out(play, one.id)
 
     if play.state.round:
         remove(fallen=False)

@@ -167,11 +167,14 @@ def test_a_full_disk_is_named_and_the_save_stays_whole(path):
     assert len(carries_on(path)) == acknowledged[-1]["step"]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses to replace a file that is open")
 @pytest.mark.parametrize(
     "meddle",
     [
-        pytest.param(lambda path, copy: copy.replace(path), id="replaced by a copy"),
+        pytest.param(
+            lambda path, copy: copy.replace(path),
+            id="replaced by a copy",
+            marks=pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses to replace a file that is open"),
+        ),
         pytest.param(lambda path, copy: path.write_bytes(copy.read_bytes() + b"\n"), id="saved longer"),
         pytest.param(lambda path, copy: path.write_bytes(copy.read_bytes()[:-9]), id="saved shorter"),
         pytest.param(lambda path, copy: path.write_bytes(copy.read_bytes().replace(b":7}", b":8}")), id="same size"),

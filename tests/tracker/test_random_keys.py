@@ -2,31 +2,19 @@
 
 import os
 import random
-from string import ascii_lowercase, ascii_uppercase, digits, punctuation
 
 import pytest
-from rich.cells import cell_len
 
 from rules.core.game import Game
 from rules.registry import SYSTEMS
 from saves.examples import open_demo
 from saves.load import load_game
+from tests.game_master import GameMaster
 from tests.keyboard import Keyboard
-from tests.monkey import Monkey
+from tests.trial import SIZES, check_screen, press_any, sandbox
 from tracker.fight.screen import FightScreen
-from tracker.ui.drawing import text_of
 from tracker.wiring import screen_for, start_screen
 
-NAMED = "enter escape tab shift+tab backspace delete up down left right home end pageup pagedown ctrl+w ctrl+u ctrl+t"
-KEYS = [
-    *ascii_lowercase * 3,
-    *ascii_uppercase[:12],
-    *digits,
-    *punctuation,
-    *" é龍",
-    *NAMED.split(),
-    *["enter", "escape"] * 15,
-]
 PASTES = [
     "",
     "\n",
@@ -35,7 +23,6 @@ PASTES = [
     "x" * 20_000,
     "Orc\nArmor Class 13\nHit Points",
 ]
-SIZES = [(80, 24), (80, 24), (200, 60), (140, 12), (40, 12), (41, 13), (39, 50), (3, 2), (1, 1), (0, 0)]
 
 
 def mash(first_screen, chance, presses):
@@ -50,26 +37,20 @@ def mash(first_screen, chance, presses):
         elif luck < 0.08:
             keyboard.size = chance.choice([*SIZES, (chance.randint(40, 170), chance.randint(12, 50))])
         elif luck < 0.4 and isinstance(top, FightScreen):
-            stack.paste(Monkey(top.game, chance).command())
+            stack.paste(GameMaster(top.game, chance).aim()[1])
         else:
-            stack.press(chance.choice(KEYS))
+            press_any(stack, chance)
         stack.tick()
-        rows = [text_of(row) for row in stack.draw(*keyboard.size)]
-        assert "hit a bug" not in keyboard.notice
-        assert [cell_len(row) for row in rows] == [keyboard.size[0]] * keyboard.size[1]
-        assert not any(control in row for row in rows for control in "\x1b\n\x00\u202e")
+        check_screen(keyboard)
     fights = [screen for screen in stack.screens if isinstance(screen, FightScreen)]
     stack.quit()
     assert all(load_game(fight.save.path).state == fight.game.state for fight in fights)
 
 
 @pytest.fixture(autouse=True)
-def sandbox(tmp_path, monkeypatch):
-    """Typed paths land in a folder of the test's own, and the editor is one that does not exist."""
-    monkeypatch.chdir(tmp_path)
-    for name in ("HOME", "USERPROFILE", "VISUAL", "EDITOR"):
-        monkeypatch.setenv(name, str(tmp_path / name))
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+def sandboxed(tmp_path):
+    with sandbox(tmp_path):
+        yield
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("AFFRAY_EXAMPLES", "10")) // 10))

@@ -31,6 +31,11 @@ def test_a_save_with_forms_and_summons_opens_as_it_was_left(tmp_path):
     reopened.close()
 
 
+def test_a_summoner_can_be_removed_along_with_what_it_summoned():
+    table = Table("londolon", f"{DRUID}\nadd ogre\nCade: cast conjure animals form=wolf\nstart\nremove party")
+    assert [one["name"] for one in table.state["combatants"]] == ["Ogre"]
+
+
 def test_the_library_keeps_neither_a_form_nor_summons():
     table = Table("londolon", f'{DRUID}\nCade: cast conjure animals form=wolf\nCade: use "wild shape" form=wolf')
     table.run("keep party")
