@@ -72,7 +72,9 @@ class CommandLine(Prompt):
         """The line as typed, or with its last word finished, or supplied, if only one will do."""
         text, found = self.editor.text, self._completion()
         partial = text[found.start :]
-        if len(found.options) != 1 or self.editor.after or self._is_tag(partial):
+        # A name that only has the word somewhere inside it is no rival to one that starts with it.
+        starting = [each for each in found.options if each.lower().startswith(partial.lower())]
+        if len(starting or found.options) != 1 or self.editor.after or self._is_tag(partial):
             return text.strip()
         completed = text[: found.start] + found.options[0]
         wanted = self._ghost(found) or not self._is_understood(text)
