@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from attrs import evolve
 
+from rules.core.body import ABILITIES, ABILITY_NAMES
 from rules.core.dice import Dice, parse_dice
 from rules.core.errors import NotUnderstood
 from rules.core.features.clauses import (
@@ -39,9 +40,15 @@ _MULTIPLE = re.compile(r"(?P<signs>[+-]*)(?:(?P<times>\d{1,3})\*)?(?P<name>\w+)"
 _NAME = re.compile(r"[^\W\d][\w'/-]{0,99}")
 _JOINING = ("and", "or", "if", "unless", "then", "else", "once", "for", "until", "not")
 _DEEPEST = 8
+_ABILITIES = dict(zip(ABILITY_NAMES, ABILITIES, strict=True))
 # The list in which a system names those of these changes to the dice themselves that its rolls honour.
 REFACING = "REFACING"
 _REFACINGS: tuple[Change, ...] = ("reroll", "floor", "extra")
+
+
+def _plain(token: str) -> str:
+    word = fold(token).translate(MINUS_SIGNS)
+    return _ABILITIES.get(word, word)
 
 
 class _NoMatch(Exception):
@@ -55,7 +62,7 @@ class _Parser:
         self.words = words
         self.text = text
         self.found = list(_TOKEN.finditer(text))
-        self.tokens = [*(fold(each[0]).translate(MINUS_SIGNS) for each in self.found), ""]
+        self.tokens = [*(_plain(each[0]) for each in self.found), ""]
         self.at = self.furthest = self.depth = 0
         self.expected: dict[str, None] = {}
         # Names that were taken on trust, of which any may be a slip.
@@ -310,12 +317,10 @@ class _Parser:
 
     def grant(self) -> Clause:
         phrase = self.phrase(self.words.grants)
-        return Grant(
-            key=phrase.term.key,
-            phrase=phrase,
-            passive=not phrase.term.active,
-            **{} if phrase.term.plain else self.small_print(),
-        )
+        small_print = {} if phrase.term.plain else self.small_print()
+        if small_print.get("limit") == "once":
+            raise NotUnderstood(f'"once" does not go with {phrase.term.key}: add a clause such as when damaged: ends')
+        return Grant(key=phrase.term.key, phrase=phrase, passive=not phrase.term.active, **small_print)
 
     def trigger(self) -> Clause:
         optional, moment = bool(self.takes("may")), self.words.moments[self.word(self.words.moments)]

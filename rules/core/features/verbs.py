@@ -87,7 +87,13 @@ def _named(scope: Scope) -> list[str]:
 
 
 def _conditions(scope: Scope) -> list[str]:
-    return [*scope.system.conditions, *_in_play(scope), *_ONGOING, *_named(scope)]
+    return [*scope.system.conditions, *_in_play(scope), *_ONGOING, *scope.state.definitions]
+
+
+def _conditions_fitting(typed: str, scope: Scope) -> list[str]:
+    """The many named effects come up only when no plain condition starts so, which keeps `poison` short."""
+    plain = _conditions(scope)
+    return plain if any(name.startswith(fold(typed)) for name in plain) else [*plain, *_named(scope)]
 
 
 def _on_those_named(scope: Scope) -> list[str]:
@@ -127,7 +133,7 @@ def _read_type(text: str, scope: Scope) -> str:
 DOES = Kind('"RULES"', _read_does, complete=lambda text, scope: parser.what_follows(scope.system.vocabulary, text))
 FEATURE_KEY = Key("feature", Kind('"NAME: RULES"', _read_feature), 'A feature, as `"Ward: ac +2"`.', repeats=True)
 Does = Annotated[str, DOES]
-Condition = Annotated[str, Kind("NAME", _read_condition, _conditions, joins=_is_named)]
+Condition = Annotated[str, Kind("NAME", _read_condition, _conditions, joins=_is_named, search=_conditions_fitting)]
 HeldCondition = Annotated[str, Kind("NAME", _read_condition, _on_those_named, joins=_is_wordy)]
 FeatureName = Annotated[str, Kind("NAME", read_name, _named, joins=_is_wordy)]
 OngoingType = Annotated[str, Kind("TYPE", _read_type, _damage_types, names_force=True)]
@@ -136,13 +142,18 @@ TurnEdge = Annotated[Edge, one_of("start", "end")]
 
 
 def rules_given(
-    play: AnyPlay, name: str, rounds: int | None, amount: Dice | None, damage_type: str, does: str
+    play: AnyPlay, name: str, rounds: int | None, amount: Dice | None, damage_type: str, for_: int | None, does: str
 ) -> tuple[int | None, str]:
-    """A condition's rounds and its line, from what `condition` was given. It logs what the line means."""
+    """A condition's rounds and its line, from what `condition` was given. It logs what the line means.
+
+    The rounds may stand before the damage, or after it as `for_`.
+    """
     if damage_type and amount is None:
         if rounds is None:
             raise NotUnderstood(f"The damage is missing, as in condition WHO {name} 1d6 {damage_type}")
         amount, rounds = Dice(flat=rounds), None
+    if rounds and for_:
+        raise NotUnderstood("The rounds are given twice")
     ongoing = "" if amount is None else f"turn start: take {amount} {damage_type}".rstrip()
     line = "; ".join(filter(None, (ongoing, does))) or effects.definition(play, name)
     system = play.system
@@ -151,7 +162,7 @@ def rules_given(
     elif name not in (*system.conditions, *system.other_conditions) and (near := did_you_mean(name, system.conditions)):
         # Any name is allowed, so a slip would otherwise make a condition that quietly does nothing.
         play.emit(Remarked(f'"{name}" has no rules here{near}'))
-    return rounds, line
+    return rounds or for_, line
 
 
 @verb(
@@ -164,13 +175,14 @@ def condition(
     rounds: Rounds | None = None,
     amount: Amount | None = None,
     type_: OngoingType = "",
+    for_: Rounds | None = None,
     *,
     until: TurnEdge | None = None,
     of: Who | None = None,
     does: Does = "",
     secret: bool = False,
 ) -> None:
-    rounds, does = rules_given(play, name, rounds, amount, type_, does)
+    rounds, does = rules_given(play, name, rounds, amount, type_, for_, does)
     for who in targets:
         expiry = effects.read_expiry(play.state, who, rounds, until, of)
         effects.inflict(play, who, Effect(name, expiry, does=does, secret=secret))

@@ -52,6 +52,7 @@ def condition(
     rounds: Rounds | None = None,
     amount: Amount | None = None,
     type_: OngoingType = "",
+    for_: Rounds | None = None,
     *,
     until: TurnEdge | None = None,
     of: Who | None = None,
@@ -65,7 +66,7 @@ def condition(
     name = _SPELLINGS.get(name, name)
     if not (does or amount or type_) and (spell := srd_spells.homebrew_in(play.store).get(name)):
         does = rules_by_name(name, spell).get(name, "")
-    rounds, does = rules_given(play, name, rounds, amount, type_, does)
+    rounds, does = rules_given(play, name, rounds, amount, type_, for_, does)
     if level and name != EXHAUSTION:
         raise NotUnderstood("Only exhaustion has levels")
     immune = [who for who in targets if is_immune(play.state, play[who], name)]

@@ -32,7 +32,7 @@ def table():
     ("does", "attack", "total", "hp"),
     [
         ("attack +2; damage +1d4 fire", "@ 10 5 3", 17, 49),
-        ("attack -1d4", "@ 10 3 5", 12, 52),
+        ("Strength attack -1d4", "@ 10 3 5", 12, 52),
         ("ranged attack +9; ranged damage +9", "@ 10 5", 15, 52),
         ("melee weapon damage x2", "@ 10 5", 15, 44),
         ("attack min 18; damage max 6", "@ 2 5", 18, 54),
@@ -60,6 +60,7 @@ def test_what_a_line_does_to_an_attack(table, does, attack, total, hp):
         ("resist", 'after "resist"'),
         ("resist fier", "Did you mean fire"),
         ("attack +1 if target gaint", "giant?"),
+        ("resist fire once", '"once" does not go with resist'),
         ("speed adv", '"adv"'),
         ("turn start: take 1d6 fire twice", '"twice"'),
         ("when hit: halve", "begin its clause with may"),
@@ -86,7 +87,7 @@ def test_every_condition_of_the_game_is_read():
 
 
 def test_the_stronger_of_one_name_counts_and_the_weaker_outlasts_it(table):
-    table.run("condition Brute burning 1 9 fire\ncondition Brute burning 2 fire\nnext\nnext")
+    table.run("condition Brute burning 9 fire 1\ncondition Brute burning 2 fire\nnext\nnext")
     assert table["Brute"]["hp"] == 51
     table.run("next\nnext\nnext")
     assert table["Brute"]["hp"] == 49

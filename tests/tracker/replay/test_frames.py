@@ -46,6 +46,9 @@ def test_the_state_at_every_step_is_the_state_that_was_live(system, seed):
         command = chance.choice([monkey.command(), monkey.offered(), "auto", "auto", "undo", "redo"])
         if "auto all" not in command and "solo" not in command:
             give(command)
+    # An amendment decides every later step again, and may leave few as they were.
+    for number in range(6):
+        give(f"pc Latecomer{number}")
     replayed = ReplayScreen(ScreenStack(), screen_for, through_a_file(game), "fight")
     steps = [(number, step) for number, step in enumerate(game.timeline.steps, 1) if id(step) in live]
     assert len(steps) > 5
