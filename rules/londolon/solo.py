@@ -86,7 +86,7 @@ def _wants_a_hit_die(sheet: LondolonSheet) -> bool:
 
 class LondolonSolo(HitPointRules[LondolonSheet, Scene]):
     edge, doubt, luck = 0.03, 0.02, 0.25
-    toll = -0.55
+    toll = 0.05
     damage_types = DAMAGE_TYPES
 
     def endurance(self, one: Fighter) -> float:

@@ -65,6 +65,7 @@ def _called_shots(state: State, one: Fighter, foe: Fighter) -> dict[int, float]:
 
 class OrlandiaSolo(HitPointRules[OrlandiaSheet, Scene]):
     edge, doubt, luck = 0.04, 0.005, 0.2
+    toll = 0.55
     damage_types = DAMAGE_TYPES
 
     def endurance(self, one: Fighter) -> float:

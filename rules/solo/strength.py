@@ -78,9 +78,10 @@ class Scales:
         band = [self._fighter(*each) for each in zip(foes, taken, given, strict=True)]
         columns = zip(self.party, zip(*given, strict=True), zip(*taken, strict=True), strict=True)
         party = [self._fighter(*each) for each in columns]
-        rounds = min(sum(each.lasts for each in side) for side in (party, band))
-        swing = (1 / len(party) + 1 / len(band)) / max(1, rounds)
-        return Balance(log(_might(party) / _might(band)) / 2, rounds, swing)
+        ours, theirs = (sum(each.lasts for each in side) for side in (party, band))
+        # An upset needs a longer fight than the likely one, and luck evens out over all of it.
+        swing = (1 / len(party) + 1 / len(band)) / max(1, sqrt(ours * theirs))
+        return Balance(log(_might(party) / _might(band)) / 2, min(ours, theirs), swing)
 
     def _fighter(self, one: AnyCombatant, does: Sequence[float], suffers: Sequence[float]) -> _Fighter:
         # The last blow is partly wasted.
