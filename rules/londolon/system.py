@@ -1,6 +1,6 @@
 """Londolon's `System`: its hooks, each handing on to the module that does the work."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any
@@ -163,10 +163,14 @@ class Londolon(System[LondolonSheet, Scene]):
     def xp_worth(self, foe: Fighter) -> int:
         return worth(foe) or 0
 
-    def choices(self, state: State) -> Choices | None:
+    @cached_property
+    def _choices(self) -> Callable[[State], Choices | None]:
         from rules.londolon.autopilot.choices import choices
 
-        return choices(state)
+        return choices
+
+    def choices(self, state: State) -> Choices | None:
+        return self._choices(state)
 
     def roams(self, sheet: LondolonSheet) -> bool:
         """Not what cannot come to the party, nor a pet, a pack animal or anything else that grazes."""

@@ -48,15 +48,18 @@ def is_defenceless(one: Fighter) -> bool:
     block = one.sheet.block
     if block.resistances or block.immunities or block.vulnerabilities or one.side == OBJECT:
         return False
-    return not (one.effects or one.zone) and _DEFENCES.isdisjoint(query.index_of(WORDS, one))
+    return not query.may_have(WORDS, one, _DEFENCES)
 
 
 def _defence(occasion: Occasion, key: str, printed: Iterable[Defence], damage_type: str) -> str | None:
     """What gives it this defence, which is nothing for one that its stat block prints. None if it has none."""
-    if any(damage_type in each.types and set(each.unless).isdisjoint(occasion.kinds) for each in printed):
-        return ""
-    rules = (rule for rule, (types,) in query.granted(WORDS, occasion, key) if damage_type in types or "all" in types)
-    return next((f" by {rule.reason}" for rule in rules), None)
+    for each in printed:
+        if damage_type in each.types and set(each.unless).isdisjoint(occasion.kinds):
+            return ""
+    for rule, (types,) in query.granted(WORDS, occasion, key):
+        if damage_type in types or "all" in types:
+            return f" by {rule.reason}"
+    return None
 
 
 def after_defences(
@@ -105,7 +108,7 @@ class AmountRolled(Event):
         return "dim"
 
 
-@frozen
+@frozen(slots=False)
 class Struck(Event):
     tag = "struck"
     blow: Hit
@@ -180,6 +183,8 @@ def _damage_roll(
         amount = printed + (int(part.dice.mean - part.dice.flat) if critical else 0)
         return play.roll(Dice(flat=amount), bonuses=change.bonuses)
     dice, purpose = part.dice.doubled() if critical else part.dice, f"{part.type} damage".lstrip()
+    if change is UNCHANGED:
+        return play.roll(dice, by, purpose)
     dice = rolls.with_extra(dice, change)
     roll = rolls.refaced(play, play.roll(dice, by, rolls.with_reminder(purpose, change), change.bonuses), change)
     if change.leans and change.lean and roll.faces:

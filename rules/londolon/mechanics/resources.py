@@ -5,6 +5,7 @@ from string import capwords
 
 from attrs import frozen
 
+from rules.core.copying import shared
 from rules.core.dice import D6, parse_dice
 from rules.core.encounter import Id
 from rules.core.events import Event, Voice
@@ -93,6 +94,7 @@ def all_uses_left(sheet: LondolonSheet) -> dict[str, int]:
     return spells | {each.name: left for each in sheet.block.abilities if (left := uses_left(sheet, each)) is not None}
 
 
+@shared
 def slot_name(level: int) -> str:
     return f"level {level} slot"
 

@@ -91,6 +91,8 @@ def _confinements(one: Fighter) -> list[tuple[str, Id | None]]:
 
 def what_parts(one: Fighter, other: Fighter) -> str:
     """Why neither can reach the other, or nothing. Two on another plane can, as can two in one stomach."""
+    if OUT_OF_REACH not in query.index_of(WORDS, one) and OUT_OF_REACH not in query.index_of(WORDS, other):
+        return ""
     for inside, outside in ((other, one), (one, other)):
         for name, source in _confinements(inside):
             shared = any(
