@@ -117,7 +117,7 @@ class SoloRules(Generic[S, C]):
     def rest(self, play: Play[S, C], heroes: Sequence[Id], *, long: bool) -> None:
         for who in heroes:
             whole = self.endurance(changed(play[who], sheet=play.system.sheet_format().rested(play[who].sheet)))
-            if missing := whole - self.endurance(play[who]):
+            if (missing := whole - self.endurance(play[who])) >= 1:
                 self.mend(play, who, round(missing if long else min(missing, max(1, whole / 3))))
 
     def pass_time(self, play: Play[S, C], minutes: int) -> None:

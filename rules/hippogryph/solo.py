@@ -52,7 +52,7 @@ _SKILL_NAMES = {
 
 class HippogryphSolo(SoloRules[HippogryphSheet, Scene]):
     edge, doubt, luck = -0.26, 0.02, 0.1
-    toll = -0.35
+    toll = -0.2
 
     def endurance(self, one: Fighter) -> float:
         return 1 + capacity(one.sheet, "physical") + _HERO_POINT * one.sheet.hero_points
