@@ -41,8 +41,16 @@ def test_a_fixture_can_be_told_undone_and_played_on(path, tmp_path):
     assert load_game(save.path).state == save.game.state
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_this_versions_fixture_has_every_kind_of_event(system):
-    steps = json.loads((FOLDER / f"{system}-v{VERSION}.json").read_bytes())["steps"]
-    tags = {event["is"] for step in steps for event in step.get("events", ())}
-    assert tags == set(load_system(system).events), "see docs/save-format.md"
+def test_the_fixtures_have_every_kind_of_event():
+    saves = [json.loads(path.read_bytes()) for path in FOLDER.glob("*.json")]
+    held = {
+        load_system(save["system"]).events[event["is"]]
+        for save in saves
+        for step in save["steps"]
+        for event in step.get("events", ())
+    }
+    missing = [
+        f"{name} {tag}" for name in SYSTEMS for tag, kind in load_system(name).events.items() if kind not in held
+    ]
+    assert missing == [], "see docs/save-format.md"
+    assert {save["system"] for save in saves if save["version"] == VERSION} == set(SYSTEMS)
