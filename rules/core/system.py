@@ -1,4 +1,4 @@
-"""The seam between the core and a game. A system owns turn order, budget and harm."""
+"""`System`, the base class of every game. A system owns turn order, budget and harm."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Orlandia, as the core sees it."""
+"""Orlandia's `System`: its hooks, each handing on to the module that does the work."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""`affray report`."""
+"""`affray report`: write the recap of a save."""
 
 import sys
 from argparse import ArgumentParser, Namespace

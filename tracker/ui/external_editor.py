@@ -1,4 +1,4 @@
-"""Lending the terminal to the user's own text editor."""
+"""Opening the user's own text editor."""
 
 import os
 import shlex

@@ -1,4 +1,4 @@
-"""One attack, from the d20 to its last consequence. Paying for it is the caller's business."""
+"""Resolving one attack: the d20, its damage and its riders. The caller pays for it."""
 
 from collections.abc import Collection, Sequence
 from itertools import accumulate

@@ -8,7 +8,7 @@ from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.features import offers, query, triggers
 from rules.core.features.clauses import Modifier, Phrase, Trigger
-from rules.core.features.offers import Opening as Opening
+from rules.core.features.offers import Opening
 from rules.core.features.query import Case, Occasion, Rule
 from rules.londolon.mechanics import budget, condition_rules, d20, outcomes, retries, revising, words
 from rules.londolon.mechanics.hero_words import WHEN_FAILING_CHECK

@@ -11,7 +11,7 @@ from rules.core.text import quote
 from rules.core.views import Line, Offer, Panel, pips
 from rules.londolon.magic import answers, running
 from rules.londolon.mechanics import abilities, budget, dying, resources, revising
-from rules.londolon.mechanics.offers import Opening, open_now
+from rules.londolon.mechanics.offers import open_now
 from rules.londolon.state import Fighter, Hit, State
 from rules.londolon.verbs import movement
 
@@ -86,17 +86,6 @@ def _on_others_turns(state: State, one: Fighter) -> Iterator[Offer]:
         yield _offer(state, one, f"release, when {plan.trigger}", "release ", ready=False)
 
 
-def _opening(state: State, opening: Opening) -> Offer:
-    owner, holder, name = opening.owner, opening.occasion.one, opening.rule.name
-    label = ", ".join(filter(None, (name, opening.proviso or opening.gist)))
-    aimed = "" if holder.id == owner.id else f" {reference(state, holder)}"
-    offer = _offer(
-        state, owner, label, f"use {quote(name)}{aimed}{' ' * opening.needs_names}", ready=not opening.needs_names
-    )
-    # What nobody chooses is for the GM to vouch for.
-    return offer if opening.is_choice else evolve(offer, who=None)
-
-
 def _opportunity_attacks(state: State) -> Iterator[Offer]:
     for who, trail in state.trails.items():
         mover = state[who]
@@ -116,7 +105,7 @@ def _due(state: State) -> list[Offer]:
     # What is left from an earlier turn must not take the key from this turn's business.
     late = spells if last and last.turn != turn else []
     due += [] if late else spells
-    due += [_opening(state, opening) for opening in open_now(state)]
+    due += [opening.offer(_short(opening.owner)) for opening in open_now(state)]
     due += _opportunity_attacks(state)
     if state.active is not None:
         due += _on_own_turn(state, state[state.active])

@@ -1,4 +1,4 @@
-"""Armour class as it stands, and the stances by which actions change it."""
+"""Armour class with its modifiers from actions and conditions."""
 
 from functools import cached_property
 
