@@ -6,6 +6,7 @@ from rules.core.autopilot.tactics import Move
 from rules.core.events import Event
 from rules.core.features import query
 from rules.core.features.clauses import Trigger
+from rules.core.features.offers import Opening
 from rules.core.features.triggers import ON_HIT
 from rules.core.verbs import Command
 from rules.core.zone_verbs import Walked
@@ -92,7 +93,7 @@ def _cast_in_answer(state: State, one: Fighter, *, thrifty: bool) -> Move | None
     return None
 
 
-def _helps(opening: offers.Opening) -> bool:
+def _helps(opening: Opening) -> bool:
     """What cannot be weighed, such as halving a hit, is taken to be for the good of whoever is offered it."""
     rule, occasion, side = opening.rule, opening.occasion, opening.owner.side
     if rule.clause.key == ON_HIT and not (occasion.other and occasion.other.fighting):
@@ -101,7 +102,7 @@ def _helps(opening: offers.Opening) -> bool:
     return not gains or sum(gains) > 0
 
 
-def _is_precious(one: Fighter, opening: offers.Opening) -> bool:
+def _is_precious(one: Fighter, opening: Opening) -> bool:
     ability = None if opening.rule.effect else one.sheet.ability(opening.rule.name)
     limit = ability and resources.holder(one.sheet, ability).limit
     return bool(limit and limit.per in ("day", "rest")) or tolls.spends_a_slot([opening.rule])
