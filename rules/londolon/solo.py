@@ -126,7 +126,10 @@ class LondolonSolo(HitPointRules[LondolonSheet, Scene]):
         return best is None or not (best.attack and best.attack.melee)
 
     def open_fight(self, play: LondolonPlay, surprised: str) -> None:
-        give(play, f"start surprised={surprised}" if surprised else "start")
+        if surprised:
+            give(play, f"start surprised={surprised}")
+        else:
+            play.do(Command(play.system.verbs["start"]))
 
     def spend_action(self, play: LondolonPlay, deed: str) -> None:
         give(play, f"use-object {quote(deed)}")

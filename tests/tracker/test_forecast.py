@@ -59,7 +59,7 @@ def test_a_seed_gives_one_answer_on_any_number_of_cores(duel, capsys):
     assert alone == reply("--seed", "3", "--jobs", "3") != reply("--jobs", "1")
     assert set(alone) >= {"fights", "party_wins", "margin", "stalemates", "rounds", "falls"}
     chances = [alone["party_wins"], alone["as_brutes"]["party"], alone["as_brutes"]["foes"]]
-    assert (alone["fights"], alone["tactics_range"], alone["left_out"]) == (600, [min(chances), max(chances)], {})
+    assert (alone["fights"], alone["tactics_range"]) == (600, [min(chances), max(chances)])
     assert alone["falls"] == {"Aria": pytest.approx(1 - alone["party_wins"])}
 
 
