@@ -43,5 +43,5 @@ def test_the_paths_on_the_architecture_page_exist():
 
 
 def test_ci_runs_the_readmes_test_command():
-    (command,) = re.findall(r"^.*bin/pytest$", PAGES["README.md"].read_text("utf-8"), re.M)
+    (command,) = re.findall(r"^.*bin/pytest -n auto$", PAGES["README.md"].read_text("utf-8"), re.M)
     assert command in (ROOT / ".ci" / "run").read_text("utf-8").splitlines()

@@ -6,15 +6,30 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar, cast
 
 from attrs import evolve
 
-__all__ = ["changed", "shared"]
+__all__ = ["changed", "for_latest", "shared"]
 
 P = ParamSpec("P")
 T = TypeVar("T")
+R = TypeVar("R")
 
 
 def shared(make: Callable[P, T]) -> Callable[P, T]:
     """The same object for the same arguments, which for a small frozen one is quicker than building it again."""
     return cast(Callable[P, T], lru_cache(maxsize=4096)(make))
+
+
+def for_latest(work_out: Callable[[T], R]) -> Callable[[T], R]:
+    """Remember the result for the object last given, which is too big to hash."""
+    latest: list[tuple[T, R]] = []
+
+    def remembering(given: T) -> R:
+        for known, result in latest:
+            if known is given:
+                return result
+        latest[:] = [(given, result := work_out(given))]
+        return result
+
+    return remembering
 
 
 if TYPE_CHECKING:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
+from rules.core.copying import for_latest
 from rules.core.encounter import Id
 from rules.core.features.triggers import TURN_END
 from rules.core.language.names import reference
@@ -96,6 +97,7 @@ def _opportunity_attacks(state: State) -> Iterator[Offer]:
                 yield _offer(state, foe, "opportunity attack", f"attack {reference(state, mover)} opportunity{using}")
 
 
+@for_latest
 def _due(state: State) -> list[Offer]:
     """The most pressing first."""
     struck = dict.fromkeys(blow.target for blow in reversed(state.scene.blows) if blow.target in state.combatants)
@@ -114,6 +116,7 @@ def _due(state: State) -> list[Offer]:
     return due + late
 
 
+@for_latest
 def _legendary(state: State) -> list[Offer]:
     return [
         Offer(
