@@ -48,7 +48,7 @@ class GameMaster(Monkey):
             "offers": (self.offered, 4),
             "effects": (self._effects, 3),
             "zones": (self._zones, 1.5),
-            "shared turns": (self._together, 1.5),
+            "shared turns": (self._together, 12 if len(self._alike()) > 1 else 0),
             "loot and XP": (self._loot, 1),
             "delves": (self._delve, 6 if self._is_delving() else 0.2),
             "amending": (self._amend, 0.5),
@@ -129,14 +129,17 @@ class GameMaster(Monkey):
         placing = (f"move {zone}", f"force move {zone}", f"set {self.someone()} at={zone}", f"zone {zone} difficult")
         return self.chance.choice((*placing, self._any_of("zone", "zones", "move", "engage")))
 
-    def _together(self):
+    def _alike(self):
+        """The tags of whoever is up, and of those of its kind who are yet to act."""
         state = self.game.state
-        kind = state[state.active].kind if state.active else ""
-        alike = [one.tag for one in state.present() if one.kind == kind]
-        if len(alike) < 2:
-            return "next"
-        order = self.chance.choice(("attack party", f"attack {self.someone()}", self.offered(), self.command()))
-        return f"{','.join(alike)}: {order}"
+        if state.active is None:
+            return []
+        ready = (one for one in state.present() if state.is_up(one.id) or one.id not in state.acted)
+        return [one.tag for one in ready if one.kind == state[state.active].kind and one.fighting]
+
+    def _together(self):
+        order = self.chance.choice(("attack party", f"attack {self.someone()}", self._any_of("move", "use", "attack")))
+        return f"{','.join(self._alike())}: {order.removeprefix('force ')}"
 
     def _loot(self):
         item, who = quote(self.chance.choice(_ITEMS)), self.someone()

@@ -150,7 +150,8 @@ class Trial:
     def _check_secrets(self):
         """A secret is one until the GM shows the creature, or uses the word in something that players may see."""
         seen = [one for one in self.game.state.combatants.values() if one.seen]
-        told = " ".join(word for one in seen for word in (one.name, one.kind, *one.public_conditions)).lower()
+        shown_effects = (effect.name for one in seen for effect in one.effects if not effect.secret)
+        told = " ".join((*(f"{one.name} {one.kind}" for one in seen), *shown_effects)).lower()
         self.secrets -= {word for word in self.secrets if word in told}
         shown = repr(public_view(self.game)).lower()
         for word in self.secrets:
