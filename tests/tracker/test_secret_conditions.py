@@ -57,3 +57,14 @@ def test_nor_does_one_that_has_rules(system, name, more, then):
     table = fight(system)
     table.run(f"condition A,B {name} {more} secret\n{then}")
     assert name not in all_that_is_public(table.game)
+
+
+def test_concentrating_on_one_does_not_name_it():
+    table = Table("londolon", "pc Aria hp=30\nadd mage\ncondition Aria zyxhex secret conc=Mage")
+    assert "zyxhex" not in repr(public_view(table.game))
+    table.run("Mage: drop")
+    assert "zyxhex" not in repr(public_view(table.game))
+    assert not table["Aria"]["conditions"]
+    table.run('condition Aria zyxhex secret does="when damaged: concentrate"\ndamage Aria 1\nclear Aria zyxhex')
+    table.run("Aria: drop")
+    assert "zyxhex" not in repr(public_view(table.game))

@@ -65,7 +65,8 @@ def roll(firing: Firing, dice: Amount, least: int, then: Sequence[Phrase], other
 
 @WORDS.outcome("concentrate", "concentrates on it")
 def concentrate(firing: Firing) -> None:
-    conditions.concentrate(firing.play, firing.subject, firing.rule.name)
+    secret = firing.rule.effect is not None and firing.rule.effect.secret
+    conditions.concentrate(firing.play, firing.subject, "" if secret else firing.rule.name)
 
 
 @WORDS.outcome("dash", "can move its speed again")

@@ -75,7 +75,8 @@ def condition(
     if conc is not None and condition_rules.concentration(play[conc]) is None:
         if why := condition_rules.incapacity(play[conc]):
             play.forbid(f"{play[conc].name} is {why} and cannot concentrate")
-        concentrate(play, conc, name)
+        # The players can see who is concentrating, and on what.
+        concentrate(play, conc, "" if secret else name)
     source = by if conc is None else conc
     tie = ON_CONCENTRATION if conc is not None else ON_GRAPPLE if name == GRAPPLED and by is not None else ""
     for who in targets:

@@ -92,8 +92,9 @@ def able_actors(play: OrlandiaPlay) -> list[Id]:
     return [who for who in named if not inability(play[who])] or list(named)
 
 
-def _sits_out(play: OrlandiaPlay, target: Id | None) -> bool:
-    if target is not None and fell_just_now(play, target):
+def _sits_out(play: OrlandiaPlay, target: Id | tuple[Id, ...] | None) -> bool:
+    targets = (target,) if isinstance(target, int) else target
+    if targets and all(fell_just_now(play, who) for who in targets):
         return True
     return bool(inability(play.actor)) and play.actor.id not in able_actors(play)
 

@@ -3,6 +3,7 @@ import pytest
 from rules.core.errors import AgainstRules, Question
 from rules.core.play import Answers
 from tests.rules.orlandia.tables import HILD, RAIDER, duel, table
+from tests.support import Table
 
 THREE = "pc Hild hp=30 ac=16\npc Osk hp=30 ac=16\nadd orc"
 BAND = "option initiative=group\npc Hild hp=30 ac=16\npc Osk hp=30 ac=16\nadd 4 orc\nstart @ 2 1 9"
@@ -132,3 +133,9 @@ def test_a_sleeper_is_passed_over_with_its_group_unless_it_is_due_to_wake(lastin
     assert not any("no rules" in line for line in fight.log)
     fight.run("B,C: attack Kara\nnext")
     assert fight.state["active"] == up_next
+
+
+def test_like_monsters_can_use_a_feature_together():
+    table = Table("orlandia", 'pc Aria hp=30\nadd 2 Imp hp=5\nfeature B,C Sting does="on use: target take 2"\nstart')
+    table.run("force B,C: use Sting Aria")
+    assert table["Aria"]["hp"] == 26
