@@ -128,7 +128,7 @@ def words_page() -> str:
     ]
     for system in map(load_system, SYSTEMS):
         groups = _words_of(system.vocabulary).items()
-        rows = [[group, " · ".join(map(_code, dict.fromkeys(words)))] for group, words in groups if words]
+        rows = [[group, " · ".join(map(_code, sorted(set(words))))] for group, words in groups if words]
         parts.append(_table(system.title, ("Part", "Words"), rows))
     return "\n".join(filter(None, parts))
 

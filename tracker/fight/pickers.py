@@ -35,7 +35,16 @@ class ActionMenu(Menu):
             return Item(verb.name, row, partial(fight.take, verb), f"{verb.help} {verb.usage()}")
 
         verbs.sort(key=lambda verb: (not verb.cost, verb not in open_now))
-        super().__init__(fight.stack, f"Actions · {actor.name}" if actor else "Actions", list(map(item, verbs)))
+        numbered = [
+            Item(
+                each.label,
+                [(f"{each.key:2}", "accent"), (each.label, "strong")],
+                partial(fight.accept, each),
+                each.command,
+            )
+            for each in (system.shortcuts(state, actor) if actor else ())
+        ]
+        super().__init__(fight.stack, f"Actions · {actor.name}" if actor else "Actions", [*map(item, verbs), *numbered])
 
 
 class CombatantFinder(Menu):

@@ -99,7 +99,7 @@ class FightScreen(Screen):
         self._log_scroll.back = 0
         shortcuts = self._shortcuts(focus) if focus and key.isdigit() else ()
         if offer := next((each for each in (*self._offers(), *shortcuts) if each.key == key), None):
-            (self.run if offer.ready else self.open_line)(offer.command)
+            self.accept(offer)
         elif key == ":" and focus and capitals.endswith(focus.tag):
             # A tag and a colon, typed straight off, name who acts, as they do on the command line.
             self.open_line(f"{self.selection.as_typed()}: ")
@@ -168,6 +168,9 @@ class FightScreen(Screen):
     @property
     def _attack(self) -> Verb:
         return self.game.system.verbs["attack"]
+
+    def accept(self, offer: Offer) -> None:
+        (self.run if offer.ready else self.open_line)(offer.command)
 
     def _shortcuts(self, focus: AnyCombatant) -> Sequence[Offer]:
         state, system = self.game.state, self.game.system

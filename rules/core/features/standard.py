@@ -77,6 +77,7 @@ def standard_words(
     words.outcome("clear NAME", "is no longer {0}")(
         lambda firing, name: effects.lift(firing.play, firing.subject, name)
     )
+    words.outcome("note TEXT", "{0}")(lambda firing, text: firing.play.emit(Remarked(f"{firing.one.name}: {text}")))
     words.outcome("remind TEXT", "reminder: {0}")(_remind)
     words.outcome("if TEST then OUTCOMES [else OUTCOMES]", "if {0}, {1}[, and otherwise {2}]")(_if)
     words.outcome("become NAME [DURATION] [RULES]", "becomes {0}[ {1}][ {2}]")(_become)

@@ -14,7 +14,7 @@ _SPARED = {
     "miss": "turns the hit into a miss",
     "half": "halves the damage",
     "less": "lessens the damage",
-    "more": "has the hit counted again",
+    "more": "is hit harder than that",
     "undone": "is spared what followed",
 }
 
@@ -137,6 +137,10 @@ class Spared(VitalsEvent):
 
     def _what(self, *, figures: bool) -> str:
         return _SPARED.get(self.how, "saves after all")
+
+    def _line(self, voice: Voice, changes: list[str], *, figures: bool) -> str:
+        """A hit that lands again gives its figures then. Here they would read as healing."""
+        return super()._line(voice, [] if self.how in ("more", "half", "less") else changes, figures=figures)
 
     def tone(self) -> Tone:
         return "good"

@@ -197,3 +197,7 @@ def maxima(sheet: LondolonSheet) -> dict[str, int]:
     slots = sheet.block.spellcasting.slots if sheet.block.spellcasting else ()
     limited = {each.name: each.limit.uses for each in sheet.block.abilities if each.limit and not each.shares}
     return limited | innate_spells(sheet) | {slot_name(level): most for level, most in enumerate(slots, 1)}
+
+
+def is_for_resting(ability: Ability) -> bool:
+    return (ability.does or "").startswith("requires outside a fight")

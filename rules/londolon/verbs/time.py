@@ -6,15 +6,16 @@ from rules.core import effects
 from rules.core.copying import changed
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
+from rules.core.events import Remarked
 from rules.core.features import triggers
 from rules.core.language.kinds import Count, Several, one_of
-from rules.core.text import HOUR, MINUTE
+from rules.core.text import HOUR, MINUTE, either
 from rules.core.verbs import verb
 from rules.londolon.mechanics import condition_rules, conditions, resources
 from rules.londolon.mechanics.clock import PACE, PaceSet, Rested, pass_time, step
 from rules.londolon.mechanics.hp_events import VitalsSet
 from rules.londolon.mechanics.words import AFTER_REST
-from rules.londolon.state import LondolonPlay
+from rules.londolon.state import Fighter, LondolonPlay
 
 _RESTS = {"short": HOUR, "long": 8 * HOUR}
 
@@ -29,6 +30,16 @@ def _sleep(play: LondolonPlay, who: Id) -> None:
         play.emit(VitalsSet(who, woken))
         conditions.follow_status(play, who)
     resources.regain_overnight(play, who)
+
+
+def _name_what_is_left(play: LondolonPlay, one: Fighter) -> None:
+    """A short rest mends nothing by itself."""
+    sheet = one.sheet
+    open_now = [
+        each for each in sheet.block.abilities if resources.is_for_resting(each) and resources.uses_left(sheet, each)
+    ]
+    if open_now and (sheet.hp != sheet.max_hp or sheet.taken or sheet.used):
+        play.emit(Remarked(f"{one.name} may now give {either(f'{one.tag}: {each.name.lower()}' for each in open_now)}"))
 
 
 @verb("pace", "Set how long a Committed Action takes: 10 minutes, 4 hours or 8 hours.")
@@ -60,5 +71,6 @@ def rest(play: LondolonPlay, length: Annotated[str, one_of(*_RESTS)], targets: S
             _sleep(play, who)
         else:
             resources.regain(play, who, ("rest", "roll", "turn"))
+            _name_what_is_left(play, play[who])
         if not condition_rules.immobility(play[who]):
             effects.lift(play, who, condition_rules.PRONE)

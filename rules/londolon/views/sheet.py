@@ -27,13 +27,9 @@ from rules.londolon.state import Fighter, LondolonSheet, State
 _SECTIONS = ("action", "bonus", "reaction", "legendary", "lair", "trait")
 
 
-def _is_for_resting(ability: Ability) -> bool:
-    return (ability.does or "").startswith("requires outside a fight")
-
-
 def _is_usable(ability: Ability) -> bool:
     if ability.origin:
-        return not (abilities.is_passive(ability) or _is_for_resting(ability))
+        return not (abilities.is_passive(ability) or resources.is_for_resting(ability))
     if ability.section == "trait":
         is_used = (
             ability.limit or ability.save or (ability.healing and not ability.does) or ON_USE in (ability.does or "")
@@ -314,7 +310,7 @@ def _resting_lines(sheet: LondolonSheet) -> Iterator[Line]:
         left = resources.uses_left(sheet, ability)
         return glued(f"{ability.name} {pips(left or 0, ability.limit.uses)}" if ability.limit else ability.name)
 
-    yield from _labelled("At rest", map(counted, filter(_is_for_resting, sheet.block.abilities)))
+    yield from _labelled("At rest", map(counted, filter(resources.is_for_resting, sheet.block.abilities)))
 
 
 def _prose_lines(sheet: LondolonSheet) -> Iterator[Line]:
@@ -334,7 +330,9 @@ def sheet_lines(state: State, one: Fighter) -> list[Line]:
     sheet = one.sheet
     usable, spells = numbered(sheet), numbered_spells(sheet)
     shown = {name for _, ability in usable for name in (ability.name, ability.origin and ability.shares)}
-    traits = [each.name for each in sheet.section("trait") if each.name not in shown and not _is_for_resting(each)]
+    traits = [
+        each.name for each in sheet.section("trait") if each.name not in shown and not resources.is_for_resting(each)
+    ]
     return [
         _headline(state, one),
         *_reasons(state, one),

@@ -9,7 +9,7 @@ from tests.support import Table
 DRUID = "pc Cade class=druid level=7 build=standard"
 
 
-@pytest.mark.parametrize("case", read_cases("forms.txt"), ids=lambda case: case.name)
+@pytest.mark.parametrize("case", list(read_cases("forms.txt")), ids=lambda case: case.name)
 def test_forms_and_summons(case):
     case.play()
 

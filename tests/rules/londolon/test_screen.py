@@ -97,3 +97,13 @@ def test_an_unknown_spell_dc_is_asked_for_once(screen):
     assert "spell save DC?" in keys.text
     keys.press("14⏎nnnzsacred flame C⏎")
     assert "vs DC 14" in keys.text
+
+
+def test_a_feature_is_in_the_menu_and_a_short_rest_names_the_hit_dice(tmp_path):
+    keys = Keyboard.at_fight(
+        tmp_path / "rest.json", "pc Isla class=fighter level=3 hp=5/30 init=9\nadd ogre init=1\nstart"
+    )
+    keys.press("msurge⏎")
+    assert keys["Isla"]["uses"]["Action Surge"] == 0
+    keys.press(":end⏎:rest short⏎")
+    assert "Isla may now give A: hit dice" in keys.text

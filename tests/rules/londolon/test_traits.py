@@ -21,7 +21,7 @@ def test_a_trait_has_its_outcome(case):
     assert monster.sheet.ability(case.name)
 
 
-@pytest.mark.parametrize("case", read_cases("riders.txt"), ids=lambda case: case.name)
+@pytest.mark.parametrize("case", list(read_cases("riders.txt")), ids=lambda case: case.name)
 def test_a_rider_has_its_outcome(case):
     case.play()
 

@@ -63,7 +63,14 @@ def test_no_secret_is_ever_sent(tmp_path, system, seed):
         host, monkey = Host(save, lambda: None, lambda order, error: None), Monkey(save.game, chance)
         phones = {one.id: Phone(host, one.tag, one.name) for one in heroes(save.game.state)}
         sent = []
-        for _ in range(60):
+
+        def is_well_tried():
+            from_phones = any(re.match(r"[A-Z][a-z]+: ", step.command) for step in save.game.timeline.steps)
+            return from_phones and any("Send the total" in text for text in sent)
+
+        for turn in range(300):
+            if turn >= 50 and is_well_tried():
+                break
             awaited = [who for order in save.pending for who in order.awaited]
             state = save.game.state
             offered = [offer.who for offer in save.game.system.offers(state) if offer.who in phones]
@@ -82,8 +89,7 @@ def test_no_secret_is_ever_sent(tmp_path, system, seed):
                     give(save, Order(command))
             sent += [each.html for each in {phone, phones[1]}]
             assert [text[found.start() - 80 :][:160] for text in sent[-3:] if (found := SECRET.search(text))] == []
-        from_phones = [step for step in save.game.timeline.steps if re.match(r"[A-Z][a-z]+: ", step.command)]
-        assert from_phones and any("Send the total" in text for text in sent)
+        assert is_well_tried()
 
 
 def give(save, order):
