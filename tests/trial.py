@@ -11,7 +11,6 @@ from unittest.mock import patch
 
 from rich.cells import cell_len
 
-from rules.core.body import Body
 from rules.core.timeline import Step
 from saves.live_game import LiveGame
 from saves.load import load_game
@@ -137,11 +136,10 @@ class Trial:
         if len(game.timeline.records) == before[1]:
             assert game.state == before[0], "the state changed with nothing saved"
             return False
-        for one in game.state.combatants.values():
-            if isinstance(body := one.sheet, Body) and None not in (body.hp, body.max_hp):
-                assert body.hp <= body.max_hp, f"{one.name} has {body.hp} of {body.max_hp} hit points"
-                assert body.hp >= 0 or game.system.name in _BELOW_ZERO, f"{one.name} has {body.hp} hit points"
-        json.dumps(game.decide("state").result)
+        # The reply's maximum is the one in force, which an effect may have raised above the sheet's.
+        for one in json.loads(json.dumps(game.decide("state").result))["combatants"]:
+            if None not in (hp := one.get("hp"), most := one.get("max_hp")):
+                assert hp <= most and (hp >= 0 or game.system.name in _BELOW_ZERO), f"{one['name']} has {hp}/{most}"
         self._check_secrets()
         if is_step := isinstance(record := game.timeline.records[-1], Step):
             self.events.update(event.tag for event in record.events)
