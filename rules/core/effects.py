@@ -199,6 +199,10 @@ def expire_through(play: AnyPlay, last_round: int, *, brief_too: bool = False) -
     for who, effect, expiry in _timed(play.state):
         if expiry.round <= last_round or (brief_too and expiry.brief):
             lift_effect(play, who, effect)
+    # What an ending leaves behind for a turn, as Haste does, is over by now too.
+    for who, effect, expiry in _timed(play.state) if brief_too else ():
+        if expiry.brief:
+            lift_effect(play, who, effect)
 
 
 def elapse(play: AnyPlay, rounds: int) -> None:

@@ -118,6 +118,11 @@ def test_a_companion_ends_with_its_condition_and_the_ending_has_its_say(table):
     assert (table["Brute"]["conditions"], table["Brute"]["hp"]) == ([], 57)
 
 
+def test_what_an_ending_leaves_for_a_turn_does_not_wait_for_the_next_fight():
+    table = Table("londolon", "pc Wren caster=int\nWren: cast haste Wren\nwait minutes=10")
+    assert table["Wren"]["conditions"] == []
+
+
 def offers(table):
     return [offer.command for offer in table.game.system.offers(table.game.state)]
 
