@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import sys
 import time
 
@@ -83,6 +84,8 @@ class Terminal:
             sys.executable,
             ["-m", "tracker", *map(str, arguments)],
             dimensions=size[::-1],
+            # A shell that runs the tests in the background has them ignore Ctrl+C, and a child would inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             env={**os.environ, "TERM": "xterm-256color", **environment},
         )
         self.child.delaybeforesend = None

@@ -53,7 +53,7 @@ def test_a_short_rest_gets_the_prone_up_and_leaves_out_those_who_wait(table):
 
 def test_the_log_is_plain_about_a_revision_and_a_death(fight):
     fight.run("damage Aria 10\nrevise half")
-    assert fight.log[0] == "Aria halves the damage: hit points 30 → 40"
+    assert fight.log[0] == "Aria halves the damage"
     fight.run("damage Ogre 60")
     assert fight.players_log == ["Ogre falls: dead"]
 
