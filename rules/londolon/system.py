@@ -145,6 +145,7 @@ class Londolon(System[LondolonSheet, Scene]):
         conditions.let_go(play, who)
 
     def edited(self, play: LondolonPlay, who: Id, keys: Mapping[str, Any]) -> None:
+        conditions.keep_to_maximum(play, who)
         conditions.follow_status(play, who)
         if play.state.round and ("init" in keys or "dex" in keys):
             turns.sort(play)

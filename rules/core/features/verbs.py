@@ -195,6 +195,7 @@ def feature(play: AnyPlay, targets: Several, name: FeatureName, *, does: Does = 
         raise NotUnderstood(f'Nothing is defined as "{name}"{near}')
     for who in targets:
         play.emit(FeatureSet(who, Feature(name, does), describe(play.system.vocabulary, does)))
+        play.system.edited(play, who, {FEATURE_KEY.name: does})
 
 
 @verb("define", "Name an effect, for conditions and features to bring. `keep` puts it in the library.")

@@ -10,6 +10,7 @@ from rules.core.copying import changed
 from rules.core.encounter import Creature, Effect, Id
 from rules.core.events import Event, Voice
 from rules.core.views import Tone
+from rules.londolon.mechanics import conditions
 from rules.londolon.statblock import SKILLS, Spellcasting, StatBlock
 from rules.londolon.state import Fighter, Form, Guise, LondolonPlay, LondolonSheet, Shape, State, with_fields
 
@@ -99,7 +100,7 @@ def assume(play: LondolonPlay, who: Id, creature: Creature, effect: Effect, kept
     own = play[who].sheet
     effects.impose(play, who, effect)
     form = Form(creature.name, effect.name, _shape_of(own))
-    play.emit(Transformed(Guise(who, _shape_as(own, creature.sheet, kept), form)))
+    _put_on(play, Guise(who, _shape_as(own, creature.sheet, kept), form))
 
 
 def drop(play: LondolonPlay, who: Id) -> None:
@@ -112,7 +113,7 @@ def after_lifting(play: LondolonPlay, who: Id, lifted: Effect) -> None:
     sheet = play[who].sheet
     if sheet.form and lifted.name == sheet.form.effect:
         own = sheet.form.own
-        play.emit(Transformed(Guise(who, own if sheet.status == "up" else changed(own, hp=own.hp and 0))))
+        _put_on(play, Guise(who, own if sheet.status == "up" else changed(own, hp=own.hp and 0)))
 
 
 def break_through(play: LondolonPlay, who: Id, damage: int) -> int:
@@ -140,4 +141,10 @@ def put_back(play: LondolonPlay, guises: Iterable[Guise], struck: Id) -> None:
         now = _shape_of(own_sheet(play[guise.who].sheet))
         if guise.who != struck:
             guise = changed(guise, form=changed(guise.form, own=now)) if guise.form else changed(guise, shape=now)
-        play.emit(Transformed(guise))
+        _put_on(play, guise)
+
+
+def _put_on(play: LondolonPlay, guise: Guise) -> None:
+    """Whatever lowers its maximum lowers the new shape's too."""
+    play.emit(Transformed(guise))
+    conditions.keep_to_maximum(play, guise.who)

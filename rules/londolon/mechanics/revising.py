@@ -10,7 +10,7 @@ from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked, Tested
 from rules.core.text import either
-from rules.londolon.mechanics import budget, condition_rules, damage, forms, resources, summons
+from rules.londolon.mechanics import budget, condition_rules, conditions, damage, forms, resources, summons
 from rules.londolon.mechanics.hp_events import Spared
 from rules.londolon.mechanics.trait_words import LEGENDARY_RESISTANCE
 from rules.londolon.statblock import Ability
@@ -138,6 +138,8 @@ def _undo(play: LondolonPlay, how: str, blow: Hit) -> list[Hit]:
         for held in outcome.lost:
             play.emit(EffectImposed(held.who, held.effect))
             summons.recall(play, held.who, held.effect)
+    # A split is not taken back, and has lowered the maximum.
+    conditions.keep_to_maximum(play, who)
     return undone[1:]
 
 

@@ -123,6 +123,12 @@ def test_what_an_ending_leaves_for_a_turn_does_not_wait_for_the_next_fight():
     assert table["Wren"]["conditions"] == []
 
 
+def test_hit_points_keep_to_a_lowered_maximum_in_any_form(table):
+    table.run('feature Brute Frail does="maximum max 30"\ncondition Bron exhaustion level=4')
+    table.run('force Aria: cast polymorph Bron form="brown bear"')
+    assert (table["Brute"]["hp"], table["Bron"]["hp"], table["Bron"]["max_hp"]) == (30, 17, 17)
+
+
 def offers(table):
     return [offer.command for offer in table.game.system.offers(table.game.state)]
 
