@@ -118,10 +118,6 @@ def narrow_hit(state: State, who: Id, armour: int) -> Hit | None:
     return blow if blow and is_open(state, blow) else None
 
 
-def would_miss(state: State, who: Id, armour: int) -> bool:
-    return narrow_hit(state, who, armour) is not None
-
-
 def _undo(play: LondolonPlay, how: str, blow: Hit) -> list[Hit]:
     """Undo a hit and those that fell on the same target after it, and return those later ones."""
     blows, who = play.state.scene.blows, blow.target
