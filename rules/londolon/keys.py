@@ -17,6 +17,7 @@ from rules.londolon.heroes.keys import HERO_KEYS, HIT_POINTS, changing_list, wan
 from rules.londolon.magic import srd_spells
 from rules.londolon.mechanics import resources
 from rules.londolon.reader.challenge import proficiency_for, read_challenge
+from rules.londolon.reader.prose import regular
 from rules.londolon.statblock import (
     CONDITIONS,
     DAMAGE_TYPES,
@@ -34,7 +35,7 @@ from rules.londolon.state import NOTHING_SPENT, Fighter, LondolonPlay, LondolonS
 _SIGNED = re.compile(r"[+-]\d{1,3}", re.ASCII)
 _AMOUNT = re.compile(r"[+-]|d?\d", re.ASCII)
 _WITH_TOTAL = re.compile(r"(?P<name>.*[^\s:]):? ?(?P<total>[+-]\d{1,3})", re.ASCII)
-_RATING = re.compile(r"[⅛¼½]|\d{1,2}(?:/\d|\.\d{1,3})?")
+_RATING = re.compile(r"\d{1,2}(?:/\d|\.\d{1,3})?")
 _PROJECTILE = re.compile(r"(?:long|short|cross|\b)bow\b|\bsling\b|\bblowgun\b", re.IGNORECASE)
 _THROWABLE = re.compile(r"\b(?:javelin|spear|dagger|handaxe|trident|light hammer|dart)\b", re.IGNORECASE)
 # Matches "Fire Bolt", "Eldritch Blast" and "Ray of Frost".
@@ -145,7 +146,7 @@ def _read_save(text: str, scope: Scope) -> tuple[str, int | None]:
 
 
 def _read_challenge(text: str, scope: Scope) -> tuple[str, int]:
-    words = fold(text).removeprefix("cr").strip().replace("0,", "0.", text.startswith("0,"))
+    words = regular(text).removeprefix("cr").strip().replace("0,", "0.", text.startswith("0,"))
     rating, xp = read_challenge(words)
     figure = words.partition("(")[0].strip()
     if xp is None or read_challenge(rating)[1] is None or not _RATING.fullmatch(figure):

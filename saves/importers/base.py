@@ -53,8 +53,7 @@ class Source:
     @cached_property
     def json(self) -> Any:
         """Parsed once for all the formats. None if the text does not open as JSON."""
-        # Copied from a chat or a web page, it may still be in its Markdown fence.
-        text = self.text.rstrip("`\n ").removeprefix("```json") if self.text.startswith("```json") else self.text
+        text = self.text
         if not _OPENS_AS_JSON.match(text):
             return None
         try:

@@ -8,24 +8,24 @@ from typing import Any, get_args
 
 from rules.core.body import ABILITY_NAMES
 from rules.londolon.reader.abilities import Entry
-from rules.londolon.reader.fivebits import SECTIONS, Record
+from rules.londolon.reader.fivebits import SECTIONS, Record, speeds
 from rules.londolon.reader.statblock import Draft
 from rules.londolon.statblock import Section
 from saves.importers import phrases
 from saves.importers.base import Found, Noted, Source, attempts, place
 from saves.importers.checks import read_draft
-from saves.importers.records import any_has, at, printed, read_record, read_records, records, whole
+from saves.importers.records import any_has, at, keyword, printed, read_record, read_records, records, whole
 
 _ACTION_TYPES: dict[str, Section] = {
-    "BONUS_ACTION": "bonus",
-    "REACTION": "reaction",
-    "LEGENDARY_ACTION": "legendary",
-    "LAIR_ACTION": "lair",
+    "bonus_action": "bonus",
+    "reaction": "reaction",
+    "legendary_action": "legendary",
+    "lair_action": "lair",
 }
 _USAGES = {
-    "PER_DAY": "{}/Day",
-    "RECHARGE": "Recharge {}",
-    "RECHARGE_ON_ROLL": "Recharge {}",
+    "per_day": "{}/Day",
+    "recharge": "Recharge {}",
+    "recharge_on_roll": "Recharge {}",
 }
 # Version 2's data is a file for each table. Attacks are read from the actions' prose, so theirs is not needed.
 CREATURES, PARTS = "Creature.json", ("CreatureAction.json", "CreatureTrait.json", "CreatureActionAttack.json")
@@ -165,15 +165,12 @@ def _draft_v2(record: Record) -> Draft:
 
 def _common(record: Record) -> dict[str, Any]:
     speed, hit_dice = record.get("speed"), printed(record.get("hit_dice"))
-    if isinstance(speed, dict):
-        in_feet = {way: f"{feet:g} ft." if type(feet) in (int, float) else feet for way, feet in speed.items()}
-        speed = printed({**in_feet, "unit": None}).removeprefix("walk ")
     return {
         "name": printed(record["name"]),
         "kind": f"{_field(record.get('size'), 'name')} {_field(record.get('type'), 'name')}",
         "ac": printed(record["armor_class"]),
         "hp": printed(record["hit_points"]) + (f" ({hit_dice})" if hit_dice else ""),
-        "speed": printed(speed),
+        "speed": speeds(speed) if isinstance(speed, dict) else printed(speed),
     }
 
 
@@ -196,7 +193,7 @@ def _description(item: Record, book: Any) -> str:
 
 
 def _section(action: Record) -> Section:
-    return _ACTION_TYPES.get(action.get("action_type") or "", "action")
+    return _ACTION_TYPES.get(keyword(action.get("action_type")), "action")
 
 
 def _position(action: Record) -> tuple[int, int]:
@@ -207,10 +204,10 @@ def _position(action: Record) -> tuple[int, int]:
 def _action(action: Record, book: str) -> Entry:
     section, heading, text = _section(action), printed(action.get("name")), _description(action, book)
     usage = action.get("usage_limits") or {}
-    if usage.get("type") == "RECHARGE_AFTER_REST":
+    if (limit := keyword(usage.get("type"))) == "recharge_after_rest":
         heading += " (Recharges after a Short or Long Rest)"
-    elif usage.get("type") in _USAGES and usage.get("param"):
-        heading += f" ({_USAGES[usage['type']].format(usage['param'])})"
+    elif limit in _USAGES and usage.get("param"):
+        heading += f" ({_USAGES[limit].format(usage['param'])})"
     if form := printed(action.get("limited_to_form")):
         text += f" ({form})"
     if section == "legendary" and whole(action.get("legendary_action_cost")) > 1:

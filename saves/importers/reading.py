@@ -35,6 +35,8 @@ _FOLDER_SUFFIXES = (
 )
 
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+# Text copied from a chat or a web page may still be in its Markdown fence. Obsidian's own fences say what they hold.
+_IN_A_FENCE = re.compile(r"\s*```(?!statblock)\w*(\n(?:[^`]++|`(?!``))*+)```\s*")
 
 # Told how many records have been read so far.
 Progress = Callable[[int], None]
@@ -76,7 +78,8 @@ def _read(source: Source, progress: Progress | None, store: CreatureStore | None
 
 
 def _source(text: str, name: str, system: str) -> Source:
-    return Source(name, with_bare_newlines(_TERMINAL_COLOUR.sub("", text.removeprefix("\ufeff"))), system)
+    text = with_bare_newlines(_TERMINAL_COLOUR.sub("", text.removeprefix("\ufeff")))
+    return Source(name, fenced[1] if (fenced := _IN_A_FENCE.fullmatch(text)) else text, system)
 
 
 def _check_size(size: int, source: str) -> None:

@@ -25,8 +25,8 @@ _OF_THE_RULES = re.compile(
     r"(?<!f)action|attack|trait|abilit|spell|speed|resist|immun|vulner|sav(?:e|ing)|skill|legendar|lair|initiative",
     re.I,
 )
-# One that only repeats or indexes another. Matches "speed_all" and "actionTags".
-_REPEATS = re.compile(r"_all$|_json$|Tags|Forced|Inflict|Desc|_list$|^is[A-Z]")
+# One that only repeats or indexes another. Matches "speed_all", "actionTags" and "_fSpeed".
+_REPEATS = re.compile(r"^_|_all$|_json$|Tags|Forced|Inflict|Desc|_list$|^is[A-Z]")
 
 
 def records(source: Source) -> list[Any]:
@@ -78,7 +78,7 @@ def read_record(record: Record, adapter: Adapter, ignoring: Collection[str] = ()
     if not found or not isinstance(found[0], Creature):
         return found
     unseen = (key for key in record if key not in (*watched.seen, *ignoring) and _OF_THE_RULES.search(key))
-    left = (key for key in unseen if not _REPEATS.search(key) and printed(record[key]) not in ("", "0"))
+    left = (key for key in unseen if not _REPEATS.search(key) and is_set(record[key]))
     return [*found, *(Noted(found[0].name, f'its field "{shorten(clean(key))}" is passed over') for key in left)]
 
 
@@ -104,6 +104,11 @@ def printed(value: Any, between: str = ", ") -> str:
     if isinstance(value, list):
         return between.join(filter(None, map(printed, value)))
     return "" if str(value).lower() in _BLANKS else str(value)
+
+
+def is_set(value: Any) -> bool:
+    """Whether a box is ticked or a field is filled in, though an app may keep "false" or "0" as text."""
+    return keyword(value) not in ("", "0", *_BLANKS)
 
 
 def whole(value: Any) -> int:

@@ -231,6 +231,8 @@ _TYPE = re.compile(
     r"|ooze|plant|swarm|undead)|[^\n.]{1,40},",
     re.I,
 )
+# A type and an alignment with no size that we know. Matches "Undead, chaotic evil".
+_SIZELESS = re.compile(r"[^.,:]{3,60}, (?:typically )?(?:unaligned|any|lawful|neutral|chaotic)\b[a-z -]{0,30}", re.I)
 # A title that ends in a rating. Matches "Goblin CR 1/4".
 _RATED = re.compile(r"(?:^|\s)(?:CR|Challenge|CHALLENGE)\s([\d/]{1,4})$")
 # How far, in characters, a block's size may stand before its first figure.
@@ -312,7 +314,9 @@ def _kind(page: _Page, figures: int, earliest: int) -> int | None:
         is_prose = "." in page.text[at:figures] and not (at == page.line_start(at) and _is_marked(page, at))
         if not is_prose and _TYPE.match(page.text, size.end(), figures):
             return at
-    return None
+    above = page.index(figures) - 1
+    is_under_a_name = above > 0 and page.starts[above] > earliest and not page.lines[above].heading
+    return page.starts[above] if is_under_a_name and _SIZELESS.fullmatch(page.lines[above].text) else None
 
 
 def _is_marked(page: _Page, at: int) -> bool:

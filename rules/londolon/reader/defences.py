@@ -40,7 +40,7 @@ def read_defences(printed: str) -> tuple[Defence, ...]:
         qualified = _QUALIFIED.search(clause)
         plain, rest = (clause[: qualified.start()], clause[qualified.start() :]) if qualified else (clause, "")
         for item in plain.split(","):
-            words = _WORD.findall(item.lower())
+            words = _WORD.findall(regular(item))
             if _FILLER.issuperset(words):
                 defences += [Defence(word, (word,)) for word in words if word in DAMAGE_TYPES]
             else:
@@ -70,5 +70,5 @@ def granted(printed: str, traits: Iterable[Ability], how: Literal["resistant", "
 
 
 def read_condition_immunities(printed: str) -> tuple[str, ...]:
-    words = (_CONDITION_WORDS.get(word, word) for word in _WORD.findall(printed.lower()))
+    words = (_CONDITION_WORDS.get(word, word) for word in _WORD.findall(regular(printed)))
     return tuple(dict.fromkeys(word for word in words if word in CONDITIONS))

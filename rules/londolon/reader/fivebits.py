@@ -5,6 +5,7 @@ from typing import Any
 
 from rules.core.body import ABILITY_NAMES
 from rules.londolon.reader.abilities import Entry
+from rules.londolon.reader.prose import regular
 from rules.londolon.reader.statblock import Draft
 from rules.londolon.statblock import Section
 
@@ -26,7 +27,7 @@ def draft_from_5e_bits(record: Record) -> Draft:
         kind=f"{record.get('size', '')} {record.get('type', '')}",
         ac=_armour_class(record["armor_class"]),
         hp=f"{record['hit_points']} ({record.get('hit_points_roll', '')})",
-        speed=_phrases(record.get("speed") or {}).removeprefix("walk "),
+        speed=speeds(record.get("speed") or {}),
         scores=[str(record[score]) for score in ABILITY_NAMES],
         saves=_bonuses(proficiencies, "Saving Throw: "),
         skills=_bonuses(proficiencies, "Skill: "),
@@ -52,6 +53,14 @@ def _armour_class(listed: Any) -> str:
     return str(next((item for item in listed if item.get("type") == "armor"), listed[0])["value"])
 
 
+def speeds(ways: Record) -> str:
+    """Walking comes first, whatever the order of the keys. A bare number is in feet."""
+    ordered = sorted(ways.items(), key=lambda way: (way[0] != "walk", way[0] == "hover"))
+    given = {way: far for way, far in ordered if way != "unit" and str(far) not in ("None", "False", "")}
+    in_feet = {way: f"{far} ft." if str(far).isdecimal() else far for way, far in given.items()}
+    return _phrases(in_feet).removeprefix("walk ")
+
+
 def _phrases(values: Record) -> str:
     return ", ".join(f"{key.replace('_', ' ')} {value}".removesuffix(" True") for key, value in values.items())
 
@@ -74,11 +83,11 @@ def _description(item: Record) -> str:
 
 
 def _usage(usage: Record) -> str:
-    match usage.get("type"):
+    match kind := regular(str(usage.get("type") or "")).strip("."):
         case "per day":
             return f" ({usage['times']}/Day)"
         case "recharge on roll":
             return f" (Recharge {usage['min_value']})"
         case "recharge after rest":
             return f" (Recharges after a {' or '.join(usage.get('rest_types') or ['short'])} rest)"
-    return ""
+    return f" ({kind})" if kind else ""

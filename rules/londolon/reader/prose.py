@@ -3,6 +3,7 @@
 import re
 from html import unescape
 from itertools import pairwise
+from unicodedata import normalize
 
 from rules.core.text import MINUS_SIGNS, tidy
 from rules.londolon.reader.codes import without_codes
@@ -32,7 +33,7 @@ _SPELL_LIST = re.compile(
 _RUN_TOGETHER = re.compile(r"(?<=[a-z)][.:])(?=[A-Z][a-z])")
 # Before a number, a dash or a plus is a sign: the line broke in the middle of some dice.
 _BULLET = re.compile(r"^[-+] (?=[A-Z][a-z]|[a-z]{2}|\d(?:st|nd|rd|th|\d? ?/))|^[•·] ?")
-_PLAIN = {**MINUS_SIGNS, **str.maketrans({"’": "'", "‘": "'", "—": " -- ", "ﬁ": "fi", "ﬂ": "fl", "＋": "+"})}
+_PLAIN = {**MINUS_SIGNS, **str.maketrans({"’": "'", "‘": "'", "—": " -- ", "⁄": "/"})}
 # Scanners take the digit 1 for the letter l, as in "ld6", "2dl0" and "DC l3".
 _SCANNED_ONE = re.compile(r"(?<![a-zA-Z])l(?=\d?d[\dl])|(?<=[\dl]d)l(?=\d)|(?<=DC )l(?=\d)|(?<=for )l(?= )")
 # Text taken from a PDF may have a space inside a word, as in "(1d6) pierci ng damage".
@@ -65,7 +66,7 @@ def one_line(text: str) -> str:
 
 def regular(line: str) -> str:
     """Shown text as the patterns expect it: lower case, plain punctuation, and full stops only to end sentences."""
-    line = _ABBREVIATION.sub(r"\1", _SCANNED_ONE.sub("1", line.translate(_PLAIN)))
+    line = _ABBREVIATION.sub(r"\1", _SCANNED_ONE.sub("1", normalize("NFKC", line).translate(_PLAIN)))
     line = _CONTRACTION.sub(r"\1n't", " ".join(line.lower().split()))
     return _SPLIT_TYPE.sub(_rejoined, _COMMAS_FOR_BRACKETS.sub(r" (\1)", line))
 

@@ -44,7 +44,8 @@ _SKILL = re.compile(rf"\b([a-z][a-z ]{{2,20}}?){_SIGNED}")
 _LEGENDARY_COUNT = re.compile(
     rf"\b({NUMBER}) legendary actions?\b(?! can be)|legendary action(?: uses: |s \()(\d{{1,2}})"
 )
-_SIZE_WORDS = re.compile(rf"^(?:(?:{'|'.join(SIZES)}|or) ){{1,3}}")
+_SIZE = re.compile(rf"\b(?:{'|'.join(SIZES)})\b")
+_SIZE_WORDS = re.compile(rf"^(?:(?:{'|'.join(SIZES)}|or)[.,]? ){{1,3}}")
 
 
 @frozen(kw_only=True)
@@ -98,11 +99,15 @@ def read_creature(draft: Draft) -> Creature:
         max_hp=max_hp,
         ac=_leading(_ASCENDING.sub(r"\1", _words(draft.ac)), "armour class"),
         speed=_speed(_words(draft.speed)),
-        size=next((word for word in _words(draft.kind).split() if word in SIZES), "medium"),
+        size=read_size(draft.kind) or "medium",
         scores=scores,
         block=_block(draft, _with_constitution(hit_dice, max_hp, modifiers["con"]), modifiers["dex"]),
     )
     return Creature(name, sheet, draft.hero)
+
+
+def read_size(kind: str) -> str:
+    return found[0] if (found := _SIZE.search(_words(kind))) else ""
 
 
 def _block(draft: Draft, hit_dice: Dice | None, dex: int) -> StatBlock:
@@ -118,7 +123,7 @@ def _block(draft: Draft, hit_dice: Dice | None, dex: int) -> StatBlock:
     )
     legendary_actions = number(stated[1] or stated[2]) if stated else USUAL_LEGENDARY_ACTIONS
     return StatBlock(
-        type=re.split(r" ?[,(]", _SIZE_WORDS.sub("", _words(draft.kind) + " "))[0].strip(),
+        type=re.split(r" ?[,(]", _SIZE_WORDS.sub("", _words(draft.kind) + " "))[0].strip(". "),
         challenge=challenge,
         xp=xp,
         hit_dice=hit_dice,

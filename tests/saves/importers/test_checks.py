@@ -25,6 +25,11 @@ BITE = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 10 (2d6 + 
         ("14 (natural armor)", "14 or 16", "(14 or 16)", "only the first number of its armour class"),
         ("20 ft., swim 40 ft.", "slow", "(slow)", "its speed has no number"),
         ("Con +4", "Des +4", "(Des +4)", "saving throws cannot be read"),
+        ("swim 40 ft.", "swim", "swim)", "one of its speeds has no number"),
+        ("Large", "Grande", "unaligned)", "its size cannot be read"),
+        ("Stealth +", "Stealth, Perception +", ")", "skills cannot be read"),
+        ("prone", "derribado", "(derribado)", "this is no condition"),
+        ("Recharge 5–6", "Recharges at dusk", ")", "its recharge is kept only as text"),
         ("cold;", "frío;", "(frío)", "kept only as text"),
         ("STR DEX CON INT WIS CHA\n16 (+3) 12 (+1) 14 (+2) 6 (−2) 11 (+0) 5 (−3)\n", "", "Lurker", "each is 10"),
         ("(natural armor)", "(flat-footed 12)", "Lurker", "Pathfinder"),
@@ -99,3 +104,15 @@ def test_colour_codes_copied_from_a_terminal_are_no_part_of_a_name():
 def test_whole_numbers_may_be_written_with_a_point():
     pointed = json.dumps(json.loads(sample("foundry-v5.json"), parse_int=float))
     assert read(pointed) == read(sample("foundry-v5.json"))
+
+
+@pytest.mark.parametrize("name", ["pasted.txt", "open5e-v1.json", "fight-club.xml"])
+def test_a_file_may_still_be_in_its_markdown_fence(name):
+    assert read(f"```{name.partition('.')[2]}\n{sample(name)}\n```\n") == read(sample(name))
+
+
+def test_walking_comes_first_whatever_the_order_of_the_keys():
+    page = json.loads(sample("open5e-v1.json"))
+    page["results"][0]["speed"] = {"hover": True, "fly": 60, "walk": 0}
+    sheet = read(json.dumps(page)).creatures[0].sheet
+    assert (sheet.speed, sheet.block.speeds) == (0, "0 ft., fly 60 ft., hover")
