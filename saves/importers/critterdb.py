@@ -9,7 +9,7 @@ from rules.londolon.reader.statblock import Draft
 from rules.londolon.statblock import SKILLS, Section
 from saves.importers import phrases
 from saves.importers.base import Found, Source
-from saves.importers.records import any_has, printed, read_records, whole
+from saves.importers.records import any_has, is_set, keyword, printed, read_records, whole
 
 _SECTIONS: dict[str, Section] = {
     "additionalAbilities": "trait",
@@ -32,15 +32,17 @@ def _draft(record: Record) -> Draft:
     stats = record["stats"]
     scores, count = stats["abilityScores"], whole(stats["numHitDie"])
     modifiers = {name[:3]: phrases.modifier(scores[name]) for name in ABILITY_NAMES}
-    dice = f"{count}d{stats['hitDieSize']}" if stats.get("hitDieSize") else phrases.hit_dice(count, stats["size"])
+    dice = (
+        f"{count}d{whole(stats['hitDieSize'])}" if stats.get("hitDieSize") else phrases.hit_dice(count, stats["size"])
+    )
 
     def bonus(item: Record, ability: str) -> int:
-        if item.get("value") is not None and not item.get("proficient"):
+        if item.get("value") is not None and not is_set(item.get("proficient")):
             return whole(item["value"])
-        return modifiers.get(ability, 0) + whole(stats.get("proficiencyBonus")) * bool(item.get("proficient"))
+        return modifiers.get(ability, 0) + whole(stats.get("proficiencyBonus")) * is_set(item.get("proficient"))
 
-    saves = {each["ability"]: bonus(each, each["ability"][:3]) for each in stats.get("savingThrows") or ()}
-    skills = {each["name"]: bonus(each, SKILLS.get(each["name"].lower(), "")) for each in stats.get("skills") or ()}
+    saves = {each["ability"]: bonus(each, keyword(each["ability"])[:3]) for each in stats.get("savingThrows") or ()}
+    skills = {each["name"]: bonus(each, SKILLS.get(keyword(each["name"]), "")) for each in stats.get("skills") or ()}
     return Draft(
         name=printed(record["name"]),
         kind=f"{printed(stats.get('size'))} {printed(stats.get('race'))}",

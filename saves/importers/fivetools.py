@@ -19,7 +19,7 @@ from rules.londolon.statblock import Section
 from saves.importers import phrases
 from saves.importers.base import Derived, Found, Noted, Source, place
 from saves.importers.checks import read_draft
-from saves.importers.records import any_has, at, printed, read_records, whole
+from saves.importers.records import any_has, at, keyword, printed, read_records, whole
 
 _SECTIONS: dict[str, Section] = {
     "trait": "trait",
@@ -29,9 +29,24 @@ _SECTIONS: dict[str, Section] = {
     "legendary": "legendary",
     "mythic": "legendary",
 }
-_SIZES = {size[0].upper(): size for size in SIZES}
-# Spells by how often they can be cast. Uses for each rest are counted by the day.
-_LIMITED = ("daily", "rest", "restLong")
+# What opens a section may be a rule, such as how many reactions it has.
+_HEADERS = {"action": "Actions", "bonus": "Bonus Actions", "reaction": "Reactions", "mythic": "Mythic Actions"}
+_SIZES = {size[0]: size for size in SIZES}
+# The head of each list of spells. A key such as "3e" gives the number, and "e" is for each.
+_LISTS = {"constant": "Constant", "will": "At will", "ritual": "Rituals"}
+_COUNTED_LISTS = {
+    "recharge": "Recharge {}",
+    "legendary": "{} legendary actions",
+    "charges": "{} charges",
+    "rest": "{}/rest",
+    "restLong": "{}/long rest",
+    "daily": "{}/day",
+    "weekly": "{}/week",
+    "monthly": "{}/month",
+    "yearly": "{}/year",
+}
+# Its prose says the same.
+_REPEATED = ("legendaryActionsLair", "summonedBySpell", "summonedBySpellLevel", "dragonCastingColor")
 
 
 def recognises(source: Source) -> bool:
@@ -39,13 +54,29 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Found]:
-    return read_records(source, _found)
+    groups = at(source.json, "legendaryGroup")
+    lairs = {printed(at(each, "name")): each for each in groups} if isinstance(groups, list) else {}
+    return read_records(source, partial(_found, lairs), ignoring=_REPEATED)
 
 
-def _found(monster: Record) -> Draft | list[Found]:
+def _found(lairs: Record, monster: Record) -> list[Found]:
     if "_copy" not in monster:
-        return _changed(Draft(name=""), monster)
-    return [Derived(place("monster", monster["name"]), (one_line(monster["_copy"]["name"]),), partial(_copy, monster))]
+        return _read(_changed(Draft(name=""), monster), monster, lairs)
+    base = one_line(monster["_copy"]["name"])
+    return [Derived(place("monster", monster["name"]), (base,), partial(_copy, monster, lairs))]
+
+
+def _read(draft: Draft, monster: Record, lairs: Record) -> list[Found]:
+    """With its lair's actions, which a book keeps apart from its monsters, or in another file."""
+    group = printed(at(monster, "legendaryGroup.name"))
+    if group and group not in lairs:
+        return [*read_draft(draft), Noted(one_line(draft.name), "its lair is not in this file, so is left out")]
+    listed = (each for part in _listed(at(lairs.get(group), "lairActions")) for each in _listed(at(part, "items")))
+    lair = [
+        Entry(printed(at(each, "name")) or f"Lair Action {number}", _body(each), "lair")
+        for number, each in enumerate(listed, 1)
+    ]
+    return read_draft(evolve(draft, entries=[*draft.entries, *lair]))
 
 
 def _changed(draft: Draft, monster: Record) -> Draft:
@@ -53,7 +84,7 @@ def _changed(draft: Draft, monster: Record) -> Draft:
     challenge = _inner(monster.get("cr"), "cr")
     lines: dict[str, Any] = {
         "name": printed(monster["name"]),
-        "kind": f"{_SIZES.get(printed(monster.get('size'))[:1], size)} {_inner(monster.get('type'), 'type') or kind}",
+        "kind": f"{_SIZES.get(keyword(monster.get('size'))[:1], size)} {_inner(monster.get('type'), 'type') or kind}",
         "ac": _inner(next(iter(_listed(monster.get("ac"))), None), "ac"),
         "hp": printed(at(monster, "hp.special"))
         or printed([at(monster, "hp.average"), at(monster, "hp.formula")], " "),
@@ -73,12 +104,13 @@ def _changed(draft: Draft, monster: Record) -> Draft:
     if count := monster.get("legendaryActions"):
         lines["legendary"] = f"{count} legendary actions"
     inherited = draft.scores or [""] * len(ABILITIES)
-    scores = [printed(monster.get(ability)) or old for ability, old in zip(ABILITIES, inherited, strict=True)]
+    scores = [_inner(monster.get(ability), ability) or old for ability, old in zip(ABILITIES, inherited, strict=True)]
     replaced = {section for key, section in _SECTIONS.items() if key in monster}
     entries = [
         *(entry for entry in draft.entries if entry.section not in replaced),
         *(_entry(item, section) for key, section in _SECTIONS.items() for item in monster.get(key) or ()),
         *map(_spellcasting, monster.get("spellcasting") or ()),
+        *(Entry(name, text, "trait") for key, name in _HEADERS.items() if (text := _text(monster.get(f"{key}Header")))),
     ]
     return evolve(draft, scores=scores, entries=entries, **{field: text for field, text in lines.items() if text})
 
@@ -120,10 +152,14 @@ def _text(entries: Any) -> str:
     """Entries nest as lists, tables and named items."""
     if isinstance(entries, list):
         return "\n".join(map(_text, entries))
-    if not isinstance(entries, dict):
-        return printed(entries)
-    body = _text([entries[key] for key in ("entry", "entries", "items", "rows") if key in entries])
-    return f"{entries['name'].rstrip('.:')}. {body}" if "name" in entries else body
+    name = printed(at(entries, "name")).rstrip(".:")
+    return f"{name}. " * bool(name) + _body(entries)
+
+
+def _body(entry: Any) -> str:
+    if not isinstance(entry, dict):
+        return printed(entry)
+    return _text([entry[key] for key in ("entry", "entries", "items", "rows") if key in entry])
 
 
 def _entry(item: Record, section: Section) -> Entry:
@@ -131,21 +167,24 @@ def _entry(item: Record, section: Section) -> Entry:
 
 
 def _spellcasting(casting: Record) -> Entry:
-    lists = {"At will": casting.get("will")}
-    for key in _LIMITED:
-        lists |= {
-            phrases.daily_list(whole(uses.rstrip("e"))): spells for uses, spells in (casting.get(key) or {}).items()
-        }
-    for level, held in (casting.get("spells") or {}).items():
+    # A hidden list is told in the prose. Plain Spellcasting shows it all the same, as that is easier to read.
+    heading = read_heading(printed(casting.get("name")))
+    hidden = () if "Spellcasting" in heading.name and not heading.limit else casting.get("hidden") or ()
+    shown = {key: held for key, held in casting.items() if key not in hidden}
+    lists = {head: shown.get(key) for key, head in _LISTS.items()}
+    for key, head in _COUNTED_LISTS.items():
+        for uses, spells in (shown.get(key) or {}).items():
+            lists[head.format(uses.rstrip("e")) + " each" * uses.endswith("e")] = spells
+    for level, held in (shown.get("spells") or {}).items():
         lists[phrases.level_list(int(level), whole(held.get("slots")))] = held.get("spells")
     lines = [
         f"{head}: {printed([_inner(each, 'entry') for each in spells])}" for head, spells in lists.items() if spells
     ]
     text = _text([casting.get("headerEntries"), lines, casting.get("footerEntries")])
-    return Entry(printed(casting.get("name")), text, _SECTIONS.get(casting.get("displayAs", ""), "trait"))
+    return Entry(printed(casting.get("name")), text, _SECTIONS.get(keyword(casting.get("displayAs")), "trait"))
 
 
-def _copy(monster: Record, bases: list[Creature]) -> list[Found]:
+def _copy(monster: Record, lairs: Record, bases: list[Creature]) -> list[Found]:
     """A monster that is another with some fields replaced, and then some edits."""
     draft = _changed(draft_of(bases[0]), monster)
     entries, is_partial = list(draft.entries), bool({"_templates", "_trait"} & set(monster["_copy"]))
@@ -153,7 +192,7 @@ def _copy(monster: Record, bases: list[Creature]) -> list[Found]:
         for edit in _listed(edits):
             edited = _edited(entries, key, edit) if isinstance(edit, dict) else None
             entries, is_partial = entries if edited is None else edited, is_partial or edited is None
-    found = read_draft(evolve(draft, entries=entries))
+    found = _read(evolve(draft, entries=entries), monster, lairs)
     return [
         *found,
         *[Noted(one_line(draft.name), "some of its changes to the monster that it copies are not made")] * is_partial,

@@ -10,7 +10,7 @@ from rules.londolon.reader.statblock import Draft
 from rules.londolon.statblock import SKILLS, Section
 from saves.importers import phrases
 from saves.importers.base import Found, Source
-from saves.importers.records import any_has, at, printed, read_records, whole
+from saves.importers.records import any_has, at, keyword, printed, read_records, whole
 
 _NONMAGICAL = "non_magical_"
 _ATTACKS = ("melee_weapon", "ranged_weapon", "spell_attack")
@@ -29,10 +29,10 @@ def _draft(npc: Record) -> Draft:
     challenge = printed(npc.get("challenge_rating"))
     proficiency = whole(npc.get("proficiency")) or proficiency_for(challenge)
     modifiers = {name[:3]: phrases.modifier(npc[name]) for name in ABILITY_NAMES}
-    trained = [*(npc.get("skills") or ()), *(npc.get("skills_expertise") or ())]
-    extra = npc.get("skill_modifiers") or {}
+    trained = [keyword(skill) for key in ("skills", "skills_expertise") for skill in npc.get(key) or ()]
+    extra = {keyword(skill): more for skill, more in (npc.get("skill_modifiers") or {}).items()}
     skills = {
-        skill: modifiers[SKILLS[skill.lower()]] + proficiency * trained.count(skill) + whole(extra.get(skill))
+        skill: modifiers[SKILLS[skill]] + proficiency * trained.count(skill) + whole(extra.get(skill))
         for skill in (*trained, *extra)
     }
     return Draft(
@@ -42,7 +42,7 @@ def _draft(npc: Record) -> Draft:
         hp=f"{printed(npc['hit_points'])} ({printed(npc.get('hit_dice'))})",
         speed=phrases.speeds({way: npc.get(f"{way}_speed") for way in phrases.MOVEMENTS}),
         scores=[printed(npc[name]) for name in ABILITY_NAMES],
-        saves=printed({name: modifiers[name[:3]] + proficiency for name in npc.get("saving_throws") or ()}),
+        saves=printed({name: modifiers[keyword(name)[:3]] + proficiency for name in npc.get("saving_throws") or ()}),
         skills=printed(skills),
         vulnerabilities=_defences(npc.get("damage_vulnerabilities") or []),
         resistances=_defences(npc.get("damage_resistances") or []),
@@ -57,14 +57,15 @@ def _draft(npc: Record) -> Draft:
     )
 
 
-def _defences(types: list[str]) -> str:
+def _defences(listed: list[str]) -> str:
+    types = list(map(keyword, listed))
     qualified = [kind.removeprefix(_NONMAGICAL) for kind in types if kind.startswith(_NONMAGICAL)]
     plain = printed([kind for kind in types if not kind.startswith(_NONMAGICAL)])
     return f"{plain}; {printed(qualified)} from nonmagical attacks" if qualified else plain
 
 
 def _entry(item: Record, section: Section) -> Entry:
-    recharge, cost = printed(item.get("recharge")), whole(item.get("legendary_cost"))
+    recharge, cost = keyword(item.get("recharge")), whole(item.get("legendary_cost"))
     usages = [
         recharge and ("Recharges after a Short or Long Rest" if recharge == "rest" else f"Recharge {recharge}"),
         item.get("limit") and f"{item['limit']}/{item.get('limit_type') or 'day'}",
@@ -78,24 +79,24 @@ def _entry(item: Record, section: Section) -> Entry:
 
 def _rolled(item: Record, action: Record) -> str:
     """What the app would roll, for an ability whose text gives no numbers."""
-    rolls = action.get("rolls") or ()
+    kind, rolls = keyword(action.get("type")), action.get("rolls") or ()
     damage = " damage plus ".join(map(_damage, rolls))
-    if action.get("type") == "save":
-        half = any(printed(roll.get("save_fail_mod")) == "0.5" for roll in rolls)
+    if kind == "save":
+        half = any(keyword(roll.get("save_fail_mod")) in ("0.5", "0,5") for roll in rolls)
         return phrases.save_sentence(
-            printed(action.get("save_ability")), whole(action.get("save_dc")), damage, half=half
+            keyword(action.get("save_ability")), whole(action.get("save_dc")), damage, half=half
         )
-    if action.get("type") not in _ATTACKS:
+    if kind not in _ATTACKS:
         return ""
-    ranges = [whole(feet) for feet in printed(item.get("range")).split("/")] if action["type"] != _ATTACKS[0] else []
-    bonus, spell = whole(action.get("attack_bonus")), action["type"] == "spell_attack"
+    ranges = [whole(feet) for feet in printed(item.get("range")).split("/")] if kind != _ATTACKS[0] else []
+    bonus, spell = whole(action.get("attack_bonus")), kind == "spell_attack"
     line = phrases.attack_line(bonus, reach=whole(item.get("reach")), ranges=ranges, spell=spell)
     return f"{line}. Hit: {damage} damage." if damage else f"{line}."
 
 
 def _damage(roll: Record) -> str:
-    dice = f"{roll['dice_count']}d{roll['dice_type']}" if roll.get("dice_count") else ""
-    kind = printed(roll.get("damage_type")).removeprefix(_NONMAGICAL)
+    dice = f"{count}d{whole(roll['dice_type'])}" if (count := whole(roll.get("dice_count"))) else ""
+    kind = keyword(roll.get("damage_type")).removeprefix(_NONMAGICAL)
     return f"{phrases.amount(dice, whole(roll.get('fixed_val')))} {kind}"
 
 

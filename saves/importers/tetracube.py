@@ -13,7 +13,7 @@ from rules.londolon.reader.statblock import Draft
 from rules.londolon.statblock import Section
 from saves.importers import phrases
 from saves.importers.base import Found, Source
-from saves.importers.records import any_has, printed, read_records, whole
+from saves.importers.records import any_has, is_set, keyword, printed, read_records, whole
 
 # Each list, its section, and the box that must be ticked for it to show.
 _SECTIONS: dict[str, tuple[Section, str]] = {
@@ -50,7 +50,7 @@ class _Monster:
     def __init__(self, form: Record) -> None:
         self._form = form
         self._modifiers = {ability: phrases.modifier(form[f"{ability}Points"]) for ability in ABILITIES}
-        is_custom = form.get("cr") == "*"
+        is_custom = keyword(form.get("cr")) == "*"
         self._challenge = printed(form.get("customCr" if is_custom else "cr"))
         self._proficiency = whole(form.get("customProf")) if is_custom else proficiency_for(self._challenge)
 
@@ -58,7 +58,7 @@ class _Monster:
         form, count = self._form, whole(self._form.get("hitDice"))
         dice = phrases.hit_dice(count, form["size"])
         feet = {way: form.get("speed" if way == "walk" else f"{way}Speed") for way in phrases.MOVEMENTS}
-        is_custom = form.get("customSpeed")
+        is_custom = is_set(form.get("customSpeed"))
         saves = {each["name"]: self._trained(each["name"]) for each in form.get("sthrows") or ()}
         # Only a skill with expertise has a note.
         skills = {each["name"]: self._trained(each["stat"], 1 + ("note" in each)) for each in form.get("skills") or ()}
@@ -67,9 +67,9 @@ class _Monster:
             kind=f"{form['size']} {printed(form.get('type'))}",
             ac=self._armour_class(),
             hp=printed(form["hpText"])
-            if form.get("customHP")
+            if is_set(form.get("customHP"))
             else phrases.amount(dice, count * self._modifiers["con"]),
-            speed=printed(form["speedDesc"]) if is_custom else phrases.speeds(feet, hover=bool(form.get("hover"))),
+            speed=printed(form["speedDesc"]) if is_custom else phrases.speeds(feet, hover=is_set(form.get("hover"))),
             scores=[printed(form[f"{ability}Points"]) for ability in ABILITIES],
             saves=printed(saves),
             skills=printed(skills),
@@ -86,15 +86,15 @@ class _Monster:
                 Entry(printed(item.get("name")), self._worked_out(printed(item.get("desc"))), section)
                 for key, (section, box) in _SECTIONS.items()
                 for item in form.get(key) or ()
-                if not box or form.get(box)
+                if not box or is_set(form.get(box))
             ],
         )
 
     def _trained(self, ability: str, times: int = 1) -> int:
-        return self._modifiers[ability] + self._proficiency * times
+        return self._modifiers[keyword(ability)] + self._proficiency * times
 
     def _armour_class(self) -> str:
-        form, worn = self._form, self._form["armorName"]
+        form, worn = self._form, keyword(self._form["armorName"]) or "none"
         if worn == "other":
             return printed(form["otherArmorDesc"])
         more = whole(form.get("shieldBonus")) + whole(form.get("natArmorBonus")) * (worn == "natural armor")
@@ -106,7 +106,7 @@ class _Monster:
 
     def _defences(self, kind: str) -> str:
         listed = (each for key in ("damagetypes", "specialdamage") for each in self._form.get(key) or ())
-        return printed([each["name"] for each in listed if each["type"] == kind], "; ").lower()
+        return printed([each["name"] for each in listed if keyword(each["type"]) == kind], "; ").lower()
 
     def _worked_out(self, text: str) -> str:
         name = printed(self._form.get("shortName") or self._form["name"]).lower()

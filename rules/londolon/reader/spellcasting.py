@@ -10,11 +10,13 @@ from rules.londolon.reader.prose import ABILITY, FROM_LEVEL, regular
 from rules.londolon.statblock import Ability, Spellcasting
 
 # The head of a list. Matches "cantrips (at will):", "1st level (4 slots):", "at will:" and "3/day each:".
+# Uses for any other period are counted by the day. Charges and recharges are left to the GM.
 _LIST = re.compile(
     r"(?:(?P<cantrips>cantrips?)(?: ?\([^()]{0,30}\))?"
     rf"|{FROM_LEVEL}?(?P<level>[1-9])(?:st|nd|rd|th)[ -](?:level|circle)s? ?"
     r"\((?:(?P<slots>\d{1,2}) ?(?:\w{3}[ -]level )?(?:spell )?slots?|[^()]{0,30})\)"
-    r"|(?P<will>at[ -]will)|(?P<daily>\d{1,2}) ?/ ?day(?: each| ea)?) ?:"
+    r"|(?P<will>at[ -]will|constant|rituals?|\(?recharge \d(?:-\d)?\)?|\d{1,2} (?:charge|legendary action)s?)(?: each)?"
+    r"|(?P<daily>\d{1,2}) ?/ ?(?:day|(?:short |long )?rest|week|month|year)(?: each| ea)?) ?:"
 )
 _ASIDE = re.compile(r"\([^()]{0,200}\)")
 _SPELL = re.compile(r"[a-z][a-z'/ -]{1,40}")
@@ -43,7 +45,7 @@ def with_lists(casting: Spellcasting | None, spells: str, slots: str) -> Spellca
 
 def read_spellcasting(abilities: Sequence[Ability]) -> Spellcasting | None:
     """All of a creature's spellcasting together. Where two traits give a number, the one with slots wins."""
-    casting = [ability for ability in abilities if re.search("spellcasting|pact magic", ability.name, re.I)]
+    casting = [ability for ability in abilities if _is_spellcasting(ability)]
     if not casting:
         return None
     texts = [regular(ability.text) for ability in casting]
@@ -80,6 +82,13 @@ def read_spellcasting(abilities: Sequence[Ability]) -> Spellcasting | None:
         at_will=tuple(at_will),
         per_day=per_day,
     )
+
+
+def _is_spellcasting(ability: Ability) -> bool:
+    """Under any name, such as Psionics, if it lists spells."""
+    if re.search("spellcasting|pact magic", ability.name, re.I):
+        return True
+    return "spellcasting ability" in ability.text and bool(_LIST.search(regular(ability.text)))
 
 
 def _spells(listed: str) -> list[str]:

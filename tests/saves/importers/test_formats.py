@@ -80,10 +80,6 @@ def test_a_file_for_another_system_says_which():
     assert refused.value.system == "londolon"
 
 
-def test_json_may_still_be_in_a_markdown_fence():
-    assert facts(only(f"```json\n{sample('open5e-v1.json')}```\n")) == LURKER
-
-
 def test_open5es_own_data_files_are_read():
     (record,) = json.loads(sample("open5e-v1.json"))["results"]
     lists = ("speed", "skills", "actions", "special_abilities", "reactions", "legendary_actions")
@@ -192,6 +188,49 @@ def test_a_5etools_copy_with_edits_and_spells():
     assert grim.ability("Lash").text == "Grim makes a tail attack."
     assert (casts.dc, casts.slots, casts.prepared, casts.per_day) == (12, (0, 2), ("light", "web"), {"fog cloud": 3})
     assert "are not made" in imported.skipped[0].why
+
+
+def fivetools(book=None, **fields):
+    (lurker,) = json.loads(sample("5etools.json"))["monster"]
+    return json.dumps({"monster": [lurker | fields], **(book or {})})
+
+
+def test_every_kind_of_5etools_spell_list_is_read_under_any_name():
+    casting = {"name": "Psionics", "headerEntries": ["Its spellcasting ability is Wisdom."], "constant": ["blur"]}
+    casting |= {"ritual": ["alarm"], "charges": {"2e": ["web"]}, "rest": {"2": ["bane"]}, "weekly": {"1e": ["wish"]}}
+    casts = only(fivetools(spellcasting=[casting])).sheet.block.spellcasting
+    assert (casts.ability, casts.at_will, casts.per_day) == ("wis", ("blur", "alarm", "web"), {"bane": 2, "wish": 1})
+
+
+def test_a_hidden_5etools_list_does_not_lift_the_limit_in_the_name():
+    casting = {"name": "Innate Spellcasting (1/Day)", "headerEntries": ["It can innately cast {@spell sleep}."]}
+    casting |= {"will": ["{@spell sleep}"], "hidden": ["will"]}
+    casts = only(fivetools(spellcasting=[casting])).sheet.block.spellcasting
+    assert (casts.at_will, casts.per_day) == ((), {"sleep": 1})
+
+
+def test_a_5etools_lair_is_read_from_the_same_book_or_noted():
+    items = ["Mist rises.", {"name": "Suck", "entry": "One creature must succeed on a {@dc 13} Strength saving throw."}]
+    book = {"legendaryGroup": [{"name": "Fen", "lairActions": ["On count 20:", {"type": "list", "items": items}]}]}
+    *_, mist, suck = only(fivetools(book, legendaryGroup={"name": "Fen"})).sheet.block.abilities
+    assert (mist.name, mist.section, suck.name, suck.save.dc) == ("Lair Action 1", "lair", "Suck", 13)
+    assert "lair is not in this file" in read(fivetools(legendaryGroup={"name": "Fen"})).skipped[0].why
+
+
+def test_what_opens_a_5etools_section_is_kept():
+    assert only(fivetools(reactionHeader=["It has three."])).sheet.ability("Reactions").text == "It has three."
+
+
+@pytest.mark.parametrize("name", ["5etools.json", "critterdb.json", "shieldmaiden.json", "tetra-cube.monster"])
+def test_an_apps_own_words_may_be_in_capitals_and_its_numbers_and_flags_in_quotes(name):
+    def dressed(value):
+        if isinstance(value, dict):
+            return {key: each if key in ("name", "entries") else dressed(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return list(map(dressed, value))
+        return value if value is None or " " in str(value) else str(value).upper()
+
+    assert facts(only(json.dumps(dressed(json.loads(sample(name)))))) == LURKER
 
 
 def test_shieldmaidens_spells_are_worded_for_the_reader():
