@@ -8,9 +8,13 @@ from rules.core.body import ABILITIES
 from rules.londolon.reader.fivebits import Record
 from saves.importers import phrases
 from saves.importers.foundry.actor import Actor
-from saves.importers.records import at, printed, whole
+from saves.importers.records import at, keyword, printed, whole
 
 _ATTACK_KINDS = ("mwak", "rwak", "msak", "rsak")
+# Listed among the types of damage.
+HEALING = ("healing", "temphp")
+_UNITS = {"ft": "feet", "mi": "miles", "m": "m"}
+_SHAPES = {"radius": "emanation"}
 _TRAINING = {"simple": "sim", "martial": "mar"}
 
 
@@ -22,7 +26,7 @@ class Activity:
 
     @property
     def kind(self) -> str:
-        return printed(self.stored.get("type"))
+        return keyword(self.stored.get("type"))
 
     def _own(self, path: str) -> Any:
         """What the item says, for all its activities."""
@@ -92,7 +96,28 @@ class Activity:
     def dc(self) -> int:
         way = at(self.stored, "save.dc.calculation")
         is_worked_out = way in (*ABILITIES, "spell", "spellcasting")
-        return self.actor.dc(way) if is_worked_out else self.actor.number(at(self.stored, "save.dc.formula"))
+        given = at(self.stored, "save.dc.formula")
+        # With no spellcasting ability, the number that was typed in is the better guess.
+        if given and way in ("spell", "spellcasting") and not self.actor.caster:
+            return self.actor.number(given)
+        return self.actor.dc(way) if is_worked_out else self.actor.number(given)
+
+    def label(self, kind: str) -> str:
+        """Its duration, range, area or targets, in words."""
+        part = {"affects": "target.affects", "template": "target.template"}.get(kind, kind)
+        held = at(self.stored, part) or {}
+        match kind:
+            case "duration" | "range":
+                amount, unit = self.actor.number(held.get("value")), printed(held.get("units"))
+                return f"{amount} {_UNITS.get(unit, unit + 's' * (amount > 1))}" if amount else ""
+            case "template":
+                shape = printed(held.get("type"))
+                return f"{self.actor.number(held.get('size'))}-foot {_SHAPES.get(shape, shape)}" * bool(shape)
+            case "affects":
+                count = self.actor.number(held.get("count"))
+                how_many = count if count > 1 else "one" if count or not self.label("template") else "each"
+                return f"{how_many} {printed(held.get('type')) or 'creature'}{'s' * (count > 1)}"
+        return ""
 
     def damages(self, *, two_handed: bool = False) -> list[str]:
         """Each as "5 (1d6 + 2) slashing"."""
@@ -109,10 +134,11 @@ class Activity:
         is_natural_spell = self._is_spell and self._own("type.value") == "natural"
         if "@mod" not in formula and self.actor.roll(formula)[0] and not is_natural_spell:
             formula += " + @mod"
-        return [self._damage(f"{formula} + {self._standing_bonus('damage')}", base), *listed]
+        more = 0 if at(self.stored, "attack.flat") else self._standing_bonus("damage")
+        return [self._damage(f"{formula} + {more}", base), *listed]
 
     def _damage(self, formula: str, part: Record) -> str:
-        kind = next((each for each in part.get("types") or () if each != "healing"), "")
+        kind = next((each for each in part.get("types") or () if each not in HEALING), "")
         return f"{phrases.amount(*self.actor.roll(formula, self.modifier))} {kind}".strip()
 
 

@@ -1,55 +1,40 @@
-"""The totals that Foundry works out for an actor, and the formulas that refer to them."""
+"""The totals that Foundry works out for an actor."""
 
-import ast
-import math
 import operator
-import re
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from typing import Any
 
 from rules.core.body import ABILITIES
-from rules.core.text import MINUS_SIGNS
 from rules.londolon.reader.challenge import proficiency_for
 from rules.londolon.reader.fivebits import Record
 from saves.importers import phrases
-from saves.importers.records import at, printed, whole
+from saves.importers.foundry.formulas import solve
+from saves.importers.records import at, is_set, keyword, printed, whole
 
-# Matches "@abilities.str.mod" and "@scale.monk.die-size".
-_REFERENCE = re.compile(r"@([a-zA-Z](?:[\w.]|-(?=[a-z]))*)")
-# Matches "2d6" and "+ 1d4[fire]".
-_DICE = re.compile(r"\+? ?(?<![\w)])(\d{0,3}d\d{1,3})(?:\[\w{1,20}\])?")
-_LONGEST_FORMULA = 200
-_OPERATIONS: dict[object, Callable[..., float]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.UAdd: operator.pos,
-    ast.USub: operator.neg,
-    "floor": math.floor,
-    "ceil": math.ceil,
-    "round": round,
-    "abs": abs,
-    "min": min,
-    "max": max,
+# How an effect changes a number. Older versions number the ways.
+_WAYS = dict(enumerate(("custom", "multiply", "add", "downgrade", "upgrade", "override")))
+_CHANGES: dict[str, Callable[[int, int], int]] = {
+    "multiply": operator.mul,
+    "subtract": operator.sub,
+    "downgrade": min,
+    "upgrade": max,
 }
-# How an effect changes a number, by its mode.
-_MULTIPLY, _ADD, _DOWNGRADE, _UPGRADE, _OVERRIDE = range(1, 6)
-_CHANGES: dict[int, Callable[[int, int], int]] = {_MULTIPLY: operator.mul, _DOWNGRADE: min, _UPGRADE: max}
+# A skill goes by its first three letters, but for these.
+_SKILL_CODES = {"intimidation": "itm", "perception": "prc", "performance": "prf", "sleight of hand": "slt"}
 _UNARMOURED = {
     "mage": "13 + @abilities.dex.mod",
     "draconic": "13 + @abilities.dex.mod",
-    "unarmoredMonk": "10 + @abilities.dex.mod + @abilities.wis.mod",
-    "unarmoredBarb": "10 + @abilities.dex.mod + @abilities.con.mod",
-    "unarmoredBard": "10 + @abilities.dex.mod + @abilities.cha.mod",
+    "unarmoredmonk": "10 + @abilities.dex.mod + @abilities.wis.mod",
+    "unarmoredbarb": "10 + @abilities.dex.mod + @abilities.con.mod",
+    "unarmoredbard": "10 + @abilities.dex.mod + @abilities.cha.mod",
 }
 
 
 class Actor:
     def __init__(self, record: Record) -> None:
         self.name, self.is_hero = printed(record["name"]), record["type"] == "character"
-        self.system: dict[str, Any] = deepcopy(record["system"])
+        self.system: dict[str, Any] = deepcopy({**record["system"], "flags": record.get("flags") or {}})
         self.items: list[Record] = record.get("items") or []
         # The formulas that could not be worked out, and so counted as nought.
         self.unsolved: list[str] = []
@@ -71,28 +56,32 @@ class Actor:
                 self.system["attributes"][part] = (race["system"].get(part) or {}) | given
 
     def _apply_effects(self, own: list[Record]) -> None:
-        carried = (
-            each
-            for item in self.items
-            if _is_in_use(item)
-            for each in item.get("effects") or ()
-            if each.get("transfer")
-        )
+        carried = (each for item in filter(_is_in_use, self.items) for each in item.get("effects") or ())
         # An older version copies an item's effects to its owner.
-        effects = {each.get("name") or each.get("label"): each for each in (*carried, *own)}
-        for change in (
-            change for each in effects.values() if not each.get("disabled") for change in each.get("changes") or ()
+        copied = set(map(_title, own))
+        for effect in (
+            *(each for each in carried if is_set(each.get("transfer")) and _title(each) not in copied),
+            *own,
         ):
-            path, _, key = change["key"].removeprefix("system.").rpartition(".")
-            if isinstance(holder := at(self.system, path), dict):
-                holder[key] = self._changed(holder.get(key), change.get("mode", _ADD), str(change["value"]))
+            if not is_set(effect.get("disabled")):
+                for change in effect.get("changes") or at(effect, "system.changes") or ():
+                    self._apply(change)
 
-    def _changed(self, old: Any, mode: int, value: str) -> Any:
+    def _apply(self, change: Record) -> None:
+        *path, key = change["key"].removeprefix("system.").split(".")
+        holder: Any = self.system
+        for part in path:
+            holder = holder.setdefault(part, {}) if isinstance(holder, dict) else None
+        if not isinstance(holder, dict):
+            return
+        old, value = holder.get(key), str(change["value"])
+        way = keyword(change.get("type")) or _WAYS.get(whole(change.get("mode", 2)), "")
         if isinstance(old, list):
-            return [*old, value]
-        if mode in _CHANGES:
-            return _CHANGES[mode](self.number(old), self.number(value))
-        return f"{old or 0} + {value}" if mode == _ADD else value
+            holder[key] = [each for each in old if each != value[1:]] if value[:1] == "-" else [*old, value]
+        elif way in _CHANGES:
+            holder[key] = _CHANGES[way](self.number(old), self.number(value))
+        else:
+            holder[key] = f"{old or 0} + {value}" if way == "add" else value
 
     # Formulas.
 
@@ -105,14 +94,10 @@ class Actor:
 
     def roll(self, formula: Any, mod: int = 0) -> tuple[str, int]:
         """A formula's dice, and the sum of the rest. `mod` is the modifier that goes with the roll."""
-        text = printed(formula).translate(MINUS_SIGNS).strip()[:_LONGEST_FORMULA] or "0"
-        try:
-            plain = _REFERENCE.sub(lambda found: str(mod if found[1] == "mod" else self.look_up(found[1])), text)
-            total = _evaluated(ast.parse(_DICE.sub("+0", plain).strip(), mode="eval").body)
-        except (SyntaxError, ValueError, KeyError, TypeError, ArithmeticError, RecursionError):
+        text = printed(formula).strip() or "0"
+        if (solved := solve(text, lambda path: mod if path == "mod" else self.look_up(path))) is None:
             self.unsolved.append(text)
-            return "", 0
-        return " + ".join(_DICE.findall(plain)), math.floor(total)
+        return solved or ("", 0)
 
     def look_up(self, path: str) -> Any:
         match path.split("."):
@@ -122,6 +107,8 @@ class Actor:
                 return self.proficiency
             case ["details", "level"]:
                 return self.level
+            case ["statuses", _]:
+                return 0
             case ["abilities", ability, "mod"]:
                 return self.modifier(ability)
             case ["abilities", ability, "dc"]:
@@ -138,7 +125,9 @@ class Actor:
                 return sum(each["system"]["levels"] for each in self.classes if identifier(each) == name)
             case ["scale", name, scale, *_]:
                 return next(self._scaled(name, scale), None)
-        return at(self.system, path)
+        found = at(self.system, path)
+        # An effect leaves a sum.
+        return f"({found})" if " + " in str(found) else found
 
     def _scaled(self, name: str, scale: str) -> Iterator[Any]:
         """A column of a class's table, from the hero's level downwards."""
@@ -158,14 +147,15 @@ class Actor:
         return printed(at(self.system, "attributes.spellcasting") or next(filter(None, by_class), ""))
 
     def score(self, ability: str) -> int:
-        return 10 if (score := at(self.system, f"abilities.{ability}.value")) is None else self.number(score)
+        score = at(self.system, f"abilities.{ability}.value")
+        return 10 if score is None else self.number(score) if " + " in str(score) else whole(score)
 
     def modifier(self, ability: str) -> int:
         ability = (self.caster or "int") if ability in ("spell", "spellcasting") else ability
         return phrases.modifier(self.score(ability)) if ability in ABILITIES else 0
 
     def dc(self, ability: str) -> int:
-        return 8 + self.proficiency + self.modifier(ability)
+        return 8 + self.proficiency + self.modifier(ability) + self.figure("bonuses.spell.dc")
 
     def hit_points(self) -> int:
         """A hero's are stored as the die taken at each level, unless they were overridden."""
@@ -179,15 +169,15 @@ class Actor:
 
     def armour_class(self) -> int:
         stored = self.system["attributes"]["ac"]
-        way = stored.get("calc") or "flat"
+        way = keyword(stored.get("calc")) or "flat"
         if way == "flat":
             return self.number(stored.get("flat") or stored.get("value"))
-        formula = {"natural": stored.get("flat"), "custom": stored.get("formula"), **_UNARMOURED}.get(way)
-        base = self.number(formula) if formula else sum(self._armour())
+        formulas = {"default": "", "natural": stored.get("flat"), "custom": stored.get("formula"), **_UNARMOURED}
+        base = self.number(formulas.get(way, way)) or sum(self._armour())
         return base + max(map(_protection, self._worn("shield")), default=0) + self.number(stored.get("bonus"))
 
     def _worn(self, *kinds: str) -> list[Record]:
-        equipped = (item["system"] for item in self.of_type("equipment") if item["system"].get("equipped"))
+        equipped = (item["system"] for item in self.of_type("equipment") if is_set(item["system"].get("equipped")))
         return [each for each in equipped if (at(each, "type.value") or at(each, "armor.type")) in kinds]
 
     def _armour(self) -> tuple[int, int]:
@@ -202,6 +192,14 @@ class Actor:
 
 def identifier(item: Record) -> str:
     return printed(at(item, "system.identifier")) or _slug(item["name"])
+
+
+def skill_code(skill: str) -> str:
+    return _SKILL_CODES.get(skill, skill[:3])
+
+
+def _title(effect: Record) -> str:
+    return printed(effect.get("name") or effect.get("label"))
 
 
 def _slug(name: str) -> str:
@@ -230,17 +228,3 @@ def _hit_points_gained(held: Record) -> Iterator[int]:
         for level, taken in advancement["value"].items():
             if int(level) <= system["levels"]:
                 yield {"max": die, "avg": die // 2 + 1}.get(taken) or whole(taken)
-
-
-def _evaluated(node: ast.expr) -> float:
-    """Arithmetic and nothing else, since the formula is a stranger's."""
-    match node:
-        case ast.Constant(value=int() | float() as value):
-            return value
-        case ast.BinOp(left, sign, right):
-            return _OPERATIONS[type(sign)](_evaluated(left), _evaluated(right))
-        case ast.UnaryOp(sign, operand):
-            return _OPERATIONS[type(sign)](_evaluated(operand))
-        case ast.Call(ast.Name(name), arguments):
-            return _OPERATIONS[name](*map(_evaluated, arguments))
-    raise ValueError(node)

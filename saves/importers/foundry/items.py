@@ -8,11 +8,11 @@ from rules.londolon.reader.abilities import Entry
 from rules.londolon.reader.attacks import is_attack
 from rules.londolon.reader.fivebits import Record
 from rules.londolon.reader.prose import one_line, regular
-from rules.londolon.statblock import DAMAGE_TYPES, Section
+from rules.londolon.statblock import DAMAGE_TYPES, SKILLS, Section
 from saves.importers import phrases
 from saves.importers.foundry.activities import Activity, activities
-from saves.importers.foundry.actor import Actor, identifier
-from saves.importers.records import at, printed, whole
+from saves.importers.foundry.actor import Actor, identifier, skill_code
+from saves.importers.records import at, keyword, printed, whole
 
 _SECTIONS: dict[str, Section] = {
     "action": "action",
@@ -25,10 +25,14 @@ _SECTIONS: dict[str, Section] = {
 }
 _PERIODS = {"sr": "Short Rest", "turn": "Turn", "turnStart": "Turn", "turnEnd": "Turn"}
 _PERIODS |= dict.fromkeys(("lr", "day", "dawn", "dusk"), "Day")
-# The rules, which only the GM sees. The rest of such a description is for the players' chat.
+# What only the GM sees: the rules, when the rest is for the players' chat, or else advice on using the app.
 _SECRET = re.compile(r'<section[^<>]{0,99}class="secret[^<>]{0,99}>(.{0,9999}?)</section>', re.S)
+_ADVICE = "Foundry Note"
 # Matches "[[/damage 2d6 fire average]]" and "[[lookup @name lowercase]]{monster}".
-_CODE = re.compile(r"\[\[/?(attack|damage|heal(?:ing)?|save|item|lookup)\b([^\[\]]{0,300})\]\](?:\{([^{}]{0,200})\})?")
+_CODE = re.compile(
+    r"\[\[/?(attack|damage|heal(?:ing)?|save|check|skill|item|lookup)\b([^\[\]]{0,300})\]\](?:\{([^{}]{0,200})\})?"
+)
+_UNIT_FOLLOWS = re.compile(r"\W{0,3}(?:<[^<>]{1,20}>)?\W{0,3}(?:damage|(?:temporary )?hit points|plus|and|or)\b", re.I)
 # Matches "The dragon makes a tail attack".
 _CALLS_ON_ANOTHER = re.compile(r"[^.]{1,40} makes [^.]{1,40} attacks?\b")
 _FLAGS = (
@@ -61,7 +65,9 @@ class Item:
     def entry(self) -> Entry:
         first = self._first("attack") or self._first()
         activation = (first.stored.get("activation") if first else None) or {}
-        section = _SECTIONS.get(activation.get("type") or "", "action" if self.attacks else "trait")
+        section = _SECTIONS.get(keyword(activation.get("type")), "action" if self.attacks else "trait")
+        if section == "action" and not self.attacks and "trait" in (self._system.get("properties") or ()):
+            section = "trait"
         usages = list(self._usages())[:1]
         if section == "legendary" and whole(activation.get("value")) > 1:
             usages.append(f"Costs {activation['value']} Actions")
@@ -72,7 +78,9 @@ class Item:
             yield f"{self._actor.figure('resources.legres.max') or 3}/Day"
         if recharge := at(self._system, "recharge.value"):
             yield f"Recharge {recharge}"
-        for holder in (self._system, *(each.stored for each in self._activities.values())):
+        # Where it casts spells, each activity's uses are those of one spell.
+        own = [] if len(self._activities) > 1 and self._first("cast") else self._activities.values()
+        for holder in (self._system, *(each.stored for each in own)):
             uses = holder.get("uses") or {}
             recovery = uses.get("recovery") or [{"period": uses.get("per")}]
             first = recovery[0] if isinstance(recovery, list) else {"period": uses.get("per")}
@@ -84,7 +92,8 @@ class Item:
     def _text(self) -> str:
         """The prose is trusted where it gives the numbers. Where it does not, they are put before it."""
         html = printed(at(self._system, "description.value"))
-        text = one_line(_CODE.sub(self._decoded, "\n".join(_SECRET.findall(html)) or html)).replace(",,", ",")
+        rules = "\n".join(secret for secret in _SECRET.findall(html) if _ADVICE not in secret) or _SECRET.sub("", html)
+        text = one_line(_CODE.sub(self._decoded, rules)).replace(",,", ",")
         attack, save = self._first("attack"), self._first("save")
         is_common_weapon = self._actor.is_hero and self._stored["type"] == "weapon" and not self._system.get("rarity")
         is_told = is_attack(regular(text)) or _CALLS_ON_ANOTHER.match(text)
@@ -107,13 +116,22 @@ class Item:
         flags, words = {*words, *options.values()}, [word for word in words if word not in _FLAGS]
         chosen = self._activities.get(options.get("activity", "?"))
         if command == "lookup":
-            value = self._look_up("".join(words[:1]).lstrip("@"), chosen or self._first()) or label or ""
-            return value.lower() if "lowercase" in flags else value
+            path = "".join(words[:1])
+            value = self._look_up(path.lstrip("@"), chosen or self._first()) or label or path
+            return (
+                value.lower()
+                if "lowercase" in flags
+                else value[:1].upper() + value[1:]
+                if "capitalize" in flags
+                else value
+            )
         if label:
             return label
         if command == "item":
             named = (each["name"] for each in self._actor.items if code[2].strip().endswith(f".{each.get('_id')}"))
             return printed(next(named, " ".join(words)))
+        if command in ("check", "skill"):
+            return self._check(words, options) + " check" * ("long" in flags)
         fitting = (each for each in self._activities.values() if each.kind in _KINDS[command])
         chosen = chosen or next((each for each in fitting if command != "damage" or each.damages()), None)
         if command == "attack":
@@ -123,17 +141,18 @@ class Item:
         parts = self._damages(words, options, chosen, two_handed="twoHanded" in flags)
         if "extended" in flags and command == "damage":
             return f"Hit: {' damage plus '.join(parts)} damage" if parts else "Hit:"
-        return " damage plus ".join(parts) + " damage" * ("long" in flags and command == "damage")
+        unit = " damage" if command == "damage" else " temporary" * ("temp" in flags) + " hit points"
+        is_wanted = "long" in flags or not _UNIT_FOLLOWS.match(code.string, code.end())
+        return " damage plus ".join(parts) + unit * is_wanted
 
     def _look_up(self, path: str, activity: Activity | None) -> str:
         if activity and path == "save.dc.value":
             return str(activity.dc)
-        if activity and path == "labels.description.template":
-            return "{size}-foot {type}".format_map(
-                {"size": "", "type": ""} | (at(activity.stored, "target.template") or {})
-            )
+        if activity and path.startswith("labels."):
+            return activity.label(path.rpartition(".")[2])
         own = at(activity.stored, path) if activity else None
-        return printed(own or at(self._system, path.removeprefix("item.")) or self._actor.look_up(path))
+        found = printed(own or at(self._system, path.removeprefix("item.")) or self._actor.look_up(path))
+        return str(self._actor.number(found)) if "@" in found or " + " in found else found
 
     def _attack(self, words: list[str], activity: Activity | None, *, extended: bool) -> str:
         if words or activity is None:
@@ -147,6 +166,14 @@ class Item:
         ability = named[0] if named else activity.save_ability if activity else ""
         dc = self._actor.number(given) if given else activity.dc if activity else 0
         return f"DC {dc} " * bool(dc) + phrases.ability_name(ability)
+
+    def _check(self, words: list[str], options: dict[str, str]) -> str:
+        given = options.get("dc") or next((word for word in words if word[0] in "@0123456789"), "")
+        named = [word.lower() for word in (*words, options.get("ability", ""), options.get("skill", ""))]
+        skill = next((name for name in SKILLS if {skill_code(name), name} & set(named)), "")
+        ability = next((word[:3] for word in named if word[:3] in ABILITIES and word != skill), SKILLS.get(skill, ""))
+        dc = f"DC {self._actor.number(given)} " if given else ""
+        return f"{dc}{phrases.ability_name(ability)}" + f" ({skill.title()})" * bool(skill)
 
     def _damages(
         self, words: list[str], options: dict[str, str], activity: Activity | None, *, two_handed: bool

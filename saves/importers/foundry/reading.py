@@ -13,14 +13,13 @@ from rules.londolon.statblock import SKILLS
 from saves.importers import phrases
 from saves.importers.base import Found, Noted, Source, place
 from saves.importers.checks import read_draft
-from saves.importers.foundry.actor import Actor, identifier
+from saves.importers.foundry.activities import HEALING
+from saves.importers.foundry.actor import Actor, identifier, skill_code
 from saves.importers.foundry.items import Item
 from saves.importers.heroes import Hero
 from saves.importers.records import any_has, at, keyword, printed, read_records, whole
 
 _SIZES = {"sm": "small", "med": "medium", "lg": "large", "grg": "gargantuan"}
-# A skill goes by its first three letters, but for these.
-_SKILL_CODES = {"intimidation": "itm", "perception": "prc", "performance": "prf", "sleight of hand": "slt"}
 _PHYSICAL = ("bludgeoning", "piercing", "slashing")
 _METALS = {"sil": "silvered", "ada": "adamantine"}
 # Every legendary monster has these, and they say only what the rules do.
@@ -94,7 +93,7 @@ def _save(actor: Actor, ability: str) -> int:
 
 
 def _skill(actor: Actor, name: str) -> int:
-    path = f"skills.{_SKILL_CODES.get(name, name[:3])}"
+    path = f"skills.{skill_code(name)}"
     trained = actor.number(f"({at(actor.system, f'{path}.value') or 0}) * @prof")
     return trained + actor.number(at(actor.system, f"{path}.bonuses.check"), actor.modifier(SKILLS[name]))
 
@@ -105,7 +104,7 @@ def _traits(actor: Actor, key: str) -> str:
     physical = [kind for kind in listed if kind in _PHYSICAL] if bypasses else []
     metals = " or ".join(metal for code, metal in _METALS.items() if code in bypasses)
     qualifier = f"from {'nonmagical ' * ('mgc' in bypasses)}attacks" + f" that aren't {metals}" * bool(metals)
-    plain = [kind for kind in listed if kind not in physical]
+    plain = [kind for kind in listed if kind not in (*physical, *HEALING)]
     return printed([*plain, physical and f"{printed(physical)} {qualifier}", held.get("custom")], "; ")
 
 
