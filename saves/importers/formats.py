@@ -6,7 +6,6 @@ from attrs import frozen
 
 from saves.importers import (
     critterdb,
-    dndbeyond,
     fightclub,
     fivebits,
     fivetools,
@@ -17,12 +16,13 @@ from saves.importers import (
     own_toml,
     shieldmaiden,
     spreadsheet,
-    statblock_text,
     tetracube,
     workbook,
 )
 from saves.importers.base import Found, Source
+from saves.importers.dndbeyond import reading as dndbeyond
 from saves.importers.foundry import reading as foundry
+from saves.importers.statblock_text import reading as statblock_text
 
 _ANY_SYSTEM = ()
 _FIFTH_EDITION, _OLD_SCHOOL = ("londolon",), ("orlandia",)

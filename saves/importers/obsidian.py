@@ -18,10 +18,10 @@ from rules.londolon.reader.printing import draft_of
 from rules.londolon.reader.prose import one_line
 from rules.londolon.reader.statblock import Draft, read_creature
 from rules.londolon.statblock import Section
-from saves.importers import statblock_text
 from saves.importers.base import Derived, Found, Skipped, Source, attempts, place
 from saves.importers.records import at, printed, read_record
 from saves.importers.safe_yaml import BadYaml, load_documents
+from saves.importers.statblock_text import reading as statblock_text
 
 _FENCE = re.compile(r"(?P<margin>[> \t]{0,20})(?:`{3,9}|~{3,9}) ?statblock\s*$")
 _FENCE_END = re.compile(r"[> \t]{0,20}(?:```|~~~)")

@@ -12,8 +12,8 @@ from saves.importers.records import keyword, whole
 SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
 MOVEMENTS = ("walk", "burrow", "climb", "fly", "swim")
 _HIT_DIE = {"tiny": 4, "small": 6, "medium": 8, "large": 10, "huge": 12, "gargantuan": 20}
-# The most that Dexterity adds to each weight of armour.
-_MOST_DEXTERITY = {"medium": 2}
+# The most that Dexterity adds to medium armour.
+MOST_MEDIUM_DEXTERITY = 2
 
 
 def modifier(score: Any) -> int:
@@ -30,8 +30,8 @@ def hit_dice(count: int, size: Any) -> str:
     return f"{count}d{_HIT_DIE[keyword(size)]}"
 
 
-def armoured(base: int, weight: str, dexterity: int) -> int:
-    return base if weight == "heavy" else base + min(dexterity, _MOST_DEXTERITY.get(weight, dexterity))
+def armoured(base: int, weight: str, dexterity: int, most_medium: int = MOST_MEDIUM_DEXTERITY) -> int:
+    return base + {"heavy": 0, "medium": min(dexterity, most_medium)}.get(weight, dexterity)
 
 
 def amount(dice: str, flat: int = 0) -> str:

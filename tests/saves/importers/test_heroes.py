@@ -144,6 +144,55 @@ def test_an_imported_hero_has_its_classes_features_once():
 def test_dnd_beyond_armour_class_without_armour_and_by_hand():
     monk = {"class": [modifier("set", "unarmored-armor-class", statId=5)]}
     assert only(json.dumps(beyond(inventory=[], modifiers=monk))).sheet.ac == 10 + 2 + 1
-    imported = read(json.dumps(beyond(characterValues=[{"typeId": 1, "value": 21}, {"typeId": 12, "value": 1}])))
+    imported = read(json.dumps(beyond(characterValues=[{"typeId": 1, "value": 21}, {"typeId": 15, "value": 1}])))
     assert imported.creatures[0].sheet.ac == 21
     assert "customised by hand" in imported.skipped[0].why
+
+
+def by_hand(subject, values):
+    return [{"typeId": kind, "valueId": str(subject), "value": value} for kind, value in values.items()]
+
+
+def test_dnd_beyond_skills_and_saves_that_were_changed_by_hand():
+    stealth, history = by_hand(5, {26: 4, 24: 1}), by_hand(7, {27: 3})
+    changes = [*stealth, *history, *by_hand(14, {23: 0}), *by_hand(1, {41: 3, 39: 2})]
+    imported = read(json.dumps(beyond(characterValues=changes)))
+    block = imported.creatures[0].sheet.block
+    assert (block.skills, imported.skipped) == ({"stealth": 10, "history": 2, "perception": 0}, ())
+    assert block.saves == {"str": 6, "con": 5}
+
+
+@pytest.mark.parametrize(
+    ("changes", "name", "attack"),
+    [
+        ({}, "Club", "+1 1d4+1 bludgeoning + 1d6 fire"),
+        ({8: "Thump", 12: 2, 10: 1, 19: 50}, "Thump", "+3 1d4+2 bludgeoning + 1d6 fire"),
+        ({13: 9}, "Club", "+9 1d4+1 bludgeoning + 1d6 fire"),
+        ({29: True}, "Club", "+5 1d4+2 bludgeoning + 1d6 fire"),
+    ],
+)
+def test_a_dnd_beyond_weapon_with_its_own_damage_and_changes(changes, name, attack):
+    flames = modifier("damage", "fire", dice={"diceString": "1d6"})
+    bane = modifier("damage", "radiant", dice={"diceString": "2d6"}, restriction="against undead")
+    club = {"name": "Club", "filterType": "Weapon", "damage": {"diceString": "1d4"}, "damageType": "Bludgeoning"}
+    inventory = [{"id": 70, "definition": club | {"grantedModifiers": [flames, bane]}}]
+    modifiers = {"class": [modifier("replace-weapon-ability", "constitution-score")]}
+    imported = read(json.dumps(beyond(inventory=inventory, modifiers=modifiers, characterValues=by_hand(70, changes))))
+    ability = imported.creatures[0].sheet.ability(name)
+    assert (gist(ability), imported.skipped) == (attack, ())
+    assert "against undead" in ability.text
+
+
+@pytest.mark.parametrize(
+    ("more", "dexterity"), [([], 20), ([modifier("bonus", "ability-score-maximum", 1, statId=2)], 21)]
+)
+def test_a_dnd_beyond_score_stops_at_its_maximum(more, dexterity):
+    modifiers = {"class": [modifier("bonus", "dexterity-score", 8), *more]}
+    assert only(json.dumps(beyond(modifiers=modifiers))).sheet.scores[1] == dexterity
+
+
+def test_dnd_beyond_feats_that_change_armour_and_speed():
+    feats = [modifier("bonus", "dexterity-score", 3), modifier("set", "ac-max-dex-armored-modifier", 3)]
+    feats += [modifier("set", "innate-speed-swimming"), modifier("bonus", "speed", 10)]
+    sheet = only(json.dumps(beyond(modifiers={"feat": feats}))).sheet
+    assert (sheet.ac, sheet.block.speeds) == (17, "45 ft., swim 45 ft.")
