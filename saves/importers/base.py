@@ -63,7 +63,9 @@ class Source:
                 text = "[" + ",\n".join(lines) + "]"
             return json.loads(text, strict=False, parse_float=_number)
         except json.JSONDecodeError as error:
-            raise self.unreadable(f"its JSON breaks at line {error.lineno}") from None
+            raise self.unreadable(
+                f"its JSON breaks at line {error.lineno}, column {error.colno} ({error.msg})"
+            ) from None
         except (RecursionError, ValueError):
             raise self.unreadable("its JSON nests too deeply, or has a huge number") from None
 

@@ -65,6 +65,8 @@ def _doubts(draft: Draft, creature: Creature) -> Iterator[tuple[str, str]]:
 def _gaps(draft: Draft, sheet: LondolonSheet) -> Iterator[str]:
     if not any(draft.scores):
         yield "no ability scores were found, so each is 10"
+    elif not all(draft.scores):
+        yield "some of its ability scores were not found, so those are 10"
     if sheet.max_hp is None:
         yield "no hit points were found"
     if sheet.ac is None:

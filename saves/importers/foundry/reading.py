@@ -22,6 +22,10 @@ from saves.importers.records import any_has, at, keyword, printed, read_records,
 _SIZES = {"sm": "small", "med": "medium", "lg": "large", "grg": "gargantuan"}
 _PHYSICAL = ("bludgeoning", "piercing", "slashing")
 _METALS = {"sil": "silvered", "ada": "adamantine"}
+_ITEM_TYPES = (
+    *("weapon", "feat", "spell", "equipment", "consumable", "class", "subclass", "race", "background"),
+    *("tool", "loot", "container", "backpack", "facility"),
+)
 # Every legendary monster has these, and they say only what the rules do.
 _BOILERPLATE = ("legendary-actions", "lair-actions", "regional-effects")
 
@@ -41,8 +45,10 @@ def _found(record: Record) -> list[Found]:
         raise NotUnderstood(f"it is a {shorten(clean(printed(record['type'])))}, and not a monster or a hero")
     actor = Actor({**_renamed(record), "items": list(map(_renamed, record.get("items") or ()))})
     found = read_draft(_draft(actor), _hero(actor) if actor.is_hero else None)
-    where = (place(one_line(actor.name), formula) for formula in dict.fromkeys(actor.unsolved))
-    return [*found, *(Noted(each, "this formula cannot be worked out, so it counts as 0") for each in where)]
+    doubts = dict.fromkeys(actor.unsolved, "this formula cannot be worked out, so it counts as 0")
+    for item in (each for each in actor.items if each["type"] not in _ITEM_TYPES):
+        doubts[printed(item.get("name"))] = "this kind of item is not known, so it is left out"
+    return [*found, *(Noted(place(one_line(actor.name), what), why) for what, why in doubts.items())]
 
 
 def _renamed(document: Record) -> Record:
@@ -66,7 +72,7 @@ def _draft(actor: Actor) -> Draft:
         speed=phrases.speeds(feet, unit, hover=bool(movement.get("hover")))
         if any(feet.values()) or not actor.is_hero
         else "",
-        scores=[str(actor.score(ability)) for ability in ABILITIES],
+        scores=[str(actor.score(each)) * (at(system, f"abilities.{each}.value") is not None) for each in ABILITIES],
         initiative=str(initiative),
         saves=printed(
             {ability: actor.modifier(ability) + more for ability in ABILITIES if (more := _save(actor, ability))}

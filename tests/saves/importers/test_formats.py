@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from rules.core.body import ABILITY_NAMES
 from saves.errors import OtherSystem, SaveError
 from saves.importers import reading
 from saves.importers.reading import read_path, read_text
@@ -153,7 +154,8 @@ def test_open5e_v2_data_is_joined_from_its_files_whichever_is_named(tmp_path):
         (path := tmp_path / f"{name}.json").write_text(json.dumps(rows), encoding="utf-8")
         return path
 
-    eel = table("Creature", name="Eel", armor_class=12, hit_points=9, ability_score_strength=14, walk=20.0)
+    scores = {f"ability_score_{name}": 14 for name in ABILITY_NAMES}
+    eel = table("Creature", name="Eel", armor_class=12, hit_points=9, walk=20.0, **scores)
     assert "CreatureAction.json" in read_files([eel]).notes[0].why
     actions = table("CreatureAction", name="Zap", parent="eel", desc="Ow.", uses_type="PER_DAY", uses_param=2)
     for paths in ([tmp_path], [eel, actions], [actions]):

@@ -147,3 +147,10 @@ def test_an_unknown_way_to_work_out_armour_class_is_noted():
     actor = json.loads(monster())
     actor["system"]["attributes"]["ac"] = {"calc": "tortle"}
     assert read(json.dumps(actor)).skipped[0].where == "Bog Lurker (tortle)"
+
+
+def test_a_modules_own_kind_of_item_and_a_missing_score_are_noted():
+    actor = json.loads(monster(item("Chant", "psionics.power")))
+    actor["system"]["abilities"]["cha"]["value"] = None
+    score, power = read(json.dumps(actor)).skipped
+    assert "some of its ability scores" in score.why and power.where == "Bog Lurker (Chant)"
