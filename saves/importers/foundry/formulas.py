@@ -11,7 +11,7 @@ from rules.core.text import MINUS_SIGNS
 
 # Matches "@abilities.str.mod" and "@scale.monk.die-size".
 _REFERENCE = re.compile(r"@([a-zA-Z](?:[\w.]|-(?=[a-z]))*)")
-# A sum that says how many dice. Matches "(2 - (0))" in "(2 - (0))d6".
+# A sum that says how many dice. Matches "(2 - (0))d6".
 _COUNT = re.compile(r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)(?=d\d)")
 # Matches "2d6" and "+ 1d4[fire]".
 _DICE = re.compile(r"\+? ?(?<![\w)])(\d{0,3}d\d{1,3})(?:\[\w{1,20}\])?")
