@@ -11,7 +11,7 @@ from rules.core.text import listed
 from rules.core.turns import share_turn
 from rules.core.verbs import Command
 from rules.londolon.magic import srd_spells
-from rules.londolon.mechanics import condition_rules, damage, resources
+from rules.londolon.mechanics import condition_rules, hit_record, resources
 from rules.londolon.state import Fighter, LondolonPlay, State
 from rules.londolon.verbs.attack import attack, multiattack
 
@@ -58,7 +58,7 @@ def each_actor(play: LondolonPlay) -> Iterator[tuple[Id, Arguments]]:
     living = [who for who in command.actors if not play[who].sheet.finished]
     together = not command.force and bool(living) and group >= {*living} and _needs_the_turn(command, play[living[0]])
     if command.verb in (attack, multiattack):
-        damage.forget_blows(play)
+        hit_record.forget_blows(play)
     if together and not all(_excuse(play[who], play.state, command.arguments) for who in living):
         yield from _sharing_the_turn(play, living)
     else:

@@ -21,7 +21,8 @@ from rules.londolon.magic.spell import Spell, casting_of, spell_dc
 from rules.londolon.magic.targets import aim_of
 from rules.londolon.mechanics import budget, resources
 from rules.londolon.mechanics.abilities import cost_of, is_passive, underlying
-from rules.londolon.mechanics.attack import qualities_of, rules_of
+from rules.londolon.mechanics.attack import rules_of
+from rules.londolon.mechanics.attack_damage import qualities_of
 from rules.londolon.mechanics.budget import Cost
 from rules.londolon.mechanics.hero_words import unmet
 from rules.londolon.mechanics.words import WORDS

@@ -12,7 +12,7 @@ from rules.londolon.autopilot.tolls import USUAL_AC, Toll
 from rules.londolon.magic import targets
 from rules.londolon.mechanics import abilities, condition_rules
 from rules.londolon.mechanics.aims import admits
-from rules.londolon.mechanics.attack import attack_throw
+from rules.londolon.mechanics.attack_roll import attack_throw
 from rules.londolon.mechanics.words import ON_FAILED_SAVE, ON_MADE_SAVE, WORDS
 from rules.londolon.statblock import ANYONE, Attack, Inflicted
 from rules.londolon.state import Fighter, State

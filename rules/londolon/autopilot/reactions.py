@@ -18,7 +18,7 @@ from rules.londolon.autopilot.scoring import Plan, outlook_of, plans_for
 from rules.londolon.autopilot.sway import sway_of
 from rules.londolon.autopilot.tolls import BADLY_HURT
 from rules.londolon.magic import answers
-from rules.londolon.mechanics import abilities, budget, damage, offers, resources, revising
+from rules.londolon.mechanics import abilities, budget, hit_record, offers, resources, revising
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.state import Fighter, Hit, State
 from rules.londolon.verbs import attack, cast, movement, revise
@@ -143,7 +143,7 @@ def _has_offers(one: Fighter) -> bool:
 def to_events(state: State, one: Fighter, events: Sequence[Event], *, thrifty: bool) -> Move | None:
     is_struck = is_involved = has_seen_a_spell = False
     for event in events:
-        if type(event) is damage.Struck:
+        if type(event) is hit_record.Struck:
             is_struck |= event.blow.target == one.id
             is_involved = (
                 is_involved or one.id in (event.blow.target, event.blow.source) or bool(query.auras_of(WORDS, one))

@@ -10,7 +10,7 @@ from rules.core.features.query import Case, Occasion, Rule
 from rules.londolon.autopilot.sway import A_POINT_OF_AC, UNTIL_SAVED, branches_of, leaves, mean_of, rules_given, sway_of
 from rules.londolon.magic.srd_spells import listed_spells
 from rules.londolon.mechanics import budget, condition_rules, conditions, d20
-from rules.londolon.mechanics.damage import after_defences, is_defenceless
+from rules.londolon.mechanics.defences import after_defences, is_defenceless
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Damage, Inflicted
 from rules.londolon.state import DamagePart, Fighter, Payload, State

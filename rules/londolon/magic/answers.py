@@ -13,7 +13,7 @@ from rules.londolon.magic import cost, srd_spells
 from rules.londolon.magic.outcomes import overcomes
 from rules.londolon.magic.resolve import Casting
 from rules.londolon.magic.spell import Spell
-from rules.londolon.mechanics import budget, damage, forms, reach, revising, summons
+from rules.londolon.mechanics import budget, forms, hit_record, reach, revising, summons
 from rules.londolon.mechanics.hp_events import Spared
 from rules.londolon.state import Fighter, Held, Hit, HitResult, LastSpell, LondolonPlay, State
 
@@ -79,7 +79,7 @@ def _as_before(state: State, one: Fighter, last: LastSpell) -> bool:
 
 
 def _take_back(play: LondolonPlay, last: LastSpell) -> None:
-    damage.forget_blows(play)
+    hit_record.forget_blows(play)
     play.emit(Countered(last.caster, last.name))
     outcomes = {each.target: each.outcome for each in last.changes if each.outcome}
     gained = [held for each in outcomes.values() for held in each.gained if held.effect in play[held.who].effects]

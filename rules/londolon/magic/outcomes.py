@@ -13,7 +13,7 @@ from rules.core.features.triggers import Firing
 from rules.core.text import either
 from rules.londolon.magic import srd_spells
 from rules.londolon.magic.spell import casting_ability, spell_dc
-from rules.londolon.mechanics import budget, condition_rules, conditions, d20, damage, outcomes, trait_words
+from rules.londolon.mechanics import amounts, budget, condition_rules, conditions, d20, damage, outcomes, trait_words
 from rules.londolon.mechanics.condition_rules import CONCENTRATING, EXHAUSTION
 from rules.londolon.mechanics.hp_events import VitalsSet
 from rules.londolon.mechanics.spell_words import COUNTS_AS, CURSE, DISEASE, DRAIN
@@ -50,7 +50,7 @@ def shake_off(firing: Firing, ability: str, dc: Amount, advantage: bool) -> None
 
 @WORDS.outcome("take half AMOUNT [TYPE]", "takes half of {0} [{1} ]damage")
 def take_half(firing: Firing, amount: Amount, damage_type: str | None) -> None:
-    hurts = damage.roll_damage(firing.play, firing.cause, [Damage(firing.dice(amount), damage_type or "")])
+    hurts = amounts.roll_damage(firing.play, firing.cause, [Damage(firing.dice(amount), damage_type or "")])
     outcomes.land(firing, Payload(hurts, (), ("magical",) * ("magical" in firing.occasion.kinds)).halved())
 
 

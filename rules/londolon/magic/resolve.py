@@ -19,7 +19,18 @@ from rules.core.text import listed, plural, quote
 from rules.londolon.magic import targets as aiming
 from rules.londolon.magic.blanks import LATER_DC
 from rules.londolon.magic.spell import Spell, caster_level, casting_ability, casting_of, spell_attack, spell_dc
-from rules.londolon.mechanics import attack, condition_rules, conditions, damage, decoys, dying, saves
+from rules.londolon.mechanics import (
+    amounts,
+    attack,
+    attack_roll,
+    condition_rules,
+    conditions,
+    damage,
+    decoys,
+    dying,
+    healing,
+    saves,
+)
 from rules.londolon.mechanics.condition_rules import UNCONSCIOUS
 from rules.londolon.mechanics.d20 import AttackOptions
 from rules.londolon.mechanics.hero_words import ON_HEALING_ANOTHER
@@ -95,7 +106,7 @@ def _shoot(play: LondolonPlay, cast: Casting, one: Fighter) -> None:
     for index, target in enumerate(aimed):
         if not (index and play[target].sheet.finished):
             known = spell_attack(one.sheet) is not None
-            options = cast.options if known else attack.with_called_total(play, one, cast.options, missing)
+            options = cast.options if known else attack_roll.with_called_total(play, one, cast.options, missing)
             attack.strike(play, one.id, ability, target, options)
 
 
@@ -111,7 +122,7 @@ def _hurt(play: LondolonPlay, cast: Casting, one: Fighter) -> None:
     for target, darts in Counter(cast.targets).items():
         if damage.living(play, [target]):
             thrown = [called] if called else [Damage(_times(part.dice, darts), part.type) for part in parts]
-            hurts = hurts if hurts and not spell.rays else damage.roll_damage(play, one.id, thrown, average=average)
+            hurts = hurts if hurts and not spell.rays else amounts.roll_damage(play, one.id, thrown, average=average)
             payload = Payload(hurts, _effects(play, cast, target), cast.options.qualities)
             blow = Hit(target=target, source=one.id, impact=payload, kinds=cast.options.kinds)
             damage.land(play, changed(blow, if_missed=(), margin=_DARTS_MARGIN, ranged=True) if spell.rays else blow)
@@ -133,7 +144,7 @@ def _mark(play: LondolonPlay, cast: Casting, targets: Sequence[Id], amount: int 
 
 def _overwhelm(play: LondolonPlay, cast: Casting, dice: Dice) -> None:
     """It affects so many hit points of creatures, the weakest first."""
-    points = damage.roll_amount(play, cast.caster, dice, cast.spell.name)
+    points = amounts.roll_amount(play, cast.caster, dice, cast.spell.name)
     awake = [play[who] for who in cast.targets if play[who].sheet.status == "up" and not play[who].has(UNCONSCIOUS)]
     if unknown := [one.name for one in awake if one.sheet.hp is None]:
         play.emit(Remarked(f"{cast.spell.name} passes over {listed(unknown)}, whose hit points are not known"))
@@ -143,14 +154,14 @@ def _overwhelm(play: LondolonPlay, cast: Casting, dice: Dice) -> None:
 
 
 def _heal(play: LondolonPlay, cast: Casting, dice: Dice) -> None:
-    patients, kinds = damage.healable(play, cast.targets), cast.options.kinds
+    patients, kinds = healing.healable(play, cast.targets), cast.options.kinds
     # A called total is final.
     occasion = Occasion(play.state, play[cast.caster], None, kinds, cast.slot)
     change = query.UNCHANGED if cast.options.damage else query.adjustment(WORDS, occasion, "healing")
     dice = dice.plus(sum_of(change.bonuses))
     roll = rolls.finish(play, play.roll(dice, cast.caster, "healing"), change)
     if roll.faces:
-        play.emit(damage.AmountRolled("healing", ((roll, "".join(f"({why})" for why, _ in change.bonuses)),)))
+        play.emit(amounts.AmountRolled("healing", ((roll, "".join(f"({why})" for why, _ in change.bonuses)),)))
     points = max(0, roll.total)
     for who in patients:
         one = play[who]
@@ -159,7 +170,7 @@ def _heal(play: LondolonPlay, cast: Casting, dice: Dice) -> None:
             most = condition_rules.hit_point_maximum(play.state, one)
             share = min(points, max(1, one.sheet.taken) if most is None else most - (one.sheet.hp or 0))
             points -= share
-        damage.restore(play, who, share)
+        healing.restore(play, who, share)
     _mark(play, cast, patients)
     if any(who != cast.caster for who in patients):
         triggers.fire(play, ON_HEALING_ANOTHER, cast.caster, kinds=kinds, amount=cast.slot)
@@ -167,16 +178,16 @@ def _heal(play: LondolonPlay, cast: Casting, dice: Dice) -> None:
 
 def _bolster(play: LondolonPlay, cast: Casting, dice: Dice) -> None:
     """Temporary hit points, or as many real ones as the maximum has gained."""
-    patients = damage.healable(play, cast.targets)
-    points = damage.roll_amount(play, cast.caster, dice, cast.spell.name)
+    patients = healing.healable(play, cast.targets)
+    points = amounts.roll_amount(play, cast.caster, dice, cast.spell.name)
     for who in patients:
         before = condition_rules.hit_point_maximum(play.state, play[who])
         _mark(play, cast, [who], points)
         after = condition_rules.hit_point_maximum(play.state, play[who])
         if cast.spell.gives == "temporary":
-            damage.bolster(play, who, points)
+            healing.bolster(play, who, points)
         elif gain := after - before if before and after else points:
-            damage.restore(play, who, gain)
+            healing.restore(play, who, gain)
 
 
 def _call_for_saves(play: LondolonPlay, cast: Casting, one: Fighter) -> None:

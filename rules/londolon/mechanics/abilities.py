@@ -13,7 +13,7 @@ from rules.core.features import query, triggers
 from rules.core.features.clauses import Trigger
 from rules.core.features.wording import describe_test
 from rules.core.text import listed
-from rules.londolon.mechanics import aims, budget, damage, resources, saves
+from rules.londolon.mechanics import aims, amounts, budget, healing, resources, saves
 from rules.londolon.mechanics.attack import rules_of, strike
 from rules.londolon.mechanics.budget import Cost
 from rules.londolon.mechanics.d20 import AttackOptions
@@ -161,10 +161,10 @@ def take_effect(play: LondolonPlay, who: Id, ability: Ability, targets: Sequence
     if inner.save and targets:
         _call_for_saves(play, who, inner, inner.save, targets, options)
     elif inner.healing:
-        patients = damage.healable(play, targets or [who])
-        points = damage.roll_amount(play, who, options.damage or inner.healing, "healing")
+        patients = healing.healable(play, targets or [who])
+        points = amounts.roll_amount(play, who, options.damage or inner.healing, "healing")
         for patient in patients:
-            damage.restore(play, patient, points)
+            healing.restore(play, patient, points)
     set_off_use(play, who, targets, options)
 
 

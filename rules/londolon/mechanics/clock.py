@@ -11,7 +11,7 @@ from rules.core.language.kinds import one_of, whole
 from rules.core.options import Option
 from rules.core.text import DAY, HOUR, MINUTE, in_words, listed
 from rules.core.views import Tone
-from rules.londolon.mechanics import damage, dying
+from rules.londolon.mechanics import dying, hit_record
 from rules.londolon.state import LondolonPlay, Scene, State
 
 ROUND = Scene.round_seconds
@@ -86,6 +86,6 @@ def pass_time(play: LondolonPlay, seconds: int) -> None:
     if play.command.actors and play.named != play.command.actors[-1]:
         return
     play.emit(TimePassed(seconds))
-    damage.forget_blows(play)
+    hit_record.forget_blows(play)
     effects.elapse(play, seconds // ROUND)
     play.waiting.append(partial(dying.lie_stable, play, seconds))

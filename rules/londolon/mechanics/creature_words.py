@@ -22,7 +22,7 @@ from rules.core.library.creature_store import Listing
 from rules.core.text import did_you_mean, either, fold, shorten
 from rules.londolon import data
 from rules.londolon.heroes.career import level_of
-from rules.londolon.mechanics import condition_rules, conditions, damage, forms, summons
+from rules.londolon.mechanics import amounts, condition_rules, conditions, forms, hit_record, summons
 from rules.londolon.mechanics.trait_words import IMMUTABLE, SHAPECHANGER
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.state import Fighter, Hit, LondolonSheet
@@ -191,7 +191,7 @@ def transform(
         play.emit(Remarked(f"{firing.rule.name} does nothing to {one.name}: {why}"))
         return
     creature = _choose(firing, Limits(types or (), _most(rating, one), size or "", without or ()))
-    with damage.recorded(play, Hit(target=one.id, source=firing.cause, cause=firing.occasion.cause)):
+    with hit_record.recorded(play, Hit(target=one.id, source=firing.cause, cause=firing.occasion.cause)):
         if creature:
             forms.assume(play, one.id, creature, hold, kept or ())
         else:
@@ -229,7 +229,7 @@ def summon(
     own, times = _rating(_sheet(creature).block.challenge), 1
     while doubles and most and own is not None and times < _MOST_FOR_ONE and own * times * 2 <= most:
         times *= 2
-    count = damage.roll_amount(firing.play, None, firing.dice(amount), "number summoned") * times
+    count = amounts.roll_amount(firing.play, None, firing.dice(amount), "number summoned") * times
     _bring(firing, creature, count, duration)
 
 

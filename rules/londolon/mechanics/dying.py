@@ -8,7 +8,7 @@ from rules.core.effects import EffectImposed
 from rules.core.encounter import Effect, Id
 from rules.core.events import Remarked
 from rules.core.text import HOUR
-from rules.londolon.mechanics import budget, conditions, damage
+from rules.londolon.mechanics import amounts, budget, conditions, healing
 from rules.londolon.mechanics.condition_rules import UNCONSCIOUS
 from rules.londolon.mechanics.hp_events import VitalsSet
 from rules.londolon.state import Fighter, LondolonPlay, Vitals
@@ -54,9 +54,9 @@ def lie_stable(play: LondolonPlay, seconds: int) -> None:
     for one in [one for one in play.state.combatants.values() if one.sheet.status == "stable"]:
         lain, hours = _kept(one, _SECONDS_STABLE) + seconds, _kept(one, _HOURS_TO_WAKE)
         if lain >= HOUR and not hours:
-            hours = damage.roll_amount(play, None, _WAKING, f"hours until {one.name} comes round")
+            hours = amounts.roll_amount(play, None, _WAKING, f"hours until {one.name} comes round")
         if hours and lain >= hours * HOUR:
-            damage.restore(play, one.id, 1)
+            healing.restore(play, one.id, 1)
         else:
             for name, amount in ((_SECONDS_STABLE, lain), (_HOURS_TO_WAKE, hours)):
                 play.emit(EffectImposed(one.id, Effect(name, None, one.id, False, amount=amount, under=UNCONSCIOUS)))

@@ -4,7 +4,7 @@ from rules.core.events import Remarked
 from rules.core.features.clauses import Who
 from rules.core.features.triggers import Firing
 from rules.core.text import plural
-from rules.londolon.mechanics import attack, budget
+from rules.londolon.mechanics import attack, attack_damage, budget
 from rules.londolon.mechanics.d20 import USUAL, AttackOptions
 from rules.londolon.mechanics.hero_words import ability_called
 from rules.londolon.mechanics.words import WORDS
@@ -14,7 +14,7 @@ from rules.londolon.state import Fighter
 
 def _weapon(one: Fighter, *, ranged: bool = False) -> Ability:
     fitting = (a for a in one.sheet.listed_attacks if a.attack and (a.attack.ranged if ranged else a.attack.melee))
-    return next(fitting, attack.UNLISTED)
+    return next(fitting, attack_damage.UNLISTED)
 
 
 @WORDS.outcome("gain an action", "gains another action this turn")

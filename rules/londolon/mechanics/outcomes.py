@@ -8,7 +8,18 @@ from rules.core.events import Remarked
 from rules.core.features import query, standard
 from rules.core.features.clauses import Amount, Duration, Nested, Phrase
 from rules.core.features.triggers import AT_ZERO, Firing
-from rules.londolon.mechanics import conditions, d20, damage, dying, resources, revising, saves
+from rules.londolon.mechanics import (
+    amounts,
+    conditions,
+    d20,
+    damage,
+    dying,
+    healing,
+    hit_record,
+    resources,
+    revising,
+    saves,
+)
 from rules.londolon.mechanics.condition_rules import GRAPPLED, PRONE
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import QUALITIES, Damage, Save
@@ -51,7 +62,7 @@ def land(firing: Firing, payload: Payload) -> None:
 @WORDS.outcome(*standard.TAKE)
 def take(firing: Firing, amount: Amount, damage_type: str | None) -> None:
     if not firing.one.sheet.finished:
-        hurts = damage.roll_damage(firing.play, None, [Damage(firing.dice(amount), damage_type or "")])
+        hurts = amounts.roll_damage(firing.play, None, [Damage(firing.dice(amount), damage_type or "")])
         qualities = tuple(each for each in QUALITIES if _is_own(firing) and each in firing.occasion.kinds)
         land(firing, Payload(hurts, (), qualities or ("magical",) * _is_magical(firing)))
 
@@ -60,13 +71,15 @@ def take(firing: Firing, amount: Amount, damage_type: str | None) -> None:
 def heal(firing: Firing, amount: Amount) -> None:
     if not firing.one.sheet.finished:
         by = firing.owner.id if _is_own(firing) else None
-        damage.restore(firing.play, firing.subject, damage.roll_amount(firing.play, by, firing.dice(amount), "healing"))
+        healing.restore(
+            firing.play, firing.subject, amounts.roll_amount(firing.play, by, firing.dice(amount), "healing")
+        )
 
 
 @WORDS.outcome(*standard.TEMP)
 def temp(firing: Firing, amount: Amount) -> None:
-    points = damage.roll_amount(firing.play, None, firing.dice(amount), "temporary hit points")
-    damage.bolster(firing.play, firing.subject, points)
+    points = amounts.roll_amount(firing.play, None, firing.dice(amount), "temporary hit points")
+    healing.bolster(firing.play, firing.subject, points)
 
 
 @WORDS.outcome("rise", "is left with 1 hit point")
@@ -83,7 +96,7 @@ def rise(firing: Firing) -> None:
 def die(firing: Firing) -> None:
     vitals = firing.one.sheet.vitals
     hit = Hit(target=firing.subject, source=firing.cause, cause=firing.occasion.cause)
-    with damage.recorded(firing.play, hit):
+    with hit_record.recorded(firing.play, hit):
         dying.set_vitals(firing.play, firing.subject, changed(vitals, hp=vitals.hp and 0, status="dead"))
 
 
@@ -147,7 +160,7 @@ def answering_roll(firing: Firing, amount: Amount) -> int:
     """total= is what the player's own dice came to."""
     called: int | None = firing.play.command.arguments.get("total") if firing.play.command.verb.name == "use" else None
     if called is None:
-        return damage.roll_amount(firing.play, firing.owner.id, firing.dice(amount), firing.rule.name)
+        return amounts.roll_amount(firing.play, firing.owner.id, firing.dice(amount), firing.rule.name)
     return called
 
 
@@ -163,7 +176,7 @@ def add_damage(play: LondolonPlay, occasion: query.Occasion, parts: Sequence[Dam
     # What the player calls out with damage= is final.
     if (called := play.command.arguments.get("damage")) is not None:
         typed = [Damage(called, typed[0].type)]
-    hurts = damage.roll_damage(play, hit.source, typed, critical=hit.impact.critical and called is None)
+    hurts = amounts.roll_damage(play, hit.source, typed, critical=hit.impact.critical and called is None)
     revising.land_instead(play, "more", hit, lambda payload: payload.plus(Payload(hurts)))
 
 

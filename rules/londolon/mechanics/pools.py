@@ -7,7 +7,7 @@ from rules.core.features.clauses import Amount, Phrase, Trigger
 from rules.core.features.query import clauses_of
 from rules.core.features.triggers import Firing
 from rules.core.text import listed, plural
-from rules.londolon.mechanics import condition_rules, damage, outcomes, resources
+from rules.londolon.mechanics import condition_rules, healing, outcomes, resources
 from rules.londolon.mechanics.hero_words import ability_called
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import Ability, Damage
@@ -68,27 +68,27 @@ def _wounds(state: State, one: Fighter, share: float = 1) -> int | None:
 def heal_from_pool(firing: Firing) -> None:
     """With no heal=, as much as it needs."""
     play, patient, feature = firing.play, firing.one, _feature(firing)
-    damage.healable(play, [patient.id])
+    healing.healable(play, [patient.id])
     if (points := _given(firing, "heal")) is None:
         needed = _wounds(firing.state, patient) or patient.sheet.taken
         points = min(needed, resources.uses_left(firing.owner.sheet, feature) or needed)
     if not points:
         raise NotUnderstood(f"{patient.name} has no wounds that are known of: say how much, as in heal=5")
     resources.expend(play, firing.owner.id, feature, points)
-    damage.restore(play, patient.id, points)
+    healing.restore(play, patient.id, points)
 
 
 @WORDS.outcome("heal a share of AMOUNT up to half", "heals a share of {0}, up to half its maximum")
 def heal_a_share(firing: Firing, amount: Amount) -> None:
     """Shares are even. What one cannot take goes to those named after it, and what those cannot take to this one."""
     play, named = firing.play, list(firing.play.command.arguments.get("targets", ())) or [firing.subject]
-    left = firing.number(amount) - damage.healed_so_far(play)
+    left = firing.number(amount) - healing.healed_so_far(play)
     to_come = named[named.index(firing.subject) :] if firing.subject in named else [firing.subject]
     needs = [left if (need := _wounds(play.state, play[who], 0.5)) is None else need for who in to_come]
     level = max(each for each in range(left + 1) if sum(min(each, need) for need in needs) <= left)
     points = min(needs[0], left, _given(firing, "heal") or max(level, left - sum(needs[1:])))
     if points and not firing.one.sheet.finished:
-        damage.restore(play, firing.subject, points)
+        healing.restore(play, firing.subject, points)
     else:
         play.emit(Remarked(f"{firing.rule.name} does nothing for {firing.one.name}: it heals only up to half"))
 

@@ -10,7 +10,17 @@ from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.events import Remarked, Tested
 from rules.core.text import either
-from rules.londolon.mechanics import budget, condition_rules, conditions, damage, forms, resources, summons
+from rules.londolon.mechanics import (
+    amounts,
+    budget,
+    condition_rules,
+    conditions,
+    damage,
+    forms,
+    hit_record,
+    resources,
+    summons,
+)
 from rules.londolon.mechanics.hp_events import Spared
 from rules.londolon.mechanics.trait_words import LEGENDARY_RESISTANCE
 from rules.londolon.statblock import Ability
@@ -84,9 +94,9 @@ def close_turn(play: LondolonPlay) -> None:
     """A turn in which something else was done puts earlier hits and spells out of reach."""
     scene = play.state.scene
     if scene.blows and not is_recent(play.state, scene.struck_on):
-        damage.forget_blows(play)
+        hit_record.forget_blows(play)
     elif scene.last_spell and not is_recent(play.state, scene.last_spell.turn):
-        play.emit(damage.BlowsKept(scene.blows))
+        play.emit(hit_record.BlowsKept(scene.blows))
 
 
 def by_serial(state: State, serial: int) -> Hit:
@@ -98,7 +108,7 @@ def by_serial(state: State, serial: int) -> Hit:
 def restate(play: LondolonPlay, hit: Hit, now: Hit | None) -> None:
     """Change the record of a hit, or with None drop it."""
     blows = (now if each is hit else each for each in play.state.scene.blows)
-    play.emit(damage.BlowsKept(tuple(filter(None, blows))))
+    play.emit(hit_record.BlowsKept(tuple(filter(None, blows))))
 
 
 def is_as_left(state: State, who: Id) -> bool:
@@ -124,7 +134,7 @@ def _undo(play: LondolonPlay, how: str, blow: Hit) -> list[Hit]:
     at = max(index for index, each in enumerate(blows) if each is blow)
     undone = [each for each in blows[at:] if each.target == who]
     outcomes = [each.outcome for each in undone if each.outcome]
-    play.emit(damage.BlowsKept((*blows[:at], *(each for each in blows[at:] if each.target != who))))
+    play.emit(hit_record.BlowsKept((*blows[:at], *(each for each in blows[at:] if each.target != who))))
     for outcome in reversed(outcomes):
         forms.put_back(play, outcome.guises, who)
     play.emit(Spared(who, outcomes[0].before, how, sum(each.dealt for each in outcomes), blow.source))
@@ -192,7 +202,7 @@ def _land_revised(play: LondolonPlay, how: How, blow: Hit) -> None:
                 Tested(blow.source, "attack", blow.roll, None, "miss", "", blow.target, attack=True, restated=True)
             )
         if blow.if_missed:
-            impact = Payload(damage.roll_damage(play, blow.source, blow.if_missed), (), blow.impact.qualities)
+            impact = Payload(amounts.roll_damage(play, blow.source, blow.if_missed), (), blow.impact.qualities)
             _land_again(
                 play, changed(blow, impact=impact, if_missed=None, roll=None, margin=None, if_saved=None, short_by=None)
             )

@@ -9,7 +9,7 @@ from rules.core.events import Remarked
 from rules.core.features import triggers
 from rules.core.features.query import UNCHANGED
 from rules.core.text import listed
-from rules.londolon.mechanics import condition_rules, conditions, d20, damage
+from rules.londolon.mechanics import amounts, condition_rules, conditions, d20, damage
 from rules.londolon.mechanics.d20 import AttackOptions
 from rules.londolon.mechanics.damage import living
 from rules.londolon.mechanics.hero_words import HALF_ON_SAVE
@@ -59,7 +59,7 @@ def call_for_saves(
         change = condition_rules.adjustment(play.state, play[user], "damage", alone, kinds_of(save, options))
         if alone:
             change += condition_rules.adjustment(play.state, alone, DAMAGE_AGAINST, play[user], options.kinds)
-    hurts = damage.roll_damage(play, user, parts, average=average, change=change)
+    hurts = amounts.roll_damage(play, user, parts, average=average, change=change)
     kinds = kinds_of(save, options)
     short_by = d20.roll_saves(play, targets, save.ability, save.dc, options.roll, kinds=kinds, source=user)
     for who in targets:

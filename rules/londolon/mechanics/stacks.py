@@ -10,7 +10,7 @@ from rules.core.features import standard
 from rules.core.features.clauses import Amount, Duration, Nested
 from rules.core.features.query import Case
 from rules.core.features.triggers import Firing
-from rules.londolon.mechanics import condition_rules, damage, outcomes
+from rules.londolon.mechanics import amounts, condition_rules, outcomes
 from rules.londolon.mechanics.hp_events import Damaged
 from rules.londolon.mechanics.words import WORDS
 from rules.londolon.statblock import DAMAGE_TYPES, Damage
@@ -54,7 +54,7 @@ def _grow(firing: Firing, effect: Effect, more: int) -> int:
 
 
 def _rolled(firing: Firing, amount: Amount) -> int:
-    return damage.roll_amount(firing.play, None, firing.dice(amount), firing.rule.name)
+    return amounts.roll_amount(firing.play, None, firing.dice(amount), firing.rule.name)
 
 
 @WORDS.outcome("stack NAME by AMOUNT [DURATION] [RULES]", "gains {1} of {0}[ {2}][ {3}]")
@@ -74,7 +74,7 @@ def tally(firing: Firing, name: str, amount: Amount) -> None:
 @WORDS.outcome("take AMOUNT [TYPE] per stack", "takes {0} [{1} ]damage for each stack")
 def take_per_stack(firing: Firing, amount: Amount, damage_type: str | None) -> None:
     parts = [Damage(firing.dice(amount), damage_type or "")] * max(1, min(_own_stacks(firing), 100))
-    outcomes.land(firing, Payload(damage.roll_damage(firing.play, None, parts)))
+    outcomes.land(firing, Payload(amounts.roll_damage(firing.play, None, parts)))
 
 
 @WORDS.outcome("drain maximum AMOUNT [DURATION] [until cured]", "loses {0} from its hit point maximum[ {1}]")

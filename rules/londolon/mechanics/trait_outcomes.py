@@ -11,7 +11,7 @@ from rules.core.encounter import Effect, Id
 from rules.core.events import PublicEvent, Remarked, Voice
 from rules.core.features.clauses import Amount, Phrase
 from rules.core.features.triggers import Firing
-from rules.londolon.mechanics import budget, conditions, damage, dying, outcomes, resources
+from rules.londolon.mechanics import amounts, budget, conditions, dying, healing, hit_record, outcomes, resources
 from rules.londolon.mechanics.summons import Summoned
 from rules.londolon.mechanics.trait_words import carried
 from rules.londolon.mechanics.words import WORDS
@@ -42,7 +42,7 @@ def _recorded_as(firing: Firing) -> Hit:
 @WORDS.outcome("stabilize", "is stable at 0 hit points")
 def stabilize(firing: Firing) -> None:
     if firing.one.sheet.status != "up":
-        with damage.recorded(firing.play, _recorded_as(firing)):
+        with hit_record.recorded(firing.play, _recorded_as(firing)):
             dying.set_vitals(firing.play, firing.subject, dying.stable(firing.one.sheet.vitals))
 
 
@@ -50,7 +50,7 @@ def stabilize(firing: Firing) -> None:
 def drop_to_zero(firing: Firing) -> None:
     one, vitals = firing.one, firing.one.sheet.vitals
     if vitals.status == "up":
-        with damage.recorded(firing.play, _recorded_as(firing)):
+        with hit_record.recorded(firing.play, _recorded_as(firing)):
             fallen = changed(vitals, hp=vitals.hp and 0, status="dying" if one.hero else "dead")
             dying.set_vitals(firing.play, one.id, fallen)
 
@@ -59,7 +59,7 @@ def drop_to_zero(firing: Firing) -> None:
     "roll AMOUNT at least N then OUTCOMES [else OUTCOMES]", "rolls {0}, and on {1} or more {2}[, or else {3}]"
 )
 def roll(firing: Firing, dice: Amount, least: int, then: Sequence[Phrase], otherwise: Sequence[Phrase] | None) -> None:
-    total = damage.roll_amount(firing.play, None, firing.dice(dice), firing.rule.name)
+    total = amounts.roll_amount(firing.play, None, firing.dice(dice), firing.rule.name)
     firing.carry_out(then if total >= least else otherwise or (), amount=total)
 
 
@@ -159,10 +159,10 @@ def lose_a_head(firing: Firing) -> None:
 
 
 @WORDS.outcome("regrow N heads [healing AMOUNT]", "grows {0} heads for each newly lost[, and heals {1} for each]")
-def regrow(firing: Firing, each: int, healing: Amount | None) -> None:
+def regrow(firing: Firing, each: int, points: Amount | None) -> None:
     grown = each * _severed(firing.one)
     effects.lift(firing.play, firing.subject, _SEVERED)
     if grown:
         _set_heads(firing, heads_of(firing.one) + grown, f"grows {grown} heads")
-        if healing:
-            damage.restore(firing.play, firing.subject, grown * firing.number(healing))
+        if points:
+            healing.restore(firing.play, firing.subject, grown * firing.number(points))

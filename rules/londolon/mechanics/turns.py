@@ -8,7 +8,7 @@ from rules.core import effects, initiative
 from rules.core.encounter import Id
 from rules.core.events import Event, Voice
 from rules.core.features import query, triggers
-from rules.londolon.mechanics import budget, condition_rules, conditions, d20, damage, resources
+from rules.londolon.mechanics import budget, condition_rules, conditions, d20, hit_record, resources
 from rules.londolon.mechanics.hero_words import PROFICIENT
 from rules.londolon.mechanics.trait_words import SOURCE_TURN_START
 from rules.londolon.mechanics.words import FIGHT_START, WORDS
@@ -99,7 +99,7 @@ def begin_turn(play: LondolonPlay, who: Id) -> None:
 
 
 def close_fight(play: LondolonPlay) -> None:
-    damage.forget_blows(play)
+    hit_record.forget_blows(play)
     for who in play.state.combatants:
         budget.refresh(play, who)
         drop_plan(play, who, lapsed=True)

@@ -19,7 +19,7 @@ from rules.core.verbs import verb
 from rules.londolon.arguments import LairAction, LegendaryAction, OwnAbility, Points, find_name
 from rules.londolon.keys import with_abilities
 from rules.londolon.magic import srd_spells
-from rules.londolon.mechanics import areas, budget, damage, offers, resources, revising
+from rules.londolon.mechanics import areas, budget, hit_record, offers, resources, revising
 from rules.londolon.mechanics.abilities import Used, can_use, is_passive, pay_for, take_effect, underlying
 from rules.londolon.mechanics.attack import rules_of
 from rules.londolon.mechanics.creature_words import FormName
@@ -114,7 +114,7 @@ def _use(play: LondolonPlay, name: str, section: Section | None, targets: Sequen
         use_multiattack(play, targets, options, described=ability)
     elif not _use_as_feature(play, ability, targets):
         if targets:
-            damage.forget_blows(play)
+            hit_record.forget_blows(play)
         elif ability.origin and ability.range:
             raise NotUnderstood(f"Name those whom {ability.name} is for")
         pay_for(play, ability)

@@ -15,10 +15,13 @@ from rules.londolon.arguments import DamageType, OwnAttack, Points, find_ability
 from rules.londolon.keys import EXTRA_DAMAGE
 from rules.londolon.mechanics import budget, resources
 from rules.londolon.mechanics.abilities import Used, pay_for, take_effect
-from rules.londolon.mechanics.attack import UNLISTED, is_ranged, strike
+from rules.londolon.mechanics.attack import strike
+from rules.londolon.mechanics.attack_damage import UNLISTED
+from rules.londolon.mechanics.attack_roll import is_ranged
 from rules.londolon.mechanics.condition_rules import grant_on
 from rules.londolon.mechanics.d20 import USUAL, AttackOptions, Circumstances
-from rules.londolon.mechanics.damage import forget_blows, qualities
+from rules.londolon.mechanics.defences import qualities
+from rules.londolon.mechanics.hit_record import forget_blows
 from rules.londolon.mechanics.words import UNPROVOKING
 from rules.londolon.statblock import Ability, Damage, Routine, Strikes
 from rules.londolon.state import Fighter, LondolonPlay, State

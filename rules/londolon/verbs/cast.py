@@ -23,7 +23,7 @@ from rules.londolon.magic.entries import HIGHEST_SLOT
 from rules.londolon.magic.resolve import Casting
 from rules.londolon.magic.spell import Spell
 from rules.londolon.magic.targets import is_harmful
-from rules.londolon.mechanics import areas, budget, condition_rules, damage
+from rules.londolon.mechanics import areas, budget, condition_rules, hit_record
 from rules.londolon.mechanics.creature_words import FormName
 from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
 from rules.londolon.mechanics.words import ON_CAST
@@ -128,7 +128,7 @@ def release_spell(play: LondolonPlay, cast: Casting) -> None:
     if spell.again:
         budget.note_chore(play, who, spell.name)
     if cast.targets:
-        damage.forget_blows(play)
+        hit_record.forget_blows(play)
     # Asked first, so that a spell which ends when its holder casts one does not end itself.
     is_hostile = any(play[target].side != play[who].side for target in cast.targets)
     stirred = triggers.due(play, ON_CAST, Occasion(play.state, play[who], None, ("hostile",) * is_hostile))
@@ -163,7 +163,7 @@ def _use_again(play: LondolonPlay, cast: Casting) -> None:
     if (price := budget.flagged(play, spell.again or "free")) != "free" or not spell.lingers:
         budget.pay(play, one.id, price)
     budget.note_chore(play, one.id, spell.name)
-    damage.forget_blows(play)
+    hit_record.forget_blows(play)
     play.emit(Cast(one.id, spell.name, cast.slot, tuple(cast.targets), again=True))
     resolve.take_effect(play, cast := changed(cast, targets=running.not_yet_struck(play, cast, cast.targets)))
     running.note_who_is_inside(play, cast)

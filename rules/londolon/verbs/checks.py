@@ -9,7 +9,7 @@ from rules.core.language.kinds import Number
 from rules.core.text import listed
 from rules.core.verbs import verb
 from rules.londolon.arguments import AbilityOrSkill, Difficulty, Quoted, Skill, Words
-from rules.londolon.mechanics import budget, clock, d20, damage
+from rules.londolon.mechanics import budget, clock, d20, hit_record
 from rules.londolon.statblock import SKILLS
 from rules.londolon.state import Fighter, LondolonPlay, State
 
@@ -69,7 +69,7 @@ def _resolve(play: LondolonPlay, throw: d20.D20Roll, dc: int | None, ruling: str
         play.emit(Ruled(who, ruling))
         play.result = {"outcome": _RULINGS[ruling][0], "total": None, "against": dc}
     else:
-        damage.forget_blows(play)
+        hit_record.forget_blows(play)
         d20.roll_check(play, who, throw, dc)
 
 

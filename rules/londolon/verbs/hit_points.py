@@ -7,21 +7,13 @@ from rules.core.language.kinds import Number, Several, Who
 from rules.core.verbs import verb
 from rules.londolon.arguments import DamageType, Points
 from rules.londolon.mechanics import budget, d20
+from rules.londolon.mechanics.amounts import roll_amount, roll_damage
 from rules.londolon.mechanics.condition_rules import adjustment
-from rules.londolon.mechanics.damage import (
-    DECIDING_SAVES,
-    after_failures,
-    bolster,
-    forget_blows,
-    healable,
-    land,
-    living,
-    qualities,
-    restore,
-    roll_amount,
-    roll_damage,
-)
+from rules.londolon.mechanics.damage import DECIDING_SAVES, after_failures, land, living
+from rules.londolon.mechanics.defences import qualities
 from rules.londolon.mechanics.dying import DEATH_SAVE, set_vitals, stable, stop_dying
+from rules.londolon.mechanics.healing import bolster, healable, restore
+from rules.londolon.mechanics.hit_record import forget_blows
 from rules.londolon.statblock import Damage
 from rules.londolon.state import Hit, LondolonPlay, Payload
 

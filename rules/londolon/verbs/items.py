@@ -6,7 +6,7 @@ from rules.core import loot
 from rules.core.encounter import Id
 from rules.core.errors import NotUnderstood
 from rules.core.language.completion import ranked
-from rules.londolon.mechanics import damage
+from rules.londolon.mechanics import amounts, healing
 from rules.londolon.state import LondolonPlay
 from rules.londolon.verbs.actions import take
 
@@ -24,7 +24,7 @@ def use_item(play: LondolonPlay, name: str, targets: Sequence[Id]) -> bool:
     if len(targets) > 1:
         raise NotUnderstood("An item is used on one creature at a time")
     take(play, "use-object", detail=loot.use(play, *found))
-    if healing := loot.healing_of(found[0], _POTIONS):
-        (patient,) = damage.healable(play, targets or (one.id,))
-        damage.restore(play, patient, damage.roll_amount(play, one.id, healing, "healing"))
+    if dice := loot.healing_of(found[0], _POTIONS):
+        (patient,) = healing.healable(play, targets or (one.id,))
+        healing.restore(play, patient, amounts.roll_amount(play, one.id, dice, "healing"))
     return True

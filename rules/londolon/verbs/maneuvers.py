@@ -11,7 +11,7 @@ from rules.core.language.kinds import Kind, Number, Scope, Who, read_name
 from rules.core.text import either, fold
 from rules.core.verbs import verb
 from rules.londolon.arguments import Difficulty
-from rules.londolon.mechanics import budget, condition_rules, conditions, d20, damage
+from rules.londolon.mechanics import budget, condition_rules, conditions, d20, hit_record
 from rules.londolon.mechanics.abilities import Used
 from rules.londolon.mechanics.condition_rules import GRAPPLED, PRONE
 from rules.londolon.mechanics.trait_words import is_escapable
@@ -55,7 +55,7 @@ def _wrestle(play: LondolonPlay, name: str, target: Fighter, given: d20.Circumst
         play.forbid(f"A {name} needs the same zone: {zones.whereabouts(one, target)}")
     if one.zone and target.zone:
         engagement.engage(play, one, target)
-    damage.forget_blows(play)
+    hit_record.forget_blows(play)
     play.emit(actions.Acted(one.id, name, target.id))
     throw = d20.best_skill(play.state, one, _ATHLETICS, given)
     won = condition_rules.incapacity(target) or _wins_contest(play, one.id, throw, target.id, _EITHER_SKILL)

@@ -13,7 +13,7 @@ from rules.londolon.magic.spell import Spell
 from rules.londolon.mechanics import areas, budget, conditions, resources, turns
 from rules.londolon.mechanics.attack import strike
 from rules.londolon.mechanics.d20 import AttackOptions, Circumstances
-from rules.londolon.mechanics.damage import forget_blows
+from rules.londolon.mechanics.hit_record import forget_blows
 from rules.londolon.state import LondolonPlay, Plan
 from rules.londolon.verbs import cast
 from rules.londolon.verbs.attack import pick_attack

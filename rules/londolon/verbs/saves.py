@@ -14,7 +14,7 @@ from rules.londolon.magic import resolve, srd_spells
 from rules.londolon.magic.spell import Spell
 from rules.londolon.mechanics import d20
 from rules.londolon.mechanics.d20 import AttackOptions
-from rules.londolon.mechanics.damage import forget_blows
+from rules.londolon.mechanics.hit_record import forget_blows
 from rules.londolon.mechanics.saves import call_for_saves
 from rules.londolon.statblock import Damage, Inflicted, Save
 from rules.londolon.state import LondolonPlay, LondolonSheet

@@ -16,7 +16,7 @@ from rules.londolon.magic import cost, srd_spells
 from rules.londolon.magic.running import lasting_slot
 from rules.londolon.magic.spell import Spell, casting_of, spell_attack, spell_dc
 from rules.londolon.mechanics import abilities, budget, condition_rules, conditions, d20, resources
-from rules.londolon.mechanics.attack import listed_damage
+from rules.londolon.mechanics.attack_damage import listed_damage
 from rules.londolon.mechanics.hp_events import death_saves
 from rules.londolon.mechanics.pools import keys_read_by
 from rules.londolon.mechanics.trait_words import ESCAPABLE
