@@ -9,7 +9,7 @@ import statistics
 import sys
 import tempfile
 import time
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from unittest.mock import patch
 
@@ -86,8 +86,11 @@ def measure():
         folder = Path(name)
         full, empty = folder / "full", folder / "empty"
         import_each(bestiary(folder, 10), folder / "warm", 10)
-        few = import_each(bestiary(folder, FEWER), folder / "few", FEWER)
+        # One short import varies by a third, so five come before the long one and five after.
+        fewer = (import_each(bestiary(folder, FEWER), folder / f"few{run}", FEWER) for run in range(10))
+        before = list(islice(fewer, 5))
         many = import_each(bestiary(folder, CREATURES), full, CREATURES)
+        few = statistics.mean([*before, *fewer])
         yield Ratio(f"import, each of {CREATURES:,} / each of {FEWER}", many * 1e3, few * 1e3, 1.25, "µs")
 
         fighting, searching = [], []
