@@ -9,7 +9,7 @@ import statistics
 import sys
 import tempfile
 import time
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
@@ -87,10 +87,11 @@ def measure():
         full, empty = folder / "full", folder / "empty"
         import_each(bestiary(folder, 10), folder / "warm", 10)
         # One short import varies by a third, so five come before the long one and five after.
-        fewer = (import_each(bestiary(folder, FEWER), folder / f"few{run}", FEWER) for run in range(10))
-        before = list(islice(fewer, 5))
+        short = bestiary(folder, FEWER)
+        before = [import_each(short, folder / f"before{run}", FEWER) for run in range(5)]
         many = import_each(bestiary(folder, CREATURES), full, CREATURES)
-        few = statistics.mean([*before, *fewer])
+        after = [import_each(short, folder / f"after{run}", FEWER) for run in range(5)]
+        few = statistics.mean(before + after)
         yield Ratio(f"import, each of {CREATURES:,} / each of {FEWER}", many * 1e3, few * 1e3, 1.25, "µs")
 
         fighting, searching = [], []
